@@ -1,0 +1,16 @@
+libcore_la_SOURCES += dag/build.h
+libcore_la_SOURCES += dag/context.c
+libcore_la_SOURCES += dag/context.h
+libcore_la_SOURCES += dag/graph.h
+libcore_la_SOURCES += dag/memory.c
+libcore_la_SOURCES += dag/memory.h
+libcore_la_SOURCES += dag/module.c
+libcore_la_SOURCES += dag/module.h
+libcore_la_SOURCES += dag/ops.c
+libcore_la_SOURCES += dag/ops.h
+libcore_la_SOURCES += dag/signature.c
+libcore_la_SOURCES += dag/signature.h
+libcore_la_SOURCES += dag/text.c
+libcore_la_SOURCES += dag/text.h
+libcore_la_SOURCES += dag/type.c
+libcore_la_SOURCES += dag/type.h

@@ -1,0 +1,56 @@
+/* Contexts, memory and errors. A context owns everything made in it, and one thread uses it at a time. */
+#ifndef LGL_CONTEXT_H
+#define LGL_CONTEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define LGL_API __attribute__((visibility("default")))
+#else
+#define LGL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lgl_context lgl_context;
+typedef struct lgl_module lgl_module;
+typedef struct lgl_function lgl_function;
+typedef struct lgl_target lgl_target;
+typedef struct lgl_options lgl_options;
+
+typedef enum lgl_status {
+    LGL_OK = 0,
+    LGL_ERROR_MEMORY = 1,      /* the allocator returned NULL */
+    LGL_ERROR_INVALID = 2,     /* malformed input, or misuse of the API */
+    LGL_ERROR_UNSUPPORTED = 3, /* well-formed, but it cannot be done for this target */
+    LGL_ERROR_LIMIT = 4,       /* beyond a stated limit */
+    LGL_ERROR_INVARIANT = 5    /* the checker found a fault in the library */
+} lgl_status;
+
+/* Blocks are aligned as malloc's are. `resize` is never given NULL, and leaves the block alone when it fails. */
+typedef struct lgl_allocator {
+    void *(*allocate)(void *user, size_t size);
+    void *(*resize)(void *user, void *block, size_t old_size, size_t new_size);
+    void (*release)(void *user, void *block, size_t size);
+    void *user;
+} lgl_allocator;
+
+/* A NULL allocator means malloc. Returns NULL when out of memory. */
+LGL_API lgl_context *lgl_context_new(const lgl_allocator *allocator);
+
+/* Frees the context and all that was made in it. NULL is allowed. */
+LGL_API void lgl_context_free(lgl_context *context);
+
+/* The latest failure: its status, and a message that lasts until the next one. */
+LGL_API lgl_status lgl_context_status(const lgl_context *context);
+LGL_API const char *lgl_context_message(const lgl_context *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

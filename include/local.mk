@@ -1,0 +1,3 @@
+pkginclude_HEADERS = include/legalize/legalize.h
+pkginclude_HEADERS += include/legalize/context.h
+pkginclude_HEADERS += include/legalize/ops.def

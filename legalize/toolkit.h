@@ -1,0 +1,13 @@
+/* What the command's tools may use beyond the public API: graph surgery, traces and faults. It is not installed, and
+ * promises nothing from one release to the next. */
+#ifndef LEGALIZE_TOOLKIT_H
+#define LEGALIZE_TOOLKIT_H
+
+#include <legalize/legalize.h>
+
+#include "dag/build.h"
+#include "dag/text.h"
+#include "legalize/options.h"
+#include "targets/abi.h"
+
+#endif

@@ -1,0 +1,2 @@
+libcore_la_SOURCES += targets/abi.h
+libcore_la_SOURCES += targets/target.h

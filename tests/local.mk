@@ -1,0 +1,6 @@
+# Each unit test program is one Check suite, linked with the harness.
+check_LTLIBRARIES = tests/libharness.la
+tests_libharness_la_SOURCES = tests/unit/harness.c tests/unit/harness.h
+LDADD = tests/libharness.la libcore.la $(CHECK_LIBS) $(JEMALLOC_LIBS)
+AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' LEGALIZE='$(abs_builddir)/tools/legalize';
+
