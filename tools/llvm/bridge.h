@@ -1,0 +1,28 @@
+/* The bridge between LLVM IR and the graph. It exists only if HAVE_LLVM is defined. Each function may `fail`. */
+#ifndef TOOLS_LLVM_BRIDGE_H
+#define TOOLS_LLVM_BRIDGE_H
+
+#include "legalize/toolkit.h"
+
+/* An LLVM module. Its context frees it if nobody else has. */
+struct bridge;
+
+/* Parses and verifies text or bitcode. The name is for messages, which start with it. */
+struct bridge *bridge_parse(lgl_context *context, const char *name, const char *bytes, size_t size);
+void bridge_free(struct bridge *bridge);
+
+/* The module's triple, and the CPU of its first function that names one; or NULL. */
+const char *bridge_triple(const struct bridge *bridge);
+const char *bridge_cpu(const struct bridge *bridge);
+
+/* Builds the graph of every function, with illegal types as they are. The target, which may be NULL, gives the layout
+ * if the module has none. Pass `whole` unless the result only goes back to bridge_write with this same bridge: without
+ * it, data has no contents and foreign nodes cannot stand on their own. */
+lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole);
+
+/* The module as LLVM text, which lasts as long as the context. If `bridge` is not NULL, the module was read from it, and
+ * it is rewritten in place, once; all that the graph does not hold is kept. The target is the one that the module was
+ * legalized for, or NULL if it was not. */
+const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *target, size_t *size);
+
+#endif
