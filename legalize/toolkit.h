@@ -9,5 +9,6 @@
 #include "dag/text.h"
 #include "legalize/options.h"
 #include "targets/abi.h"
+#include "targets/load.h"
 
 #endif

@@ -1,2 +1,3 @@
 libcore_la_SOURCES += targets/abi.h
 libcore_la_SOURCES += targets/target.h
+libcore_la_SOURCES += targets/load.h
