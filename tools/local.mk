@@ -1,0 +1,2 @@
+libtools_la_SOURCES += tools/command.h
+EXTRA_DIST += tools/lint
