@@ -14,3 +14,4 @@ libcore_la_SOURCES += dag/text.c
 libcore_la_SOURCES += dag/text.h
 libcore_la_SOURCES += dag/type.c
 libcore_la_SOURCES += dag/type.h
+libcore_la_SOURCES += dag/type_handle.h

@@ -3,6 +3,7 @@
 #define LGL_LEGALIZE_H
 
 #include <legalize/context.h>
+#include <legalize/types.h>
 
 #ifdef __cplusplus
 extern "C" {
