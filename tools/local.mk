@@ -1,2 +1,3 @@
 libtools_la_SOURCES += tools/command.h
 EXTRA_DIST += tools/lint
+libtools_la_SOURCES += tools/eval/eval.h
