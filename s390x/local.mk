@@ -1,0 +1,1 @@
+libtools_la_SOURCES += s390x/s390x.h
