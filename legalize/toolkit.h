@@ -6,7 +6,11 @@
 #include <legalize/legalize.h>
 
 #include "dag/build.h"
+#include "dag/format.h"
+#include "dag/format/lexer.h"
+#include "dag/order.h"
 #include "dag/text.h"
+#include "dag/verify.h"
 #include "legalize/options.h"
 #include "targets/abi.h"
 #include "targets/load.h"
