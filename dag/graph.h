@@ -81,7 +81,7 @@ struct listener {
 
 enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
-enum { POOLED_OPERANDS = 4 };
+enum { POOLED_OPERANDS = 4, MOST_MERGEABLE_OPERANDS = 3 };
 
 struct lgl_function {
     lgl_context *context;
@@ -104,8 +104,8 @@ struct lgl_function {
     uint32_t free_operands[POOLED_OPERANDS + 1]; /* free runs in `uses`, by length */
     enum reuse reuse;
     uint64_t reuse_seed;
-    bool slots_reused;  /* slot order is no longer serial order */
-    bool cse_dropped;   /* by function_trim; the next use of the table rebuilds it */
+    bool slots_reused; /* slot order is no longer serial order */
+    bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
     bool has_debug_values;
     bool broken; /* a failure left it half rewritten: it can only be freed */
 };

@@ -5,7 +5,7 @@
 #include "dag/context.h"
 #include "dag/ops.h"
 
-enum { MOST_LEGAL_TYPES = 30 };
+enum { MOST_LEGAL_TYPES = 29 };
 
 enum carry { CARRY_NONE, CARRY_VALUE, CARRY_GLUE };
 
@@ -26,6 +26,11 @@ enum carrier_fill { FILL_LOW, FILL_NAN_BOX, FILL_HIGH };
 struct carrier {
     type_id type, carrier;
     enum carrier_fill fill; /* its bits are the low ones; the same with ones above; or the high ones */
+};
+
+struct lack {
+    enum op op;
+    type_id type; /* TYPE_NONE: every type */
 };
 
 struct routine {
@@ -53,7 +58,7 @@ struct breakdown {
     uint32_t mask; /* this type's bit in `has`; never 0 */
 };
 
-enum { MASK_ALWAYS = 1, MASK_PTR = 2 };
+enum { MASK_ALWAYS = 1, MASK_PTR = 2, MASK_FIRST_LEGAL = 4 };
 #define MASK_ILLEGAL 0x80000000U
 
 struct lgl_target {
@@ -73,13 +78,10 @@ struct lgl_target {
     enum truth scalar_truth, vector_truth;
     type_id legal[MOST_LEGAL_TYPES];
     uint32_t legal_count;
-    VECTOR(struct lack {
-        enum op op;
-        type_id type; /* TYPE_NONE: every type */
-    }) lacks;
     uint32_t indirect_argument_bits, indirect_result_bits; /* wider illegal scalars go by pointer; 0: none do */
     enum pair_rule pairs;
     uint32_t integer_registers, float_registers; /* for arguments; only `pairs` needs them */
+    VECTOR(struct lack) lacks;
     VECTOR(struct carrier) carriers;
     VECTOR(struct routine) routines;
 
@@ -109,6 +111,9 @@ void target_finish(lgl_target *target);
 
 /* The routine's symbol, or NULL. */
 const char *target_routine(const lgl_target *target, const char *name);
+
+/* A listed legal type's bit in `has`, or 0. */
+uint32_t target_legal_mask(const lgl_target *target, type_id type);
 
 void target_learn_types(lgl_target *target);
 

@@ -1,0 +1,222 @@
+/* The builder: chains, leaves, and the way through the folder to the graph. */
+#include "dag/fold.h"
+
+#include <string.h>
+
+builder builder_at(lgl_function *f, block_id block)
+{
+    builder b = {.context = f->context, .f = f};
+    builder_enter(&b, block);
+    return b;
+}
+
+void builder_enter(builder *b, block_id block)
+{
+    b->block = block;
+    b->chain = block == NO_BLOCK ? 0 : block_at(b->f, block)->entry;
+}
+
+static value build_pure(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value *in,
+                        uint32_t count)
+{
+    struct node fields = {.op = (uint8_t)op,
+                          .flags = (uint16_t)flags,
+                          .type = type,
+                          .block = b->block,
+                          .operand_count = count,
+                          .location = b->location};
+    fields.detail = detail;
+    value folded = fold(b, &fields, in);
+    return folded ? folded : node_make_simple(b->f, &fields, in);
+}
+
+static void add_chain(builder *b, struct node_request *request)
+{
+    value *operands = SCRATCH(b->context, value, request->operand_count + 1);
+    operands[0] = b->chain;
+    for (uint32_t i = 0; i < request->operand_count; i++)
+        operands[i + 1] = request->operands[i];
+    request->operands = operands;
+    request->operand_count++;
+    if (op_is(request->op, TRAIT_TERMINATOR))
+        return;
+    type_id *types = SCRATCH(b->context, type_id, request->result_count + 1);
+    for (uint32_t i = 0; i < request->result_count; i++)
+        types[i] = request->types[i];
+    types[request->result_count++] = TYPE_CHAIN;
+    request->types = types;
+}
+
+static value build_unfolded(builder *b, const struct operation *operation, value *results)
+{
+    struct node_request request = {operation->op,    operation->flags, operation->detail,
+                                   b->block,         b->location,      operation->in,
+                                   operation->types, operation->count, operation->result_count};
+    bool is_chained = op_is(operation->op, TRAIT_CHAINED);
+    if (is_chained)
+        add_chain(b, &request);
+    value first = first_result(b->f, node_make(b->f, &request));
+    value v = first;
+    for (uint32_t i = 0; i < operation->result_count; i++, v = node_at(b->f, v)->next_result)
+        if (results)
+            results[i] = v;
+    if (is_chained)
+        b->chain = v;
+    return operation->result_count ? first : 0;
+}
+
+value build_operation(builder *b, const struct operation *operation, value *results)
+{
+    value result = 0;
+    if (operation->op == OP_BUILD) {
+        result = fold_build(b, operation->types[0], operation->in);
+    } else if (operation->result_count == 1 && !op_is(operation->op, TRAIT_UNIQUE) &&
+               operation->count <= MOST_MERGEABLE_OPERANDS) {
+        value in[MOST_MERGEABLE_OPERANDS] = {0};
+        for (uint32_t i = 0; i < operation->count; i++)
+            in[i] = operation->in[i];
+        result = build_pure(b, operation->op, operation->types[0], operation->flags, operation->detail, in,
+                            operation->count);
+    }
+    if (!result)
+        return build_unfolded(b, operation, results);
+    if (results)
+        results[0] = result;
+    return result;
+}
+
+value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z)
+{
+    value in[] = {x, y, z};
+    uint32_t count = (uint32_t)(x != 0) + (y != 0) + (z != 0);
+    if (!op_is(op, TRAIT_UNIQUE))
+        return build_pure(b, op, type, flags, detail, in, count);
+    return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in, &type}, NULL);
+}
+
+void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,
+                      uint32_t successor_count)
+{
+    block_set_successors(b->f, b->block, successors, successor_count);
+    build_unfolded(b, &(struct operation){.op = op, .count = count, .in = in}, NULL);
+}
+
+static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
+{
+    struct node fields = {.op = (uint8_t)op, .type = type, .block = NO_BLOCK};
+    fields.detail = detail;
+    return node_make_simple(b->f, &fields, NULL);
+}
+
+static value constant_leaf(builder *b, type_id type, uint64_t bits)
+{
+    struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
+    fields.bits = bits;
+    return node_make_simple(b->f, &fields, NULL);
+}
+
+value constant(builder *b, type_id type, uint64_t bits)
+{
+    uint32_t width = type_at(b->context, type)->bits;
+    if (UNLIKELY(width > 64))
+        return constant_from_words(b, type, &bits, 1);
+    return constant_leaf(b, type, width ? bits & low_bits_mask(width) : bits);
+}
+
+value constant_from_words(builder *b, type_id type, const uint64_t *words, uint32_t count)
+{
+    uint32_t width = type_at(b->context, type)->bits;
+    if (width <= 64)
+        return constant(b, type, count ? words[0] : 0);
+    uint32_t total = word_count(width);
+    uint64_t *whole = SCRATCH(b->context, uint64_t, total);
+    for (uint32_t i = 0; i < total; i++)
+        whole[i] = i < count ? words[i] & low_bits_mask(width - i * 64) : 0;
+    return constant_leaf(b, type, blob_intern(b->f, whole, total * sizeof *whole));
+}
+
+value constant_ones(builder *b, type_id type, uint32_t low, uint32_t high)
+{
+    if (high <= 64)
+        return constant(b, type, low_bits_mask(high) & ~low_bits_mask(low));
+    uint32_t count = word_count(high);
+    uint64_t *words = SCRATCH(b->context, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = low_bits_mask(high - i * 64) & ~(low > i * 64 ? low_bits_mask(low - i * 64) : 0);
+    return constant_from_words(b, type, words, count);
+}
+
+value undefined(builder *b, type_id type)
+{
+    return leaf(b, OP_UNDEF, type, 0);
+}
+
+value address_of(builder *b, const struct symbol *symbol)
+{
+    return leaf(b, OP_ADDRESS, type_pointer(b->context, symbol->space), symbol->id);
+}
+
+value address_of_block(builder *b, block_id block)
+{
+    return leaf(b, OP_BLOCK_ADDRESS, type_pointer(b->context, b->f->symbol->space), block);
+}
+
+/* Whether the mask leaves the operand whose lanes start at `first` as it is. */
+static bool is_identity(const uint32_t *mask, uint32_t lanes, uint32_t first)
+{
+    for (uint32_t i = 0; i < lanes; i++)
+        if (mask[i] != first + i && mask[i] != UNDEFINED_LANE)
+            return false;
+    return true;
+}
+
+value build_shuffle(builder *b, value x, value y, const uint32_t *mask, uint32_t lanes)
+{
+    struct type source = *type_at(b->context, type_of(b, x));
+    if (source.lanes == lanes && is_identity(mask, lanes, 0))
+        return x;
+    if (source.lanes == lanes && is_identity(mask, lanes, lanes))
+        return y;
+    type_id type = source.lanes == lanes ? type_of(b, x) : type_vector(b->context, source.scalar, lanes);
+    return build(b, OP_SHUFFLE, type, 0, blob_intern(b->f, mask, lanes * sizeof *mask), x, y, 0);
+}
+
+blob_id foreign_detail(lgl_function *f, const char *name, const void *payload, size_t size)
+{
+    size_t name_size = strlen(name) + 1;
+    char *bytes = SCRATCH(f->context, char, name_size + size);
+    memcpy(bytes, name, name_size);
+    if (size)
+        memcpy(bytes + name_size, payload, size);
+    return blob_intern(f, bytes, name_size + size);
+}
+
+bool is_small_constant(const builder *b, value v, uint64_t *bits)
+{
+    if (!is_constant(b, v))
+        return false;
+    const uint64_t *words = constant_words(b->f, v);
+    for (uint32_t i = 1; i < word_count(type_at(b->context, type_of(b, v))->bits); i++)
+        if (words[i])
+            return false;
+    *bits = words[0];
+    return true;
+}
+
+bool is_zero(const builder *b, value v)
+{
+    uint64_t bits;
+    return is_small_constant(b, v, &bits) && !bits;
+}
+
+bool is_all_ones(const builder *b, value v)
+{
+    uint32_t width = type_at(b->context, type_of(b, v))->bits;
+    if (!is_constant(b, v) || !width)
+        return false;
+    const uint64_t *words = constant_words(b->f, v);
+    for (uint32_t i = 0; i < word_count(width); i++)
+        if (words[i] != low_bits_mask(width - i * 64))
+            return false;
+    return true;
+}

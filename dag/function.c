@@ -1,0 +1,140 @@
+/* A function's life, and its blocks, locations and blobs. */
+#include "dag/slots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+lgl_function *function_new(lgl_module *module, struct symbol *symbol)
+{
+    lgl_context *context = module->context;
+    lgl_function *f = memory_allocate(context, sizeof *f);
+    *f = (lgl_function){.context = context, .module = module, .symbol = symbol, .broken = true};
+    symbol->function = f;
+    symbol->flags |= SYMBOL_DEFINED;
+    VECTOR_PUSH(context, f->nodes, (struct node){.op = OP_FREE});
+    VECTOR_PUSH(context, f->uses, (struct use){0});
+    f->broken = false;
+    return f;
+}
+
+void function_free(lgl_function *f)
+{
+    lgl_context *context = f->context;
+    f->symbol->function = NULL;
+    f->symbol->flags &= ~(uint32_t)SYMBOL_DEFINED;
+    slots_unpoison(f);
+    VECTOR_FREE(context, f->nodes);
+    VECTOR_FREE(context, f->uses);
+    VECTOR_FREE(context, f->blocks);
+    VECTOR_FREE(context, f->locations);
+    VECTOR_FREE(context, f->blobs);
+    VECTOR_FREE(context, f->pins);
+    index_free(context, &f->cse);
+    index_free(context, &f->blob_index);
+    arena_free(context, &f->arena);
+    memory_release(context, f, sizeof *f);
+}
+
+static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size)
+{
+    if (*capacity - count <= count / 8)
+        return items;
+    items = memory_resize(context, items, *capacity * item_size, count * item_size);
+    *capacity = count;
+    return items;
+}
+
+void function_trim(lgl_function *f)
+{
+    index_free(f->context, &f->cse);
+    f->cse_dropped = true;
+    slots_unpoison(f);
+    f->nodes.items = shrink(f->context, f->nodes.items, f->nodes.count, &f->nodes.capacity, sizeof(struct node));
+    slots_poison(f);
+    f->uses.items = shrink(f->context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use));
+}
+
+block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)
+{
+    block_id id = f->blocks.count;
+    struct block block = {.name = name ? arena_string(f->context, &f->arena, name, strlen(name)) : NULL};
+    VECTOR_RESERVE(f->context, f->blocks, 1);
+    block.entry = node_make_simple(f, &(struct node){.op = OP_ENTRY, .type = TYPE_CHAIN, .block = id}, NULL);
+    VECTOR_PUSH(f->context, f->blocks, block);
+    if (param_count)
+        node_make(
+            f, &(struct node_request){.op = OP_PARAMS, .block = id, .types = param_types, .result_count = param_count});
+    return id;
+}
+
+void block_set_successors(lgl_function *f, block_id block, const block_id *successors, uint32_t count)
+{
+    block_at(f, block)->successors = arena_copy(f->context, &f->arena, successors, count * sizeof *successors);
+    block_at(f, block)->successor_count = count;
+}
+
+uint32_t terminator_own_operands(const lgl_function *f, node_id terminator)
+{
+    const struct node *node = node_at(f, terminator);
+    switch (node->op) {
+    case OP_BR:
+    case OP_BR_UNWIND: return 1;
+    case OP_BR_IF:
+    case OP_BR_INDIRECT: return 2;
+    case OP_SWITCH: return 1 + block_at(f, node->block)->successor_count;
+    default: return node->operand_count;
+    }
+}
+
+uint32_t location_new(lgl_function *f, struct location location)
+{
+    VECTOR_PUSH(f->context, f->locations, location);
+    return f->locations.count;
+}
+
+struct blob_key {
+    const lgl_function *f;
+    struct blob blob;
+};
+
+static bool is_same_blob(const void *key, uint32_t id)
+{
+    const struct blob_key *wanted = key;
+    struct blob blob = blob_at(wanted->f, id);
+    return blob.size == wanted->blob.size && (!blob.size || !memcmp(blob.bytes, wanted->blob.bytes, blob.size));
+}
+
+blob_id blob_intern(lgl_function *f, const void *bytes, size_t size)
+{
+    uint32_t hash = hash_bytes(bytes, size);
+    blob_id id = index_find(&f->blob_index, hash, is_same_blob, &(struct blob_key){f, {bytes, size}});
+    if (id)
+        return id;
+    VECTOR_PUSH(f->context, f->blobs, (struct blob){arena_copy(f->context, &f->arena, bytes, size), size});
+    index_insert(f->context, &f->blob_index, hash, f->blobs.count);
+    return f->blobs.count;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a;
+    uint64_t y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+node_id *nodes_by_serial(lgl_function *f)
+{
+    node_id *nodes = SCRATCH(f->context, node_id, f->node_count);
+    uint32_t count = 0;
+    FOR_EACH_NODE (f, n)
+        nodes[count++] = n;
+    if (!f->slots_reused)
+        return nodes;
+    uint64_t *keys = SCRATCH(f->context, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (uint64_t)node_at(f, nodes[i])->serial << 32 | nodes[i];
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 0; i < count; i++)
+        nodes[i] = (node_id)keys[i];
+    return nodes;
+}

@@ -1,0 +1,36 @@
+/* Slots, use lists and the CSE table: the primitives under making, replacing and deleting nodes. */
+#ifndef DAG_SLOTS_H
+#define DAG_SLOTS_H
+
+#include "dag/graph.h"
+
+static inline void use_link(lgl_function *f, uint32_t id, value v)
+{
+    struct use *use = use_at(f, id);
+    uint32_t head = node_at(f, v)->first_use;
+    use->value = v;
+    use->previous = 0;
+    use->next = head;
+    use_at(f, head)->previous = id; /* use 0 is a dummy that takes these writes */
+    node_at(f, v)->first_use = id;
+}
+
+static inline void use_unlink(lgl_function *f, uint32_t id)
+{
+    const struct use *use = use_at(f, id);
+    use_at(f, use->next)->previous = use->previous;
+    *(use->previous ? &use_at(f, use->previous)->next : &node_at(f, use->value)->first_use) = use->next;
+}
+
+void cse_remove(lgl_function *f, node_id node);
+/* Puts a changed node back, unless it has a twin now; then returns the twin. */
+node_id cse_reinsert(lgl_function *f, node_id node);
+
+/* Deletes a node that is out of the CSE table, and tells the listeners. */
+void node_destroy(lgl_function *f, node_id node, node_id twin);
+
+/* Under AddressSanitizer, a checking build poisons free slots. The allocator must not see that. */
+void slots_unpoison(lgl_function *f);
+void slots_poison(lgl_function *f);
+
+#endif

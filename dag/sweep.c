@@ -1,0 +1,69 @@
+/* Deleting dead nodes. Debug values do not count as uses, so debug information never changes the code. */
+#include "dag/build.h"
+
+static bool is_root(enum op op)
+{
+    return op_is(op, TRAIT_TERMINATOR) || op == OP_ENTRY || op == OP_PARAMS || op == OP_PIN || op == OP_DEBUG_VALUE;
+}
+
+static inline bool is_needed(const lgl_function *f, value v)
+{
+    if (!f->has_debug_values || node_at(f, v)->block == NO_BLOCK)
+        return node_at(f, v)->first_use;
+    FOR_EACH_USE (f, u, v)
+        if (node_at(f, use_at(f, u)->user)->op != OP_DEBUG_VALUE)
+            return true;
+    return false;
+}
+
+static bool is_plain_load(const struct node *node)
+{
+    union access access = {.detail = node->detail};
+    return node->op == OP_LOAD && !access.is_volatile && access.ordering == ORDERING_NONE;
+}
+
+static inline bool is_dead(const lgl_function *f, node_id id)
+{
+    const struct node *node = node_at(f, id);
+    if (node->op >= OP_COUNT || is_needed(f, id) || is_root(node->op))
+        return false;
+    if (is_plain_load(node))
+        return true;
+    for (value v = node->next_result; v; v = node_at(f, v)->next_result)
+        if (is_needed(f, v))
+            return false;
+    return true;
+}
+
+/* What still uses a dead node is a debug value, or the chain through a load. */
+static void bypass(lgl_function *f, node_id node)
+{
+    builder b = builder_at(f, node_at(f, node)->block);
+    value chain = op_is(node_at(f, node)->op, TRAIT_CHAINED) ? operand(f, node, 0) : b.chain;
+    FOR_EACH_RESULT (f, v, node)
+        if (node_at(f, v)->first_use)
+            replace_all_uses(f, v, type_of(&b, v) == TYPE_CHAIN ? chain : undefined(&b, type_of(&b, v)));
+}
+
+static void delete_with_operands(lgl_function *f, node_id first, id_list *suspects)
+{
+    SCRATCH_PUSH(f->context, *suspects, first);
+    while (suspects->count) {
+        node_id node = VECTOR_POP(*suspects);
+        if (!is_dead(f, node))
+            continue;
+        if (node_is_used(f, node))
+            bypass(f, node);
+        for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
+            SCRATCH_PUSH(f->context, *suspects, node_of(f, operand(f, node, i)));
+        node_delete(f, node);
+    }
+}
+
+void function_sweep(lgl_function *f)
+{
+    id_list suspects = {0};
+    for (node_id node = 1; node < f->nodes.count; node++)
+        if (is_dead(f, node))
+            delete_with_operands(f, node, &suspects);
+}

@@ -1,0 +1,103 @@
+/* How each type reaches a target's registers, one step at a time. */
+#include "targets/target.h"
+
+static struct breakdown step(enum action action, type_id part, uint32_t count)
+{
+    return (struct breakdown){action, part, count, MASK_ILLEGAL};
+}
+
+static struct breakdown break_integer(const lgl_target *target, uint32_t bits)
+{
+    uint32_t limb = type_at(target->context, target->widest)->bits;
+    if (bits > limb)
+        return step(ACTION_EXPAND, target->widest, (bits + limb - 1) / limb);
+    type_id wider = target->narrowest;
+    while (type_at(target->context, wider)->bits < bits || !target_legal_mask(target, wider))
+        wider *= 2;
+    return step(ACTION_PROMOTE, wider, 1);
+}
+
+/* Of the legal vectors with these lanes, the shortest that holds them all, or else the longest. */
+static type_id best_vector(const lgl_target *target, type_id lane, uint32_t lanes)
+{
+    type_id best = TYPE_NONE;
+    for (uint32_t i = 0; i < target->legal_count; i++) {
+        const struct type *type = type_at(target->context, target->legal[i]);
+        uint32_t held = type_at(target->context, best)->lanes;
+        if (type->lanes && type->scalar == lane &&
+            (held < lanes ? type->lanes > held : type->lanes >= lanes && type->lanes < held))
+            best = target->legal[i];
+    }
+    return best;
+}
+
+/* The narrowest wider lane that some legal vector has. */
+static type_id wider_lane(const lgl_target *target, uint32_t bits)
+{
+    for (type_id lane = TYPE_I8; lane <= TYPE_I128; lane *= 2)
+        if (type_at(target->context, lane)->bits > bits && best_vector(target, lane, 2))
+            return lane;
+    return TYPE_NONE;
+}
+
+static struct breakdown break_vector(const lgl_target *target, struct type type)
+{
+    if (type.lanes == 1)
+        return step(ACTION_SCALARIZE, type.scalar, 1);
+    type_id piece = best_vector(target, type.scalar, type.lanes);
+    if (piece) {
+        uint32_t held = type_at(target->context, piece)->lanes;
+        return step(held > type.lanes ? ACTION_WIDEN : ACTION_SPLIT, piece, (type.lanes + held - 1) / held);
+    }
+    type_id lane = type.kind == KIND_INT ? wider_lane(target, type.bits) : TYPE_NONE;
+    if (lane)
+        return step(ACTION_PROMOTE_LANES, type_vector(target->context, lane, type.lanes), 1);
+    return step(ACTION_SCALARIZE, type.scalar, type.lanes);
+}
+
+static struct breakdown break_type(const lgl_target *target, type_id id)
+{
+    struct type type = *type_at(target->context, id);
+    uint32_t mask = target_legal_mask(target, id);
+    if (mask)
+        return (struct breakdown){ACTION_LEGAL, id, 1, mask};
+    if (type.lanes)
+        return break_vector(target, type);
+    if (type.kind == KIND_INT)
+        return break_integer(target, type.bits);
+    if (id == TYPE_PPC_FP128)
+        return step(ACTION_PAIR, TYPE_DOUBLE, 2);
+    if (type.kind == KIND_FLOAT)
+        return step(ACTION_SOFTEN, type_int(target->context, type.bits), 1);
+    return (struct breakdown){ACTION_LEGAL, id, 1, type.kind == KIND_PTR ? MASK_PTR : MASK_ALWAYS};
+}
+
+void target_learn_types(lgl_target *target)
+{
+    while (target->breakdowns.count < target->context->types.all.count) {
+        struct breakdown breakdown = break_type(target, target->breakdowns.count);
+        VECTOR_PUSH(target->context, target->breakdowns, breakdown);
+    }
+}
+
+uint64_t target_registers(lgl_target *target, type_id type, type_id *part)
+{
+    uint64_t count = 1;
+    for (; !target_holds(target, type); type = target_breakdown(target, type)->part)
+        count *= target_breakdown(target, type)->count;
+    *part = type;
+    return count;
+}
+
+uint64_t target_bits(const lgl_target *target, type_id type)
+{
+    const struct type *t = type_at(target->context, type);
+    return (uint64_t)(t->kind == KIND_PTR ? target->pointer_bits : t->bits) * (t->lanes ? t->lanes : 1);
+}
+
+const char *action_name(enum action action)
+{
+    static const char names[][16] = {"legal",     "promote", "expand", "soften",       "pair",
+                                     "scalarize", "split",   "widen",  "promote-lanes"};
+    return names[action];
+}
