@@ -48,6 +48,11 @@ LGL_API void lgl_context_free(lgl_context *context);
 /* The latest failure: its status, and a message that lasts until the next one. */
 LGL_API lgl_status lgl_context_status(const lgl_context *context);
 LGL_API const char *lgl_context_message(const lgl_context *context);
+/* Records a failure of your own, such as a hook's, and returns its status. */
+LGL_API lgl_status lgl_context_report(lgl_context *context, lgl_status status, const char *message);
+
+/* The most nodes that one function may hold, and the most records in one target description. It starts at 2^24. */
+LGL_API lgl_status lgl_context_set_node_budget(lgl_context *context, size_t nodes);
 
 #ifdef __cplusplus
 }

@@ -1,20 +1,20 @@
-/* liblegalize rewrites a dataflow graph so that every value fits the target's registers. */
+/* liblegalize rewrites a dataflow graph so that every value fits the target's registers. This header includes all the
+ * others. Start with module.h and graph.h to build a function, lower.h to legalize it, and schedule.h to walk it.
+ *
+ * A call that fails returns a status, NULL, 0 or false, and leaves a status and a message in the context. Misuse is
+ * such a failure. A NULL context, module, function, target, options or schedule leads to no context, so it changes no
+ * message; where a failed call returned that NULL, the message is still that call's. */
 #ifndef LGL_LEGALIZE_H
 #define LGL_LEGALIZE_H
 
 #include <legalize/context.h>
+#include <legalize/graph.h>
+#include <legalize/lower.h>
+#include <legalize/module.h>
+#include <legalize/operation.h>
+#include <legalize/schedule.h>
+#include <legalize/signature.h>
+#include <legalize/target.h>
 #include <legalize/types.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* Rewrites the function and its signature for the options' target, and adds to its module any routine that it needs.
- * After a failure the function can only be freed; the module's others are as they were. */
-LGL_API lgl_status lgl_legalize(lgl_function *function, const lgl_options *options);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif
