@@ -1,9 +1,12 @@
 /* Making, naming and reading value types. */
+#include "dag/composite.h"
 #include "dag/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { ADDRESS_SPACES = 1 << 24 };
 
 static const struct named_type {
     char name[12];
@@ -40,6 +43,9 @@ void type_table_free(lgl_context *context)
 {
     VECTOR_FREE(context, context->types.all);
     index_free(context, &context->types.index);
+    VECTOR_FREE(context, context->types.composites);
+    VECTOR_FREE(context, context->types.edges);
+    index_free(context, &context->types.composite_index);
 }
 
 struct type_key {
@@ -95,6 +101,8 @@ type_id type_vector(lgl_context *context, type_id lane, uint64_t lanes)
 
 type_id type_pointer(lgl_context *context, uint32_t space)
 {
+    if (space >= ADDRESS_SPACES)
+        fail(context, LGL_ERROR_LIMIT, "address space %u exceeds the limit of %d", space, ADDRESS_SPACES - 1);
     return space ? intern(context, (struct type){.kind = KIND_PTR, .space = space}) : TYPE_PTR;
 }
 
@@ -114,6 +122,8 @@ struct float_format type_float_format(type_id type)
 const char *type_name(lgl_context *context, type_id type)
 {
     const struct type *t = type_at(context, type);
+    if (t->kind == KIND_COMPOSITE)
+        return composite_name(context, type);
     if (t->lanes)
         return scratch_format(context, "<%u x %s>", t->lanes, type_name(context, t->scalar));
     if (t->kind == KIND_INT)
@@ -145,7 +155,7 @@ static bool read_number(const char **cursor, uint64_t *number)
 static type_id read_address_space(lgl_context *context, const char **cursor)
 {
     uint64_t space = 0;
-    if (skip(cursor, "addrspace(") && !(read_number(cursor, &space) && space < 1U << 24 && skip(cursor, ")")))
+    if (skip(cursor, "addrspace(") && !(read_number(cursor, &space) && space < ADDRESS_SPACES && skip(cursor, ")")))
         return TYPE_NONE;
     return type_pointer(context, (uint32_t)space);
 }

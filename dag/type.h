@@ -1,4 +1,5 @@
-/* Value types. They are uniqued, so equal types have equal ids; the common ones have fixed ids. */
+/* The type table, and its value types. They are uniqued, so equal types have equal ids; the common ones have fixed ids.
+ * A graph holds no others. For those, see composite.h. */
 #ifndef DAG_TYPE_H
 #define DAG_TYPE_H
 
@@ -28,19 +29,30 @@ enum {
 };
 
 /* A vector has the kind of its lanes. */
-enum type_kind { KIND_NONE, KIND_INT, KIND_FLOAT, KIND_PTR, KIND_CHAIN, KIND_GLUE };
+enum type_kind { KIND_NONE, KIND_INT, KIND_FLOAT, KIND_PTR, KIND_CHAIN, KIND_GLUE, KIND_COMPOSITE };
 
 struct type {
     enum type_kind kind;
     uint32_t bits;  /* of a scalar or of one lane; 0 for a pointer, whose width is the target's */
     uint32_t lanes; /* 0 for a scalar */
     type_id scalar; /* the lane's type, or this one */
-    uint32_t space; /* a pointer's address space */
+    union {
+        uint32_t space;     /* a pointer's address space */
+        uint32_t composite; /* its place in `composites` */
+    };
 };
 
 struct type_table {
     VECTOR(struct type) all; /* moves when a type is made */
     struct index index;
+
+    VECTOR(struct composite) composites;
+    VECTOR(struct edge) edges; /* edge n is at n - 1 */
+    struct index composite_index;
+    type_id first_changed; /* the composites that are out of the index while merges cascade */
+    bool may_hold_twins;   /* a refinement may have left equal cycles apart */
+    uint64_t last_mark;
+    uint64_t wasted_steps; /* of comparisons that found a difference, since all twins were last merged */
 };
 
 /* The fields of a binary float. x86_fp80 alone stores its leading bit, just above the fraction. */

@@ -13,5 +13,7 @@ type_id type_from_handle(lgl_context *context, lgl_type handle);
 /* The type of a value of it in a graph: a typed pointer gives TYPE_PTR. Fails unless that is one value (chain and glue
  * are; void, aggregates, functions and placeholders are not). */
 type_id value_type_from_handle(lgl_context *context, lgl_type handle);
+/* See lgl_type_element. */
+type_id type_checked_element(lgl_context *context, type_id type, uint64_t index);
 
 #endif
