@@ -13,7 +13,8 @@ static const char *list_elements(lgl_context *context, type_id type, uint32_t fi
     struct text list = {.context = context};
     uint32_t count = composite_at(context, type)->edge_count - first;
     for (uint32_t i = 0; i < count && i < SHOWN_ELEMENTS; i++)
-        text_format(&list, "%s%s", i ? ", " : "", name_to_depth(context, type_element(context, type, first + i), depth));
+        text_format(&list, "%s%s", i ? ", " : "",
+                    name_to_depth(context, type_element(context, type, first + i), depth));
     if (count > SHOWN_ELEMENTS)
         text_format(&list, " and %u more", count - SHOWN_ELEMENTS);
     if (type_form(context, type) == FORM_VARIADIC_FUNCTION)

@@ -82,8 +82,8 @@ static type_id make_list(lgl_context *context, enum form form, const lgl_type *f
         SCRATCH_PUSH(context, elements, type_from_handle(context, *first));
     for (size_t i = 0; i < count; i++)
         SCRATCH_PUSH(context, elements, type_from_handle(context, list[i]));
-    return type_composite(context,
-                          &(struct composite_request){.form = form, .elements = elements.items, .count = elements.count});
+    return type_composite(
+        context, &(struct composite_request){.form = form, .elements = elements.items, .count = elements.count});
 }
 
 static type_id make_array(lgl_context *context, lgl_type handle, uint64_t length)

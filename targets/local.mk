@@ -5,3 +5,4 @@ libcore_la_SOURCES += targets/layout.h
 libcore_la_SOURCES += targets/abi.c
 libcore_la_SOURCES += targets/breakdown.c
 libcore_la_SOURCES += targets/target.c
+libcore_la_SOURCES += targets/layout.c
