@@ -137,9 +137,17 @@ static const char *unquoted_field(lgl_context *context, type_id entry, const cha
     return text_string(&plain);
 }
 
+type_id debug_file(lgl_context *context, const char *path)
+{
+    struct debug_field fields[] = {{"filename", debug_quote(context, path, strlen(path)), 0}, {"directory", "\"\"", 0}};
+    return debug_entry_make(context, &(struct debug_entry){.kind = "DIFile", .fields = {fields, COUNT_OF(fields), 0}});
+}
+
 const char *debug_file_name(lgl_context *context, type_id scope)
 {
-    type_id file = debug_field(context, scope, "file").reference;
+    if (debug_is(context, scope, "DILocation"))
+        scope = debug_field(context, scope, "scope").reference;
+    type_id file = debug_is(context, scope, "DIFile") ? scope : debug_field(context, scope, "file").reference;
     const char *name = unquoted_field(context, file, "filename");
     const char *directory = unquoted_field(context, file, "directory");
     if (!*name)

@@ -3,7 +3,10 @@
  * Files, scopes, variables and source types are all *entries*: composites in the type table whose label holds their
  * kind and plain fields, and whose edges are their references. So they may form any cycle, and equal types merge. The
  * kinds and fields are those of LLVM's metadata, such as a DIBasicType with a name, a size and an encoding. An entry's
- * id may be that of a placeholder, refined since. */
+ * id may be that of a placeholder, refined since.
+ *
+ * A location's `scope` is a subprogram or a lexical block; for inlined code, a DILocation with that `scope` and an
+ * `inlinedAt`; or, where no more is known, a file. */
 #ifndef DAG_DEBUG_H
 #define DAG_DEBUG_H
 
@@ -33,6 +36,8 @@ struct debug_field debug_field(lgl_context *context, type_id entry, const char *
 
 /* A string as a field's text, in the scratch arena. */
 const char *debug_quote(lgl_context *context, const char *bytes, size_t length);
+/* The scope that says only which file a location is in. */
+type_id debug_file(lgl_context *context, const char *path);
 /* The path of the file that a scope is in, in the scratch arena; NULL if it names none. */
 const char *debug_file_name(lgl_context *context, type_id scope);
 

@@ -9,6 +9,7 @@
 #include "dag/format.h"
 #include "dag/format/lexer.h"
 #include "dag/order.h"
+#include "dag/debug.h"
 #include "dag/text.h"
 #include "dag/verify.h"
 #include "legalize/options.h"
