@@ -1,7 +1,6 @@
 /* A function's life, and its blocks, locations and blobs. */
 #include "dag/slots.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 lgl_function *function_new(lgl_module *module, struct symbol *symbol)
@@ -115,13 +114,6 @@ blob_id blob_intern(lgl_function *f, const void *bytes, size_t size)
     return f->blobs.count;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a;
-    uint64_t y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
 node_id *nodes_by_serial(lgl_function *f)
 {
     node_id *nodes = SCRATCH(f->context, node_id, f->node_count);
@@ -133,7 +125,7 @@ node_id *nodes_by_serial(lgl_function *f)
     uint64_t *keys = SCRATCH(f->context, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
         keys[i] = (uint64_t)node_at(f, nodes[i])->serial << 32 | nodes[i];
-    qsort(keys, count, sizeof *keys, compare_keys);
+    sort_keys(keys, count);
     for (uint32_t i = 0; i < count; i++)
         nodes[i] = (node_id)keys[i];
     return nodes;

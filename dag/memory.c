@@ -1,6 +1,7 @@
 /* Blocks, arenas, growable arrays and hash indexes on the caller's allocator. */
 #include "dag/context.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 16, LARGE_ARRAY = 1 << 18 };
@@ -222,4 +223,16 @@ uint64_t random_next(uint64_t *state)
     x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
     x = (x ^ x >> 27) * 0x94d049bb133111ebU;
     return x ^ x >> 31;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a;
+    uint64_t y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+void sort_keys(uint64_t *keys, size_t count)
+{
+    qsort(keys, count, sizeof *keys, compare_keys);
 }

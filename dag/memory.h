@@ -109,6 +109,8 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 
 uint32_t hash_bytes(const void *bytes, size_t size);
 
+void sort_keys(uint64_t *keys, size_t count);
+
 /* The next number of a seeded sequence (splitmix64). */
 uint64_t random_next(uint64_t *state);
 
