@@ -1,7 +1,8 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -I. $(LLVM_CFLAGS) $(JEMALLOC_CFLAGS) $(MPFR_CFLAGS) $(Z3_CFLAGS) \
 	$(CHECK_CFLAGS) -D_POSIX_C_SOURCE=200809L
-AM_CFLAGS = -std=c11 -fvisibility=hidden -Wall -Wextra -Wconversion
+# WERROR=-Werror, in the environment, makes warnings fatal.
+AM_CFLAGS = -std=c11 -fvisibility=hidden -Wall -Wextra -Wconversion $(WERROR)
 
 bin_PROGRAMS =
 check_PROGRAMS =

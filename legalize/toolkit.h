@@ -13,6 +13,7 @@
 #include "dag/text.h"
 #include "dag/verify.h"
 #include "legalize/options.h"
+#include "legalize/reproducer/reproducer.h"
 #include "targets/abi.h"
 #include "targets/load.h"
 

@@ -4,3 +4,4 @@ tests_libharness_la_SOURCES = tests/unit/harness.c tests/unit/harness.h
 LDADD = tests/libharness.la libcore.la $(CHECK_LIBS) $(JEMALLOC_LIBS)
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' LEGALIZE='$(abs_builddir)/tools/legalize';
 
+EXTRA_DIST += tests/run-all

@@ -8,6 +8,7 @@
 #include "legalize/toolkit.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -56,6 +57,7 @@ struct command {
     enum work_order order;
     enum fault fault;
     uint64_t seed;
+    uint32_t max_nodes; /* the default if it was not given */
 };
 
 enum exit_status legalize_command(const struct command *command);
@@ -78,6 +80,16 @@ void report_error(const char *message);
 _Noreturn void usage_error(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
 /* "; did you mean 'x'?" for the candidate that `word` is a slip for, or else "". It is in the scratch arena. */
 const char *suggestion(lgl_context *context, const char *word, const char *const *candidates, size_t count);
+/* The word's index among the choices; or else a usage error that suggests the nearest, and lists them all. */
+unsigned expect_choice(const struct command *command, const char *what, const char *word, const char *const *choices,
+                       size_t count);
+
+#define RED "\033[1;31m"
+#define GREEN "\033[1;32m"
+#define PLAIN "\033[0m"
+
+/* The code if the stream is a terminal that wants colour, or else "". */
+const char *in_colour(FILE *stream, const char *code);
 
 /* Input: tools/input.c */
 
@@ -86,10 +98,12 @@ struct source {
     const char *name; /* for messages */
     const char *bytes;
     size_t size;
+    struct owned *storage; /* to free them sooner */
 };
 
 /* "-" is standard input. */
 struct source source_read(lgl_context *context, const char *path);
+bool has_suffix(const char *name, const char *suffix);
 
 /* A module as it was read, and how to legalize it. */
 struct input {
@@ -98,6 +112,7 @@ struct input {
      * Change them freely. The target outlives them. */
     lgl_options *options;
     struct bridge *bridge; /* the LLVM module that it came from, or NULL */
+    struct expectation expectation;
 };
 
 /* Reads LLVM IR, bitcode or .dag text, told apart by content. For a second copy of the module, read it again. */
@@ -108,13 +123,36 @@ void input_free(struct input *input);
 /* A built-in target's name, or a description's path. A mistyped name is a usage error. */
 lgl_target *target_named(const struct command *command, const char *name);
 
+/* Legalizing: tools/legalize_command.c */
+
 /* Legalizes every function and declaration, and returns the seconds spent inside lgl_legalize. Fails at the first
  * function that does. */
 double legalize_module(lgl_module *module, const lgl_options *options);
+double seconds_now(void);
+/* Sends it where --stats says, if anywhere. */
+void statistics_write(const struct command *command, const char *json);
+
+/* Formats: tools/emit.c */
+
+struct rendering {
+    const char *bytes; /* in the scratch arena, or longer lived */
+    size_t size;
+};
+
+/* The target to legalize for, if the result is to be written in this format. */
+lgl_target *target_for_emitting(enum emit emit, lgl_target *target);
+struct rendering render(enum emit emit, const struct input *input, bool legalized);
 
 /* Output: tools/output.c. What a subcommand prints on stdout is checked by main. */
 
 /* Writes all of it, or fails and leaves the file as it was. NULL and "-" are standard output. */
 void output_write(lgl_context *context, const char *path, const char *bytes, size_t size);
+/* Fails if anything that was printed on standard output did not arrive. */
+void output_flush(lgl_context *context);
+
+static inline bool is_standard_stream(const char *path)
+{
+    return !path || !strcmp(path, "-");
+}
 
 #endif

@@ -1,0 +1,88 @@
+/* The library's memory, kept apart from LLVM's so that the arena's statistics speak of the library alone. */
+#include "tools/allocator.h"
+
+#ifdef HAVE_JEMALLOC
+
+#include <jemalloc/jemalloc.h>
+
+/* The allocator's `user` is the arena's number. A thread cache would mix in blocks of other arenas. */
+static int flags_for(void *user)
+{
+    return MALLOCX_ARENA((uintptr_t)user) | MALLOCX_TCACHE_NONE;
+}
+
+/* jemalloc's extended calls do not take a size of zero. */
+static size_t at_least_one(size_t size)
+{
+    return size ? size : 1;
+}
+
+static void *allocate(void *user, size_t size)
+{
+    return mallocx(at_least_one(size), flags_for(user));
+}
+
+static void *resize(void *user, void *block, size_t old_size, size_t new_size)
+{
+    (void)old_size;
+    return rallocx(block, at_least_one(new_size), flags_for(user));
+}
+
+static void release(void *user, void *block, size_t size)
+{
+    sdallocx(block, at_least_one(size), flags_for(user));
+}
+
+lgl_context *context_on_own_arena(void)
+{
+    unsigned arena;
+    if (mallctl("arenas.create", &arena, &(size_t){sizeof arena}, NULL, 0))
+        return NULL;
+    return lgl_context_new(&(lgl_allocator){allocate, resize, release, (void *)(uintptr_t)arena});
+}
+
+static uint64_t arena_statistic(struct text *json, unsigned arena, const char *name, size_t size)
+{
+    union {
+        size_t bytes;
+        uint64_t count;
+    } figure = {.count = 0};
+    mallctl(scratch_format(json->context, "stats.arenas.%u.%s", arena, name), &figure, &size, NULL, 0);
+    return size == sizeof figure.count ? figure.count : figure.bytes;
+}
+
+void add_allocator_statistics(struct text *json, const lgl_context *context)
+{
+    static const struct {
+        const char *key, *name;
+        size_t size;
+    } figures[] = {
+        {"small_allocations", "small.nmalloc", sizeof(uint64_t)},
+        {"large_allocations", "large.nmalloc", sizeof(uint64_t)},
+        {"small_bytes", "small.allocated", sizeof(size_t)},
+        {"large_bytes", "large.allocated", sizeof(size_t)},
+        {"resident_bytes", "resident", sizeof(size_t)},
+        {"mapped_bytes", "mapped", sizeof(size_t)},
+    };
+    unsigned arena = (unsigned)(uintptr_t)context->allocator.user;
+    mallctl("epoch", NULL, NULL, &(uint64_t){1}, sizeof(uint64_t)); /* brings the figures up to date */
+    text_add(json, ",\n  \"allocator\": \"jemalloc\"");
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        text_format(json, ",\n  \"jemalloc_%s\": %ju", figures[i].key,
+                    (uintmax_t)arena_statistic(json, arena, figures[i].name, figures[i].size));
+}
+
+#else
+
+lgl_context *context_on_own_arena(void)
+{
+    return lgl_context_new(NULL);
+}
+
+void add_allocator_statistics(struct text *json, const lgl_context *context)
+{
+    (void)context;
+    text_add(json, ",\n  \"allocator\": \"malloc\"");
+}
+
+#endif

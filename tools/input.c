@@ -1,0 +1,188 @@
+/* Reads an input, tells its format by its content, and settles its target and options. */
+#include "tools/arguments.h"
+#include "tools/llvm/bridge.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+static const char default_target[] = "s390x";
+
+/* A file's bytes come from malloc, so that they do not count as the library's memory. */
+struct buffer {
+    struct owned owned;
+    FILE *stream;
+    char *bytes;
+};
+
+static void close_stream(struct buffer *buffer)
+{
+    if (buffer->stream && buffer->stream != stdin)
+        fclose(buffer->stream);
+    buffer->stream = NULL;
+}
+
+static void destroy_buffer(lgl_context *context, struct owned *owned)
+{
+    struct buffer *buffer = (struct buffer *)owned;
+    close_stream(buffer);
+    free(buffer->bytes);
+    memory_release(context, buffer, sizeof *buffer);
+}
+
+struct source source_read(lgl_context *context, const char *path)
+{
+    struct buffer *buffer = owned_new(context, sizeof *buffer, destroy_buffer);
+    struct source source = {.name = is_standard_stream(path) ? "<stdin>" : path, .storage = &buffer->owned};
+    buffer->stream = is_standard_stream(path) ? stdin : fopen(path, "rb");
+    for (size_t capacity = 1 << 16; buffer->stream && !ferror(buffer->stream) && !feof(buffer->stream); capacity *= 2) {
+        char *grown = capacity <= (size_t)1 << 31 ? realloc(buffer->bytes, capacity + 1) : NULL;
+        if (!grown)
+            fail(context, LGL_ERROR_LIMIT, "cannot read %s: it is too large", source.name);
+        source.bytes = buffer->bytes = grown;
+        source.size += fread(grown + source.size, 1, capacity - source.size, buffer->stream);
+        grown[source.size] = '\0';
+    }
+    if (!buffer->stream || ferror(buffer->stream))
+        fail(context, LGL_ERROR_INVALID, "cannot read %s: %s", source.name, strerror(errno));
+    close_stream(buffer);
+    return source;
+}
+
+bool has_suffix(const char *name, const char *suffix)
+{
+    return strlen(name) >= strlen(suffix) && !strcmp(name + strlen(name) - strlen(suffix), suffix);
+}
+
+/* Past any byte-order mark, blanks and comments. */
+static const char *first_word(const char *text)
+{
+    text += strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
+    while (isspace((unsigned char)*text) || *text == ';')
+        text += *text == ';' ? strcspn(text, "\n") : 1;
+    return text;
+}
+
+/* A .dag file that lacks its version line still goes to the parser that can say so, unless it is plainly LLVM's. */
+static bool is_dag_text(const struct source *source)
+{
+    static const char *const llvm_starts[] = {"BC\xc0\xde", "define", "declare", "target", "source_filename", "@", "%"};
+    const char *word = first_word(source->bytes);
+    if (word == source->bytes + source->size || !strncmp(word, "dag", 3))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(llvm_starts); i++)
+        if (!strncmp(word, llvm_starts[i], strlen(llvm_starts[i])))
+            return false;
+    return has_suffix(source->name, ".dag");
+}
+
+lgl_target *target_named(const struct command *command, const char *name)
+{
+    bool is_path = has_suffix(name, ".td") || strchr(name, '/');
+    VECTOR(const char *) names = {0};
+    for (size_t i = 0; target_builtin_name(i); i++)
+        SCRATCH_PUSH(command->context, names, target_builtin_name(i));
+    if (!is_path)
+        expect_choice(command, "target", name, names.items, names.count);
+    return target_load(command->context, name);
+}
+
+/* NULL if the triple has no target and the command can do without one. */
+static lgl_target *target_for_module(const struct command *command, const struct source *source, const char *triple,
+                                     const char *cpu)
+{
+    const char *name = triple && *triple ? target_name_for_triple(triple, cpu) : default_target;
+    if (!name && !command->given[OPTION_NO_LEGALIZE])
+        fail(command->context, LGL_ERROR_UNSUPPORTED,
+             "%s: no built-in target matches the triple '%s'; choose one with --target (see 'legalize targets')",
+             source->name, triple);
+    return name ? target_builtin(command->context, name) : NULL;
+}
+
+static lgl_target *given_target(const struct command *command)
+{
+    return command->given[OPTION_TARGET] ? target_named(command, command->given[OPTION_TARGET]) : NULL;
+}
+
+static void read_dag(const struct command *command, const struct source *source, struct reproducer *run)
+{
+    lgl_target *given = given_target(command);
+    reproducer_parse(command->context, source->name, source->bytes, source->size, run);
+    if (given)
+        run->options.target = given;
+    if (!run->options.target)
+        run->options.target = target_for_module(command, source, run->module->triple, run->module->cpu);
+}
+
+static struct bridge *read_llvm(const struct command *command, const struct source *source, struct reproducer *run)
+{
+#ifdef HAVE_LLVM
+    lgl_target *target = given_target(command);
+    struct bridge *bridge = bridge_parse(command->context, source->name, source->bytes, source->size);
+    run->options.target =
+        target ? target : target_for_module(command, source, bridge_triple(bridge), bridge_cpu(bridge));
+    bool only_goes_back =
+        !command->subcommand->name && command->emit == EMIT_LLVM && !command->given[OPTION_REPRODUCER];
+    run->module = bridge_read(bridge, run->options.target, !only_goes_back);
+    return bridge;
+#else
+    (void)run;
+    fail(command->context, LGL_ERROR_UNSUPPORTED, "%s: this is not .dag text, and legalize was built without LLVM",
+         source->name);
+#endif
+}
+
+static void print_trace(void *user, const char *line)
+{
+    (void)user;
+    fprintf(stderr, "%s\n", line);
+}
+
+static lgl_options *settle_options(const struct command *command, const lgl_options *recorded)
+{
+    const char *const *given = command->given;
+    lgl_target *target = recorded->target ? recorded->target : target_builtin(command->context, default_target);
+    lgl_options *options = options_new(target_for_emitting(command->emit, target));
+    options->check = given[OPTION_CHECK] ? command->check : recorded->check;
+    options->reuse = given[OPTION_REUSE] ? command->reuse : recorded->reuse;
+    options->order = given[OPTION_ORDER] ? command->order : recorded->order;
+    options->seed = given[OPTION_SEED] ? command->seed : recorded->seed;
+    options->fault = given[OPTION_INJECT] ? command->fault : recorded->fault;
+    options->trace = given[OPTION_TRACE] ? print_trace : NULL;
+    return options;
+}
+
+struct input input_read(const struct command *command, const struct source *source)
+{
+    lgl_context *context = command->context;
+    /* The subcommands are there to find faults, so they check by default in every build. */
+    struct reproducer run = {.options.check = CHECKING || command->subcommand->name ? CHECK_INCREMENTAL : CHECK_OFF,
+                             .max_nodes = command->max_nodes};
+    struct input input = {0};
+    context->max_nodes = command->max_nodes;
+    if (is_dag_text(source))
+        read_dag(command, source, &run);
+    else
+        input.bridge = read_llvm(command, source, &run);
+    /* A file may lower the budget, but only the user may raise it. */
+    if (!command->given[OPTION_MAX_NODES] && run.max_nodes < context->max_nodes)
+        context->max_nodes = run.max_nodes;
+    input.module = run.module;
+    input.options = settle_options(command, &run.options);
+    input.expectation = run.expectation;
+    if (input.options->fault && !CHECKING && !command->given[OPTION_NO_LEGALIZE])
+        fail(context, LGL_ERROR_UNSUPPORTED, "%s: it injects '%s', which needs a build with --enable-checking",
+             source->name, fault_name(input.options->fault));
+    return input;
+}
+
+void input_free(struct input *input)
+{
+    owned_free(input->module->context, &input->options->owned);
+    module_free(input->module);
+#ifdef HAVE_LLVM
+    if (input->bridge)
+        bridge_free(input->bridge);
+#endif
+    *input = (struct input){0};
+}

@@ -1,0 +1,115 @@
+/* The main command: read, legalize, write. Nothing is written until all of the output is known. */
+#include "tools/allocator.h"
+#include "tools/command.h"
+
+#include <time.h>
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double legalize_module(lgl_module *module, const lgl_options *options)
+{
+    double seconds = 0;
+    uint32_t count = module->symbols.count; /* the routines that get added are legal already */
+    for (symbol_id id = 1; id <= count; id++) {
+        struct symbol *symbol = symbol_at(module, id);
+        if (symbol->function) {
+            double start = seconds_now();
+            if (lgl_legalize(symbol->function, options) != LGL_OK)
+                fail_again(module->context);
+            seconds += seconds_now() - start;
+        } else if (symbol->kind == SYMBOL_FUNCTION) {
+            legalize_declaration(symbol, options->target);
+        }
+    }
+    return seconds;
+}
+
+static void write_reproducer(const char *path, const struct input *input)
+{
+    lgl_context *context = input->module->context;
+    struct arena_mark mark = arena_mark(&context->scratch);
+    struct text text = {.context = context};
+    struct reproducer reproducer = reproducer_of(input->module, input->options);
+    reproducer.expectation = input->expectation;
+    reproducer_print(&text, &reproducer);
+    output_write(context, path, text.bytes.items, text.bytes.count);
+    arena_release(context, &context->scratch, mark);
+}
+
+static const char *statistics_json(const lgl_module *module, double seconds)
+{
+    const struct statistics *totals = &module->statistics;
+    const struct {
+        const char *key;
+        uintmax_t figure;
+    } counts[] = {
+        {"nodes_before", totals->nodes_before},
+        {"nodes_after", totals->nodes_after},
+        {"peak_bytes", module->context->peak_bytes},
+        {"steps", totals->steps},
+        {"replacements", totals->replacements},
+        {"cse_merges", totals->cse_merges},
+        {"expunged", totals->expunged},
+        {"pending_peak", totals->pending_peak},
+    };
+    struct text json = {.context = module->context};
+    text_format(&json, "{\n  \"legalize_seconds\": %.9f", seconds);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        text_format(&json, ",\n  \"%s\": %ju", counts[i].key, counts[i].figure);
+    add_allocator_statistics(&json, module->context);
+    text_add(&json, "\n}\n");
+    return text_string(&json);
+}
+
+void statistics_write(const struct command *command, const char *json)
+{
+    const char *path = command->given[OPTION_STATS];
+    if (path && *path)
+        output_write(command->context, path, json, strlen(json));
+    else if (path)
+        fputs(json, stderr);
+}
+
+static void count_nodes_unchanged(lgl_module *module)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (symbol_at(module, id)->function)
+            module->statistics.nodes_before += symbol_at(module, id)->function->node_count;
+    module->statistics.nodes_after = module->statistics.nodes_before;
+}
+
+static void legalize_and_write(const struct command *command, const char *name, const struct input *input)
+{
+    lgl_context *context = command->context;
+    bool legalizes = !command->given[OPTION_NO_LEGALIZE];
+    struct guard naming_the_input;
+    if (GUARD_FAILED(context, &naming_the_input)) {
+        if (strncmp(context->message, name, strlen(name)) != 0)
+            prefix_message(context, "%s: ", name);
+        fail_again(context);
+    }
+    if (!legalizes)
+        count_nodes_unchanged(input->module);
+    double seconds = legalizes ? legalize_module(input->module, input->options) : 0;
+    const char *statistics = statistics_json(input->module, seconds);
+    struct rendering output = render(command->emit, input, legalizes);
+    statistics_write(command, statistics);
+    output_write(context, command->given[OPTION_OUTPUT], output.bytes, output.size);
+    guard_leave(context, &naming_the_input);
+}
+
+enum exit_status legalize_command(const struct command *command)
+{
+    struct source source = source_read(command->context, command->files[0]);
+    struct input input = input_read(command, &source);
+    /* First, so that it is there even after a crash. */
+    if (command->given[OPTION_REPRODUCER])
+        write_reproducer(command->given[OPTION_REPRODUCER], &input);
+    legalize_and_write(command, source.name, &input);
+    return EXIT_DONE;
+}

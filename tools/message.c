@@ -1,0 +1,94 @@
+/* Errors on standard error, and suggestions for mistyped words. */
+#include "tools/arguments.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *in_colour(FILE *stream, const char *code)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    bool wanted = !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb"));
+    return wanted && isatty(fileno(stream)) ? code : "";
+}
+
+void report_error(const char *message)
+{
+    /* A message about a place in a file has its own "error:", after the place. */
+    static const char label[] = "error:";
+    const char *found = strstr(message, label);
+    if (found && memchr(message, '\n', (size_t)(found - message)))
+        found = NULL;
+    fflush(stdout);
+    if (found)
+        fwrite(message, 1, (size_t)(found - message), stderr);
+    else
+        fputs("legalize: ", stderr);
+    fprintf(stderr, "%s%s%s%s%s\n", in_colour(stderr, RED), label, in_colour(stderr, PLAIN), found ? "" : " ",
+            found ? found + strlen(label) : message);
+}
+
+void usage_error(const struct command *command, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    report_error(message);
+    fprintf(stderr, "Try '%s --help'.\n", invocation(command));
+    lgl_context_free(command->context);
+    exit(EXIT_USAGE);
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The fewest insertions, deletions, changes and swaps of neighbours that turn `a` into `b`. */
+static size_t edit_distance(lgl_context *context, const char *a, const char *b)
+{
+    size_t rows = strlen(a) + 1, columns = strlen(b) + 1;
+    size_t *cell = SCRATCH(context, size_t, rows *columns);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++, cell++) {
+            *cell = i + j;
+            if (i && j)
+                *cell =
+                    least(least(*(cell - 1), *(cell - columns)) + 1, *(cell - columns - 1) + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                *cell = least(*cell, *(cell - 2 * columns - 2) + 1);
+        }
+    return cell[-1];
+}
+
+const char *suggestion(lgl_context *context, const char *word, const char *const *candidates, size_t count)
+{
+    const char *best = NULL;
+    size_t length = strlen(word), best_distance = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        size_t distance = edit_distance(context, word, candidates[i]);
+        bool one_starts_the_other = length > 2 && !strncmp(word, candidates[i], least(length, strlen(candidates[i])));
+        if (distance < best_distance && (one_starts_the_other || distance <= (length + 1) / 3)) {
+            best = candidates[i];
+            best_distance = distance;
+        }
+    }
+    return best ? scratch_format(context, "; did you mean '%s'?", best) : "";
+}
+
+unsigned expect_choice(const struct command *command, const char *what, const char *word, const char *const *choices,
+                       size_t count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (!strcmp(word, choices[i]))
+            return i;
+    struct text all = {.context = command->context};
+    for (size_t i = 0; i < count; i++)
+        text_format(&all, "%s%s", i ? ", " : "", choices[i]);
+    usage_error(command, "unknown %s '%s'%s\nThe choices are: %s.", what, word,
+                suggestion(command->context, word, choices, count), text_string(&all));
+}
