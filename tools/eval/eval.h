@@ -10,7 +10,7 @@
 struct eval_options {
     lgl_target *target;
     uint64_t seed;
-    uint32_t inputs; /* how many to try; 0 means a few hundred, or fewer if they are slow */
+    uint32_t inputs; /* how many to try; 0 means a thousand. Fewer are tried if they are slow. */
 };
 
 enum eval_outcome {
@@ -30,6 +30,10 @@ struct eval_verdict {
 
 /* Compares them on edge-heavy random arguments and memory. */
 struct eval_verdict eval_compare(lgl_function *original, lgl_function *legalized, const struct eval_options *options);
+
+/* The same, with the function of the same name in another module. */
+struct eval_verdict eval_compare_namesake(lgl_function *original, lgl_module *legalized,
+                                          const struct eval_options *options);
 
 /* Bytes at a fixed address. With a name, that symbol is at the address, and `size` may be 0. */
 struct eval_region {

@@ -1,0 +1,261 @@
+/* Taking values apart into their legal parts, and putting them together again. */
+#include "tools/eval/crossing.h"
+#include "tools/eval/memory.h"
+
+enum { EXTENSIONS = PARAM_SIGNEXT | PARAM_ZEROEXT };
+
+bool has_types(const struct param *params, const struct datum *data, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (params[i].type != data[i].type)
+            return false;
+    return true;
+}
+
+static bool are_alike(const struct signature *a, const struct signature *b)
+{
+    if (a->param_count != b->param_count || a->result_count != b->result_count)
+        return false;
+    for (uint32_t i = 0; i < a->param_count; i++)
+        if (a->params[i].type != b->params[i].type)
+            return false;
+    for (uint32_t i = 0; i < a->result_count; i++)
+        if (a->results[i].type != b->results[i].type)
+            return false;
+    return true;
+}
+
+bool find_crossing(struct machine *m, struct crossing *crossing, signature_id source, signature_id actual)
+{
+    *crossing =
+        (struct crossing){.source = signature_at(m->context, source), .actual = signature_at(m->context, actual)};
+    if (are_alike(crossing->source, crossing->actual))
+        return true;
+    struct abi_plan plan = abi_plan(m->target, source);
+    crossing->params = plan.params;
+    crossing->results = plan.results;
+    return are_alike(signature_at(m->context, plan.lowered), crossing->actual);
+}
+
+/* Where a lane of one part lies in the whole: which lane, and from which bit. */
+struct place {
+    uint32_t lane, bit;
+};
+
+static struct place place_of(struct machine *m, struct breakdown step, const struct datum *part, uint32_t k, uint32_t i)
+{
+    if (step.action == ACTION_EXPAND && m->target->big_endian)
+        return (struct place){0, (step.count - 1 - k) * part->bits};
+    if (step.action == ACTION_EXPAND || step.action == ACTION_PAIR)
+        return (struct place){0, k * part->bits};
+    return (struct place){k * part->count + i, 0};
+}
+
+/* `bits` bits of a lane from `place` on. Above the lane's own they are as `flags` say, or noise. */
+static void cut(struct machine *m, mpz_ptr piece, uint32_t bits, const struct datum *whole, struct place place,
+                unsigned flags)
+{
+    mpz_srcptr x = whole->lanes[place.lane].bits;
+    mpz_fdiv_q_2exp(piece, flags & PARAM_SIGNEXT ? as_signed(m->z[0], x, whole->bits) : x, place.bit);
+    if (!(flags & EXTENSIONS) && place.bit + bits > whole->bits) {
+        set_random(m->z[0], bits, &m->noise);
+        mpz_mul_2exp(m->z[0], m->z[0], whole->bits - place.bit);
+        mpz_ior(piece, piece, m->z[0]);
+    }
+    wrap(piece, bits);
+}
+
+/* Fills parts from *next on. */
+static void take_apart(struct machine *m, const struct datum *whole, unsigned flags, const struct datum **next)
+{
+    struct breakdown step = *target_breakdown(m->target, whole->type);
+    if (step.action == ACTION_LEGAL) {
+        datum_copy((*next)++, whole);
+        return;
+    }
+    struct datum part = temporary(m, step.part);
+    for (uint32_t k = 0; k < step.count; k++) {
+        for (uint32_t i = 0; i < part.count; i++) {
+            struct place place = place_of(m, step, &part, k, i);
+            struct lane *lane = &part.lanes[i];
+            lane_set(lane, 0);
+            if (place.lane >= whole->count) {
+                set_random(lane->bits, part.bits, &m->noise);
+                continue;
+            }
+            cut(m, lane->bits, part.bits, whole, place, flags);
+            lane->object = whole->lanes[place.lane].object;
+            lane->state = whole->lanes[place.lane].state == LANE_POISON ? LANE_POISON : LANE_EXACT;
+        }
+        take_apart(m, &part, flags, next);
+    }
+}
+
+static void check_extension(struct machine *m, const struct datum *whole, mpz_srcptr with_spare_bits, uint32_t bits,
+                            unsigned flags)
+{
+    cut(m, m->z[1], bits, whole, (struct place){0, 0}, flags);
+    if (whole->lanes->state != LANE_POISON && mpz_cmp(m->z[1], with_spare_bits))
+        stop(m, ENDING_FAULTED, "does not %s-extend %s, as its signature promises",
+             flags & PARAM_SIGNEXT ? "sign" : "zero", describe_datum(m, whole));
+}
+
+/* Fills a zeroed whole from the parts at *next. */
+static void put_together(struct machine *m, const struct datum *whole, unsigned flags, const struct datum **next)
+{
+    struct breakdown step = *target_breakdown(m->target, whole->type);
+    if (step.action == ACTION_LEGAL) {
+        datum_copy(whole, (*next)++);
+        return;
+    }
+    struct lane *all_bits = temporary(m, TYPE_I1).lanes;
+    for (uint32_t k = 0; k < step.count; k++) {
+        struct datum part = temporary(m, step.part);
+        put_together(m, &part, flags, next);
+        for (uint32_t i = 0; i < part.count && place_of(m, step, &part, k, i).lane < whole->count; i++) {
+            struct place place = place_of(m, step, &part, k, i);
+            struct lane *lane = &whole->lanes[place.lane];
+            mpz_mul_2exp(m->z[0], part.lanes[i].bits, place.bit);
+            mpz_ior(all_bits->bits, all_bits->bits, m->z[0]);
+            mpz_ior(lane->bits, lane->bits, m->z[0]);
+            wrap(lane->bits, whole->bits);
+            lane->object = part.lanes[i].object;
+            lane_worsen(lane, part.lanes[i].state);
+        }
+    }
+    if (flags & EXTENSIONS && (step.action == ACTION_PROMOTE || step.action == ACTION_EXPAND))
+        check_extension(m, whole, all_bits->bits, step.count * datum_form(m->target, step.part).bits, flags);
+}
+
+/* Only a scalar integer is extended. */
+static unsigned extension_of(const struct datum *whole, unsigned flags)
+{
+    return whole->kind == KIND_INT && whole->type == whole->scalar ? flags : 0;
+}
+
+static struct datum carrier_bits(struct machine *m, struct carrier carrier)
+{
+    return temporary(m, type_int(m->context, target_bits(m->target, carrier.carrier)));
+}
+
+static void put_in_carrier(struct machine *m, struct carrier carrier, const struct datum *whole, const struct datum *to)
+{
+    struct datum bits = carrier_bits(m, carrier);
+    uint32_t spare = bits.bits - whole->bits;
+    if (carrier.fill == FILL_NAN_BOX)
+        set_ones(m->z[0], spare);
+    else
+        set_random(m->z[0], spare, &m->noise);
+    mpz_mul_2exp(m->z[0], m->z[0], carrier.fill == FILL_HIGH ? 0 : whole->bits);
+    mpz_mul_2exp(bits.lanes->bits, whole->lanes->bits, carrier.fill == FILL_HIGH ? spare : 0);
+    mpz_ior(bits.lanes->bits, bits.lanes->bits, m->z[0]);
+    bits.lanes->state = whole->lanes->state == LANE_POISON ? LANE_POISON : LANE_EXACT;
+    reinterpret(m, to, &bits);
+}
+
+static void take_from_carrier(struct machine *m, struct carrier carrier, const struct datum *whole,
+                              const struct datum *from)
+{
+    struct datum bits = carrier_bits(m, carrier);
+    reinterpret(m, &bits, from);
+    mpz_srcptr x = bits.lanes->bits;
+    if (carrier.fill == FILL_NAN_BOX && bits.lanes->state == LANE_EXACT && mpz_scan0(x, whole->bits) < bits.bits)
+        stop(m, ENDING_FAULTED, "passes a %s that is not NaN-boxed", type_name(m->context, whole->type));
+    mpz_fdiv_q_2exp(whole->lanes->bits, x, carrier.fill == FILL_HIGH ? bits.bits - whole->bits : 0);
+    wrap(whole->lanes->bits, whole->bits);
+    whole->lanes->state = bits.lanes->state;
+}
+
+/* `parts` is where the passing starts. A pointer there points at room for the value. */
+static void lower_value(struct machine *m, struct passing passing, unsigned flags, const struct datum *whole,
+                        const struct datum *parts)
+{
+    if (passing.kind == PASS_PARTS)
+        take_apart(m, whole, extension_of(whole, flags), &parts);
+    else if (passing.kind == PASS_CARRIER)
+        put_in_carrier(m, passing.carrier, whole, parts);
+    else
+        store(m, whole, parts->lanes, (struct touch){0});
+}
+
+static void raise_value(struct machine *m, struct passing passing, unsigned flags, const struct datum *whole,
+                        const struct datum *parts)
+{
+    if (passing.kind == PASS_PARTS)
+        put_together(m, whole, extension_of(whole, flags), &parts);
+    else if (passing.kind == PASS_CARRIER)
+        take_from_carrier(m, passing.carrier, whole, parts);
+    else
+        load(m, whole, parts->lanes, (struct touch){0});
+}
+
+static void make_room(struct machine *m, struct passing passing, type_id type, struct data lowered)
+{
+    struct datum form = datum_form(m->target, type);
+    if (passing.kind == PASS_POINTER)
+        point_at_new_stack(m, lowered.items[passing.first].lanes, datum_bytes(&form), abi_alignment(m->target, type));
+}
+
+struct data lower_arguments(struct machine *m, const struct crossing *crossing, struct data arguments)
+{
+    if (!crossing->params)
+        return arguments;
+    const struct signature *source = crossing->source;
+    struct data lowered = temporaries(m, crossing->actual->params, crossing->actual->param_count);
+    for (uint32_t i = 0; i < lowered.count; i++)
+        leave_unknown(m, lowered.items[i].lanes, lowered.items[i].bits); /* for padding */
+    for (uint32_t i = 0; i < source->result_count; i++)
+        make_room(m, crossing->results[i], source->results[i].type, lowered);
+    for (uint32_t i = 0; i < source->param_count; i++) {
+        struct passing passing = crossing->params[i];
+        make_room(m, passing, source->params[i].type, lowered);
+        lower_value(m, passing, source->params[i].flags, &arguments.items[i], &lowered.items[passing.first]);
+    }
+    return lowered;
+}
+
+struct data raise_arguments(struct machine *m, const struct crossing *crossing, struct data lowered_arguments)
+{
+    if (!crossing->params)
+        return lowered_arguments;
+    const struct signature *source = crossing->source;
+    struct data arguments = temporaries(m, source->params, source->param_count);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        raise_value(m, crossing->params[i], source->params[i].flags, &arguments.items[i],
+                    &lowered_arguments.items[crossing->params[i].first]);
+    return arguments;
+}
+
+static const struct datum *result_parts(struct passing passing, struct data arguments, struct data results)
+{
+    return &(passing.kind == PASS_POINTER ? arguments : results).items[passing.first];
+}
+
+void lower_results(struct machine *m, const struct crossing *crossing, struct data results,
+                   struct data lowered_arguments, struct data lowered_results)
+{
+    for (uint32_t i = 0; i < results.count; i++) {
+        if (!crossing->results) {
+            datum_copy(&lowered_results.items[i], &results.items[i]);
+            continue;
+        }
+        struct passing passing = crossing->results[i];
+        unsigned flags = crossing->source->results[i].flags;
+        if (passing.kind == PASS_PARTS && !(flags & EXTENSIONS)) /* a routine's caller says how it extends */
+            flags = crossing->actual->results[passing.first].flags;
+        lower_value(m, passing, flags, &results.items[i], result_parts(passing, lowered_arguments, lowered_results));
+    }
+}
+
+struct data raise_results(struct machine *m, const struct crossing *crossing, struct data lowered_arguments,
+                          struct data lowered_results)
+{
+    if (!crossing->results)
+        return lowered_results;
+    const struct signature *source = crossing->source;
+    struct data results = temporaries(m, source->results, source->result_count);
+    for (uint32_t i = 0; i < results.count; i++)
+        raise_value(m, crossing->results[i], source->results[i].flags, &results.items[i],
+                    result_parts(crossing->results[i], lowered_arguments, lowered_results));
+    return results;
+}
