@@ -52,6 +52,8 @@ const node_id *nodes_in_parse_order(lgl_function *f);
 /* One line with no newline, in the scratch arena, such as `%12 = add %7, i128 1 : i128`. Values are named by serial,
  * and long lists are cut short. Safe on any slot, at any moment of a rewrite. */
 const char *describe_node(lgl_function *f, node_id node);
+/* Such as `^loop`, or `^3` for a block with no name. */
+const char *describe_block(lgl_function *f, block_id block);
 /* Such as `in @main, block ^loop`, or `in @main` for NO_BLOCK. */
 const char *describe_place(lgl_function *f, block_id block);
 

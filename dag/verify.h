@@ -8,7 +8,8 @@
 #include "dag/build.h"
 
 /* While the engine rewrites a function, `parts` and `part` may appear, an operand that must be constant may not be so
- * yet, and branches, parameters and returns need not agree with each other or with the signature. */
+ * yet, glue may have a second user, and branches, parameters and returns need not agree with each other or with the
+ * signature. */
 enum verify_mode { VERIFY_FINISHED, VERIFY_REWRITING };
 
 /* The types, flags and detail of an operation that is yet to be built, its chain left out. A `debug_value` and a
@@ -41,6 +42,8 @@ void verify_function_blaming(lgl_function *f, struct blame *blame);
 
 /* A symbol's own fields and relocations, without its body. */
 void verify_symbol(lgl_module *module, const struct symbol *symbol);
+/* An alias that leads back to itself, or NULL. Each symbol must have been verified. */
+const struct symbol *find_alias_cycle(lgl_module *module);
 /* Every symbol and every body. */
 void verify_module(lgl_module *module);
 

@@ -20,6 +20,13 @@ struct span {
     size_t length;
 };
 
+/* A terminated copy, in the scratch arena. */
+const char *span_string(lgl_context *context, struct span span);
+
+bool is_word_byte(char c);
+/* Its value, or -1. */
+int hex_digit(char c);
+
 struct lexer lexer_new(lgl_context *context, const char *file_name, const char *bytes, size_t length);
 /* Moves the cursor to the first token at or after `place`. */
 void lexer_move(struct lexer *lexer, const char *place);
@@ -69,5 +76,7 @@ void print_string(struct text *text, const char *string);
 /* Quoted unless it is a word that starts with no digit. */
 void print_name(struct text *text, char sigil, const char *name);
 void print_type(struct text *text, type_id type);
+/* A blank, the word and the number; nothing if that is 0. */
+void print_field(struct text *text, const char *word, uint64_t number);
 
 #endif

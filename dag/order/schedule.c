@@ -1,0 +1,214 @@
+/* The schedule: an order for the nodes of each block.
+ *
+ * The effects come first, along the terminator's chain, and each draws in the values that it needs. Then come the
+ * values that only other blocks need, and the terminator's own operands. Debug values are put in at the very end, so
+ * they cannot move anything else. */
+#include "dag/format.h"
+#include "dag/order/walk.h"
+
+#include <string.h>
+
+struct scheduler {
+    lgl_function *f;
+    struct node_walk walk;
+    bool *needed;           /* by the head of a run: something else in its block uses it */
+    bool *follows_call;     /* by the head of a run: it depends on its block's invoke or tail call */
+    uint32_t *prologue_end; /* by block: the position of the last node that must come first */
+    uint32_t *position;
+};
+
+/* A counting sort: stable, and linear in the nodes and the limit. `keys` is by place in `nodes`. */
+static const node_id *sorted_by(lgl_context *context, struct node_span nodes, const uint32_t *keys, uint32_t limit)
+{
+    uint32_t *start = SCRATCH_ZEROED(context, uint32_t, (size_t)limit + 1);
+    node_id *sorted = SCRATCH(context, node_id, nodes.count);
+    for (uint32_t i = 0; i < nodes.count; i++)
+        start[keys[i] + 1]++;
+    for (uint32_t key = 1; key < limit; key++)
+        start[key] += start[key - 1];
+    for (uint32_t i = 0; i < nodes.count; i++)
+        sorted[start[keys[i]]++] = nodes.nodes[i];
+    return sorted;
+}
+
+/* The node that gives an operand, if it is in the user's block; or 0. */
+static node_id local_operand(const lgl_function *f, node_id user, uint32_t index)
+{
+    node_id node = node_of(f, operand(f, user, index));
+    return node_at(f, node)->block == node_at(f, user)->block ? node : 0;
+}
+
+static void mark_needed(struct scheduler *s, node_id user)
+{
+    for (uint32_t i = 0; i < node_at(s->f, user)->operand_count; i++) {
+        node_id head = s->walk.head[local_operand(s->f, user, i)];
+        s->needed[head] |= head != s->walk.head[user];
+    }
+}
+
+static node_id find_op(const lgl_function *f, struct node_span nodes, enum op op, enum op other_op)
+{
+    for (uint32_t i = 0; i < nodes.count; i++)
+        if (node_at(f, nodes.nodes[i])->op == op || node_at(f, nodes.nodes[i])->op == other_op)
+            return nodes.nodes[i];
+    return 0;
+}
+
+static void visit_if_any(struct scheduler *s, node_id node)
+{
+    if (node)
+        node_walk_visit(&s->walk, node);
+}
+
+/* Moves the call, and all that depends on it, behind the rest of the block that has just been listed. */
+static void put_call_last(struct scheduler *s, node_id call, block_id block)
+{
+    struct node_walk *walk = &s->walk;
+    uint32_t start = s->prologue_end[block];
+    s->follows_call[call] = true;
+    for (uint32_t at = start; at < walk->count; at++)
+        for (uint32_t i = 0; i < node_at(s->f, walk->listed[at])->operand_count; i++)
+            if (s->follows_call[walk->head[local_operand(s->f, walk->listed[at], i)]])
+                s->follows_call[walk->head[walk->listed[at]]] = true;
+    node_id *late = SCRATCH(s->f->context, node_id, walk->count - start);
+    uint32_t late_count = 0, kept = start;
+    for (uint32_t at = start; at < walk->count; at++) {
+        node_id node = walk->listed[at];
+        bool is_late = s->follows_call[walk->head[node]] || node == block_at(s->f, block)->terminator;
+        *(is_late ? &late[late_count++] : &walk->listed[kept++]) = node;
+    }
+    memcpy(walk->listed + kept, late, late_count * sizeof *late);
+}
+
+/* `nodes` are the block's, by serial. */
+static void order_block(struct scheduler *s, block_id id, struct node_span nodes)
+{
+    lgl_function *f = s->f;
+    const struct block *block = block_at(f, id);
+    visit_if_any(s, block->entry);
+    visit_if_any(s, block->params);
+    visit_if_any(s, find_op(f, nodes, OP_LANDING_PAD, OP_LANDING_PAD));
+    s->prologue_end[id] = s->walk.count;
+    if (block->terminator)
+        visit_if_any(s, local_operand(f, block->terminator, 0));
+    for (uint32_t i = 0; i < nodes.count; i++)
+        if (!s->needed[nodes.nodes[i]] && s->walk.head[nodes.nodes[i]] == nodes.nodes[i] &&
+            nodes.nodes[i] != block->terminator)
+            node_walk_visit(&s->walk, nodes.nodes[i]);
+    visit_if_any(s, block->terminator);
+    /* Only a cycle can have kept a node from being listed by now. */
+    for (uint32_t i = 0; i < nodes.count; i++)
+        node_walk_visit(&s->walk, nodes.nodes[i]);
+    if (s->walk.cycle.count)
+        fail(f->context, LGL_ERROR_INVALID, "%s: %s", describe_place(f, id), describe_cycle(f, s->walk.cycle, NULL));
+    node_id call = find_op(f, nodes, OP_INVOKE, OP_TAIL_CALL);
+    if (call)
+        put_call_last(s, call, id);
+}
+
+static void order_all_blocks(struct scheduler *s, const struct block_order *order, struct node_span nodes)
+{
+    lgl_function *f = s->f;
+    uint32_t *ranks = SCRATCH(f->context, uint32_t, nodes.count);
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        ranks[i] = order->rank[node_at(f, nodes.nodes[i])->block];
+        mark_needed(s, nodes.nodes[i]);
+    }
+    const node_id *sorted = sorted_by(f->context, nodes, ranks, order->count);
+    uint32_t end = 0;
+    for (uint32_t rank = 0; rank < order->count; rank++) {
+        uint32_t start = end;
+        while (end < nodes.count && node_at(f, sorted[end])->block == order->blocks[rank])
+            end++;
+        order_block(s, order->blocks[rank], (struct node_span){sorted + start, end - start});
+    }
+}
+
+static uint32_t later_of(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+/* For each debug value, which come by rising location: the position of the node that it is to follow. */
+static const uint32_t *debug_anchors(const struct scheduler *s, struct node_span debug)
+{
+    lgl_function *f = s->f;
+    for (uint32_t at = s->walk.count; at--;) {
+        node_id next = next_member(&s->walk, s->walk.listed[at]);
+        s->position[s->walk.listed[at]] = next ? s->position[next] : at + 1;
+    }
+    uint32_t *anchors = SCRATCH(f->context, uint32_t, debug.count);
+    uint32_t *latest_on_chain = SCRATCH_ZEROED(f->context, uint32_t, f->nodes.count);
+    for (uint32_t i = 0; i < debug.count; i++) {
+        node_id node = debug.nodes[i], chain = local_operand(f, node, 0);
+        uint32_t ready = later_of(s->position[chain], s->position[local_operand(f, node, 1)]);
+        anchors[i] = later_of(later_of(ready, s->prologue_end[node_at(f, node)->block]), latest_on_chain[chain]);
+        latest_on_chain[chain] = chain ? anchors[i] : 0;
+    }
+    return anchors;
+}
+
+static void insert_debug_values(struct scheduler *s, struct node_span debug)
+{
+    lgl_function *f = s->f;
+    uint32_t *locations = SCRATCH(f->context, uint32_t, debug.count);
+    for (uint32_t i = 0; i < debug.count; i++)
+        locations[i] = node_at(f, debug.nodes[i])->location;
+    debug.nodes = sorted_by(f->context, debug, locations, f->locations.count + 1);
+    const uint32_t *anchors = debug_anchors(s, debug);
+    for (uint32_t i = 0; i < debug.count; i++)
+        s->position[debug.nodes[i]] = anchors[i];
+    debug.nodes = sorted_by(f->context, debug, anchors, s->walk.count + 1);
+    /* Merging from the back needs no second array. */
+    node_id *listed = s->walk.listed;
+    uint32_t plain = s->walk.count;
+    s->walk.count += debug.count;
+    for (uint32_t left = debug.count; left;) {
+        node_id *place = &listed[plain + left - 1];
+        *place = s->position[debug.nodes[left - 1]] >= plain ? debug.nodes[--left] : listed[--plain];
+    }
+}
+
+static uint32_t list_nodes(lgl_function *f, const struct block_order *order, node_id *listed, uint32_t *position)
+{
+    lgl_context *context = f->context;
+    struct scheduler s = {.f = f,
+                          .walk = node_walk_new(f, listed, true),
+                          .needed = SCRATCH_ZEROED(context, bool, f->nodes.count),
+                          .follows_call = SCRATCH_ZEROED(context, bool, f->nodes.count),
+                          .prologue_end = SCRATCH(context, uint32_t, order->count)};
+    s.position = position;
+    node_id *nodes = nodes_by_serial(f);
+    id_list debug = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < f->node_count; i++) {
+        if (node_at(f, nodes[i])->op == OP_DEBUG_VALUE)
+            SCRATCH_PUSH(context, debug, nodes[i]);
+        else if (node_at(f, nodes[i])->block != NO_BLOCK)
+            nodes[count++] = nodes[i];
+    }
+    order_all_blocks(&s, order, (struct node_span){nodes, count});
+    if (debug.count)
+        insert_debug_values(&s, (struct node_span){debug.items, debug.count});
+    return s.walk.count;
+}
+
+struct schedule schedule(lgl_function *f)
+{
+    lgl_context *context = f->context;
+    struct block_order order = order_blocks(f);
+    struct node_span *in_block = SCRATCH_ZEROED(context, struct node_span, order.count);
+    node_id *listed = SCRATCH(context, node_id, f->node_count);
+    uint32_t *position = SCRATCH_ZEROED(context, uint32_t, f->nodes.count);
+    struct arena_mark mark = arena_mark(&context->scratch);
+    uint32_t count = list_nodes(f, &order, listed, position);
+    arena_release(context, &context->scratch, mark);
+    for (uint32_t at = 0; at < count; at++) {
+        struct node_span *span = &in_block[node_at(f, listed[at])->block];
+        if (!span->count++)
+            span->nodes = listed + at;
+        for (value v = listed[at]; v; v = node_at(f, v)->next_result)
+            position[v] = at + 1;
+    }
+    return (struct schedule){order, in_block, {listed, count}, position};
+}
