@@ -14,6 +14,7 @@ typedef struct builder {
     /* Only for rules. */
     lgl_target *target;
     struct engine *engine;
+    value second; /* where a rule leaves its second result */
 } builder;
 
 /* An operation with its chain left out. */

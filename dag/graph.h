@@ -107,7 +107,9 @@ struct lgl_function {
     bool slots_reused; /* slot order is no longer serial order */
     bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
     bool has_debug_values;
-    bool broken; /* a failure left it half rewritten: it can only be freed */
+    bool has_engine_marks;    /* `state` and `cell` are left from an earlier run */
+    uint32_t failed_location; /* of the node that broke it */
+    bool broken;              /* a failure left it half rewritten: it can only be freed */
 };
 
 /* An empty body for a function symbol, with no blocks yet. */
@@ -161,6 +163,10 @@ void node_hollow(lgl_function *f, node_id node);
 void function_sweep(lgl_function *f);
 /* All live nodes by rising serial, in the scratch arena; there are `node_count`. */
 node_id *nodes_by_serial(lgl_function *f);
+
+/* Under AddressSanitizer, a checking build poisons free slots. These lift and restore that. */
+void slots_unpoison(lgl_function *f);
+void slots_poison(lgl_function *f);
 
 #define FOR_EACH_NODE(f, n)                                                                                            \
     for (node_id n = 1; n < (f)->nodes.count; n++)                                                                     \

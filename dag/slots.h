@@ -29,8 +29,4 @@ node_id cse_reinsert(lgl_function *f, node_id node);
 /* Deletes a node that is out of the CSE table, and tells the listeners. */
 void node_destroy(lgl_function *f, node_id node, node_id twin);
 
-/* Under AddressSanitizer, a checking build poisons free slots. The allocator must not see that. */
-void slots_unpoison(lgl_function *f);
-void slots_poison(lgl_function *f);
-
 #endif

@@ -1,0 +1,117 @@
+/* The engine's state. It takes nodes in dependence order, and gives each that is not legal to the rules.
+ *
+ * A value of an illegal type gets parts recorded for it, and its users later read them. A legal value is replaced by
+ * RAUW, which changes users in place and lets CSE merge them. Records name parts that may be replaced or merged
+ * afterwards, so they are read through ReplacedValues. docs/architecture.md states the invariants. */
+#ifndef LEGALIZE_ENGINE_H
+#define LEGALIZE_ENGINE_H
+
+#include "legalize/options.h"
+#include "targets/abi.h"
+
+/* A node's `state` is a stage and some marks. Later results share the stage only once it is Processed. */
+enum {
+    STAGE_NEW,       /* not analysed since it was made or changed */
+    STAGE_WAITING,   /* `note` counts its unprocessed operands */
+    STAGE_READY,     /* on the worklist, or being processed */
+    STAGE_PROCESSED, /* never changes again */
+    STAGE_MASK = 3,
+    MARK_PENDING = 1 << 2, /* in the pending set */
+    MARK_LEGAL = 1 << 3,   /* needs no rule */
+    MARK_AWAITED = 1 << 4, /* some user counts this value */
+    MARK_PARTS = 1 << 5,   /* this value's `note` is its record */
+    MARK_HELD = 1 << 6     /* a record names one of its results, so it stays even with no users */
+};
+
+/* An entry of ReplacedValues, a union-find forest. A slot's `cell` names its value's; a root says what the value is
+ * now. Cells outlive slots, so deleting a node never has to search the map. */
+struct cell {
+    uint32_t parent; /* itself, in a root */
+    value value;
+    uint32_t serial; /* the value's, to tell it from a later tenant of its slot */
+    bool is_target;  /* something was replaced by it */
+};
+
+struct past_step {
+    uint32_t serial;
+    enum op op;
+    type_id type;
+    const char *rule;
+};
+
+enum { REMEMBERED_STEPS = 4 };
+
+struct engine {
+    struct listener listener;
+    builder b;
+    lgl_options options;
+    bool is_observed; /* checked or traced */
+    struct statistics *statistics;
+    id_list worklist, pending, made;
+    uint32_t analysed; /* how many of `made` */
+    VECTOR(struct cell) cells;
+    id_list records;
+    signature_id source_signature; /* the function's, if it is being lowered; else 0 */
+    struct abi_plan plan;          /* for that signature */
+    uint64_t order_seed;
+    id_list touched; /* by this step, for the checker */
+    struct past_step past[REMEMBERED_STEPS];
+    uint64_t step_count;
+};
+
+static inline unsigned stage_of(const lgl_function *f, value v)
+{
+    return node_at(f, v)->state & STAGE_MASK;
+}
+
+static inline void set_stage(struct node *node, unsigned stage)
+{
+    node->state = (uint8_t)((node->state & ~(unsigned)STAGE_MASK) | stage);
+}
+
+/* engine.c */
+void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options);
+/* Cannot fail, and is due after a failure too. */
+void engine_detach(struct engine *e);
+void engine_analyse_function(struct engine *e);
+void engine_analyse_made(struct engine *e);
+/* Queues a node whose count is right, or lets it wait. */
+void engine_classify(struct engine *e, node_id node);
+/* Processes one node; false if the worklist is empty. */
+bool engine_step(struct engine *e);
+
+/* legality.c */
+bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
+bool function_is_legal(lgl_function *f, lgl_target *target);
+
+/* replaced.c */
+uint32_t cell_of(struct engine *e, value v);
+uint32_t cell_root(struct engine *e, uint32_t cell);
+/* Records that `from` is now `to`, and returns what `to` is now. */
+value replaced_link(struct engine *e, value from, value to);
+void replaced_expunge(struct engine *e, node_id node, node_id twin);
+
+/* listener.c */
+void listener_init(struct engine *e);
+bool is_pending(const struct engine *e, node_id node);
+/* Replaces a value everywhere, and analyses again all that this touched. */
+void engine_replace(struct engine *e, value from, value to);
+
+/* trace.c */
+void trace(struct engine *e, const char *format, ...) PRINTF_LIKE(2);
+void trace_step(struct engine *e, node_id node, const char *rule);
+
+/* check.c: each fails with LGL_ERROR_INVARIANT. */
+_Noreturn void violation(struct engine *e, const char *invariant, value v, const char *what);
+void check_tenant(struct engine *e, value v);
+void check_made(struct engine *e, node_id node);
+/* After a listener event that concerned this node. */
+void check_event(struct engine *e, node_id node);
+void check_ready(struct engine *e, node_id node);
+void check_step(struct engine *e);
+void check_everything(struct engine *e);
+/* When the worklist is empty, and after the sweep. */
+void check_drained(struct engine *e);
+void check_finished(struct engine *e);
+
+#endif

@@ -1,0 +1,40 @@
+/* The parts recorded for illegal values: all of the engine that rules see. */
+#ifndef LEGALIZE_RECORDS_H
+#define LEGALIZE_RECORDS_H
+
+#include "legalize/engine/engine.h"
+
+/* A record is a header, count << 2 | extension, and then an entry for each part. A Processed part can never be
+ * replaced, so its entry is the value itself; any other's is its cell, with this bit. */
+#define ENTRY_IS_CELL 0x80000000U
+
+/* A value that consists of these parts. `known` tells what the spare bits of the last hold. */
+value record_parts(builder *b, type_id type, const value *parts, uint32_t count, enum extension known);
+
+static inline bool has_record(const builder *b, value v)
+{
+    return node_at(b->f, v)->state & MARK_PARTS;
+}
+
+static inline const uint32_t *record_of(const builder *b, value v)
+{
+    return &b->engine->records.items[node_at(b->f, v)->note];
+}
+
+static inline enum extension recorded_extension(const builder *b, value v)
+{
+    return *record_of(b, v) & EXTEND_BOTH;
+}
+
+static inline uint32_t recorded_count(const builder *b, value v)
+{
+    return *record_of(b, v) >> 2;
+}
+
+static inline value recorded_part(const builder *b, value v, uint32_t index)
+{
+    uint32_t entry = record_of(b, v)[1 + index];
+    return entry & ENTRY_IS_CELL ? b->engine->cells.items[cell_root(b->engine, entry & ~ENTRY_IS_CELL)].value : entry;
+}
+
+#endif

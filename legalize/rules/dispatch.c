@@ -1,0 +1,140 @@
+/* Choosing the rule for a node: a specific rule, then its class's, then its definition. */
+#include "dag/text.h"
+#include "legalize/rules/lower.h"
+#include "legalize/rules/rule.h"
+
+/* The type that makes an operation hard: an illegal one if there is any. */
+static type_id troubling_type(builder *b, const operation *o)
+{
+    for (uint32_t i = 0; i < o->count; i++)
+        if (!target_holds(b->target, type_of(b, o->in[i])))
+            return type_of(b, o->in[i]);
+    for (uint32_t i = 0; i < o->result_count; i++)
+        if (!target_holds(b->target, o->types[i]))
+            return o->types[i];
+    return o->count ? type_of(b, o->in[0]) : o->types[0];
+}
+
+void refuse(builder *b, const operation *o, const char *reason)
+{
+    bool is_foreign = op_table[o->op].detail == DETAIL_FOREIGN;
+    fail(b->context, LGL_ERROR_UNSUPPORTED, "cannot legalize %s on %s for %s: %s",
+         is_foreign ? (const char *)blob_at(b->f, o->detail).bytes : op_table[o->op].name,
+         type_name(b->context, troubling_type(b, o)), b->target->name, reason);
+}
+
+bool target_does(builder *b, enum op op, type_id first, type_id second)
+{
+    return has(b, op, first) && has(b, op, second);
+}
+
+/* Tries a rule, and if it applies, returns its name. */
+#define TRY(rule)                                                                                                      \
+    do {                                                                                                               \
+        *result = rule(b, o);                                                                                          \
+        if (*result)                                                                                                   \
+            return #rule;                                                                                              \
+    } while (0)
+
+static const char *lower_integer(builder *b, const operation *o, value *result)
+{
+    enum action action = action_for(b, o->types[0]);
+    if (action == ACTION_PROMOTE)
+        TRY(promote);
+    if (action == ACTION_EXPAND)
+        TRY(expand);
+    TRY(define_integer);
+    TRY(define_bit_operation);
+    TRY(lower_by_routine);
+    return NULL;
+}
+
+static const char *lower_scalar(builder *b, const operation *o, value *result)
+{
+    switch (o->op) {
+    case OP_TRUNC:
+    case OP_ZEXT:
+    case OP_SEXT: TRY(lower_resize); return NULL;
+    case OP_ICMP:
+    case OP_ICMP_MASK: TRY(lower_compare); return NULL;
+    case OP_SELECT: TRY(lower_select); return NULL;
+    case OP_FREEZE: TRY(lower_freeze); return NULL;
+    case OP_PTRADD:
+    case OP_PTRTOINT:
+    case OP_INTTOPTR: TRY(lower_pointer_operation); return NULL;
+    default: break;
+    }
+    if (!is_float(b, type_of(b, o->in[0])) && !is_float(b, o->types[0]))
+        return lower_integer(b, o, result);
+    TRY(lower_double_double);
+    TRY(lower_float_conversion);
+    TRY(lower_float);
+    TRY(define_float);
+    TRY(define_float_by_bits);
+    return NULL;
+}
+
+static const char *lower_structural(builder *b, const operation *o, value *result)
+{
+    switch (o->op) {
+    case OP_BITCAST:
+    case OP_TO_BITS:
+    case OP_FROM_BITS: TRY(lower_bitcast); return NULL;
+    case OP_ADDC:
+    case OP_ADDE:
+    case OP_SUBC:
+    case OP_SUBE: TRY(lower_glue); return NULL;
+    case OP_SHUFFLE: TRY(lower_shuffle); return NULL;
+    default: TRY(lower_lanes); return NULL;
+    }
+}
+
+static const char *lower_value(builder *b, const operation *o, value *result)
+{
+    switch (op_table[o->op].op_class) {
+    case CLASS_STRUCTURAL: return lower_structural(b, o, result);
+    case CLASS_REDUCTION: TRY(lower_reduction); return NULL;
+    case CLASS_MEMORY:
+        TRY(lower_atomic);
+        TRY(lower_memory);
+        TRY(lower_masked);
+        return NULL;
+    default: break;
+    }
+    if (!type_lanes(b, o->types[0]))
+        return lower_scalar(b, o, result);
+    TRY(lower_lanewise);
+    TRY(unroll);
+    return NULL;
+}
+
+static const char *lower_boundary(builder *b, node_id node, const operation *o, value *results)
+{
+    switch (o->op) {
+    case OP_PART: results[0] = one_step_part(b, o->in[0], o->detail); return "one_step_part";
+    case OP_CALL:
+    case OP_INVOKE:
+    case OP_TAIL_CALL: lower_call(b, o, results); return "lower_call";
+    case OP_RET: lower_return(b, o); return "lower_return";
+    case OP_VA_ARG: results[0] = lower_va_arg(b, o); return "lower_va_arg";
+    case OP_DEBUG_VALUE: lower_debug_value(b, o); return "lower_debug_value";
+    case OP_FOREIGN:
+    case OP_FOREIGN_PURE: refuse(b, o, "it is a foreign operation, and no hook lowers it");
+    default: lower_control(b, node, o, results); return "lower_control";
+    }
+}
+
+const char *lower(builder *b, node_id node, const operation *o, value *results)
+{
+    if (op_table[o->op].op_class == CLASS_BOUNDARY)
+        return lower_boundary(b, node, o, results);
+    if (op_table[o->op].op_class == CLASS_LEAF) {
+        results[0] = from_parts(b, o->types[0], leaf_parts(b, node));
+        return "leaf_parts";
+    }
+    const char *name = lower_value(b, o, results);
+    if (!name)
+        refuse(b, o, "the target has neither an instruction nor a routine for it");
+    results[1] = b->second;
+    return name;
+}

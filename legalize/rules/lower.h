@@ -1,0 +1,14 @@
+/* The rules, as the engine sees them. */
+#ifndef LEGALIZE_LOWER_H
+#define LEGALIZE_LOWER_H
+
+#include "dag/build.h"
+
+/* Builds what a node that is not legal becomes, stores a value of the same type for each result but the chain, and
+ * returns the name of the rule. `results` has room for at least two. */
+const char *lower(builder *b, node_id node, const struct operation *o, value *results);
+
+/* Lowers the function's signature, and sees that it has a `params` node if it will need one. */
+void lower_signature(builder *b);
+
+#endif

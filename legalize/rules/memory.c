@@ -1,0 +1,295 @@
+/* Loads, stores and the stack. An access touches exactly its own bytes, and claims only the alignment that it has. */
+#include "legalize/rules/rule.h"
+
+value load(builder *b, type_id type, value address, union access access)
+{
+    return build(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
+}
+
+void store(builder *b, value address, value x, union access access)
+{
+    build(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
+}
+
+value offset_address(builder *b, value address, uint64_t bytes)
+{
+    return bytes ? binary(b, OP_PTRADD, address, constant(b, b->target->offset_type, bytes)) : address;
+}
+
+union access access_at(union access access, uint64_t bytes)
+{
+    if (bytes)
+        access.align_log2 = smaller(access.align_log2, (uint32_t)__builtin_ctzll(bytes)) & 63;
+    return access;
+}
+
+union access natural_access(builder *b, type_id type)
+{
+    union access access = {.detail = 0};
+    access.align_log2 = log2_floor(abi_alignment(b->target, type)) & 63;
+    return access;
+}
+
+union access narrow_access(builder *b, union access access, type_id type, uint32_t bytes)
+{
+    access.narrow = (8 * bytes < type_bits(b, type) ? log2_floor(bytes) + 1 : 0) & 15;
+    return access;
+}
+
+value stack_slot(builder *b, uint64_t bytes, union access access)
+{
+    type_id type = b->target->offset_type;
+    if (bytes > low_bits_mask(type_bits(b, type)))
+        fail(b->context, LGL_ERROR_UNSUPPORTED, "a temporary of %llu bytes is more than %s can address",
+             (unsigned long long)bytes, b->target->name);
+    return build(b, OP_SLOT, TYPE_PTR, 0, access.detail, constant(b, type, bytes), 0, 0);
+}
+
+value slot_for(builder *b, type_id type)
+{
+    uint64_t align = abi_alignment(b->target, type);
+    return stack_slot(b, ((target_bits(b->target, type) + 7) / 8 + align - 1) / align * align, natural_access(b, type));
+}
+
+/* A value's bytes in memory. */
+struct place {
+    value address;
+    union access access;
+    uint64_t size;
+};
+
+static struct place place_of(builder *b, const operation *o, type_id type)
+{
+    return (struct place){o->in[0], {.detail = o->detail}, (target_bits(b->target, type) + 7) / 8};
+}
+
+static struct place inside(builder *b, struct place whole, uint64_t offset, uint64_t size)
+{
+    return (struct place){offset_address(b, whole.address, offset), access_at(whole.access, offset), size};
+}
+
+/* Where the bytes of an integer from the `low`th least significant on are. */
+static struct place significant_bytes(builder *b, struct place whole, uint64_t low, uint64_t size)
+{
+    return inside(b, whole, b->target->big_endian ? whole.size - low - size : low, size);
+}
+
+/* The next piece of an odd number of bytes, from the lowest address: the largest power of two left. */
+static uint32_t piece_size(uint64_t left)
+{
+    return 1U << log2_floor(left);
+}
+
+static uint64_t piece_shift(builder *b, struct place place, uint64_t offset, uint32_t size)
+{
+    return 8 * (b->target->big_endian ? place.size - offset - size : offset);
+}
+
+/* Zero-extended into a register that holds them. */
+static value load_bytes(builder *b, type_id type, struct place place)
+{
+    value result = 0;
+    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
+        size = piece_size(place.size - offset);
+        struct place piece = inside(b, place, offset, size);
+        value bytes = load(b, type, piece.address, narrow_access(b, piece.access, type, size));
+        bytes = shift_left(b, bytes, piece_shift(b, place, offset, size));
+        result = result ? bit_or(b, result, bytes) : bytes;
+    }
+    return result;
+}
+
+static void store_bytes(builder *b, value x, struct place place)
+{
+    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
+        size = piece_size(place.size - offset);
+        struct place piece = inside(b, place, offset, size);
+        store(b, piece.address, shift_right(b, x, piece_shift(b, place, offset, size)),
+              narrow_access(b, piece.access, type_of(b, x), size));
+    }
+}
+
+/* Limbs are visited by rising address. */
+static uint32_t limb_in_turn(builder *b, uint32_t count, uint32_t turn)
+{
+    return b->target->big_endian ? count - 1 - turn : turn;
+}
+
+static struct place limb_place(builder *b, struct place whole, type_id limb, uint32_t index)
+{
+    uint32_t size = type_bits(b, limb) / 8;
+    return significant_bytes(b, whole, (uint64_t)index * size, smaller(size, (uint32_t)whole.size - index * size));
+}
+
+static value load_integer(builder *b, type_id type, struct place place)
+{
+    struct breakdown step = breakdown_of(b, type);
+    struct parts parts = new_parts(b, step.count);
+    for (uint32_t turn = 0; turn < step.count; turn++) {
+        uint32_t i = limb_in_turn(b, step.count, turn);
+        parts.at[i] = load_bytes(b, step.part, limb_place(b, place, step.part, i));
+    }
+    parts.known = type_bits(b, type) % 8 ? EXTEND_ANY : EXTEND_ZERO;
+    return from_parts(b, type, parts);
+}
+
+/* The spare bits of a last byte are stored as zeros. */
+static void store_integer(builder *b, value x, struct place place)
+{
+    struct breakdown step = breakdown_of(b, type_of(b, x));
+    enum extension extension = bits_of(b, x) % 8 ? EXTEND_ZERO : EXTEND_ANY;
+    if (step.action == ACTION_PROMOTE) {
+        store_bytes(b, in_register(b, x, step.part, extension), place);
+        return;
+    }
+    struct parts parts = limbs(b, x, extension);
+    for (uint32_t turn = 0; turn < parts.count; turn++) {
+        uint32_t i = limb_in_turn(b, parts.count, turn);
+        store_bytes(b, parts.at[i], limb_place(b, place, step.part, i));
+    }
+}
+
+/* The widest integer that fits the `left` bytes and that the register can be seen as lanes of; else its own lane. */
+static type_id chunk_view(builder *b, type_id vector, uint64_t left)
+{
+    uint32_t bits = type_bits(b, vector) * type_lanes(b, vector);
+    for (uint32_t chunk = smaller(8 * piece_size(left), type_bits(b, b->target->widest)); chunk > type_bits(b, vector);
+         chunk /= 2) {
+        type_id view = type_vector(b->context, type_int(b->context, chunk), bits / chunk);
+        if (target_holds(b->target, view))
+            return view;
+    }
+    return vector;
+}
+
+/* The first lanes of a vector register. Chunks only get smaller, so each starts at a multiple of its size. */
+static value load_lanes(builder *b, type_id type, struct place place)
+{
+    value vector = undefined(b, type);
+    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
+        type_id view = chunk_view(b, type, place.size - offset);
+        size = type_bits(b, view) / 8;
+        struct place chunk = inside(b, place, offset, size);
+        value lane = load(b, type_scalar(b, view), chunk.address, chunk.access);
+        vector = build(b, OP_INSERT, view, 0, offset / size, bitcast(b, vector, view), lane, 0);
+    }
+    return bitcast(b, vector, type);
+}
+
+static void store_lanes(builder *b, value vector, struct place place)
+{
+    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
+        type_id view = chunk_view(b, type_of(b, vector), place.size - offset);
+        size = type_bits(b, view) / 8;
+        struct place chunk = inside(b, place, offset, size);
+        store(b, chunk.address, lane_of(b, bitcast(b, vector, view), offset / size), chunk.access);
+    }
+}
+
+/* Where a part that follows the one before it in memory is. The last may be cut short. */
+static struct place part_place(builder *b, struct place whole, type_id part, uint32_t index)
+{
+    uint64_t size = target_bits(b->target, part) / 8;
+    uint64_t left = whole.size - index * size;
+    return inside(b, whole, index * size, size < left ? size : left);
+}
+
+static bool is_whole(builder *b, struct place place, type_id type)
+{
+    return 8 * place.size == target_bits(b->target, type);
+}
+
+/* A promoted vector's lanes are packed, so memory sees it as scalarized. */
+static struct breakdown parts_in_memory(builder *b, type_id type)
+{
+    struct breakdown step = breakdown_of(b, type);
+    if (step.action == ACTION_PROMOTE_LANES)
+        return (struct breakdown){step.action, type_scalar(b, type), type_lanes(b, type), step.mask};
+    return step;
+}
+
+static value lower_load(builder *b, const operation *o)
+{
+    type_id type = o->types[0];
+    struct place place = place_of(b, o, type);
+    if (place.access.narrow) {
+        type_id stored = type_int(b->context, 8 * (uint64_t)narrow_bytes(place.access));
+        place.access.narrow = 0;
+        return resize(b, load(b, stored, place.address, place.access), type, EXTEND_ZERO);
+    }
+    if (!type_lanes(b, type) && is_integer(b, type))
+        return load_integer(b, type, place);
+    if (type_bits(b, type) % 8)
+        return bitcast(b, load(b, type_int(b->context, target_bits(b->target, type)), place.address, place.access),
+                       type);
+    struct breakdown step = parts_in_memory(b, type);
+    struct parts parts = new_parts(b, step.count);
+    for (uint32_t i = 0; i < step.count; i++) {
+        struct place part = part_place(b, place, step.part, i);
+        parts.at[i] = is_whole(b, part, step.part) ? load(b, step.part, part.address, part.access)
+                                                   : load_lanes(b, step.part, part);
+    }
+    return step.action == ACTION_PROMOTE_LANES ? from_lanes(b, type, parts.at) : from_parts(b, type, parts);
+}
+
+static void store_parts(builder *b, value x, struct place place)
+{
+    struct breakdown step = parts_in_memory(b, type_of(b, x));
+    const value *parts = step.action == ACTION_PROMOTE_LANES ? lanes_of(b, x) : one_step_parts(b, x).at;
+    for (uint32_t i = 0; i < step.count; i++) {
+        struct place part = part_place(b, place, step.part, i);
+        if (is_whole(b, part, step.part))
+            store(b, part.address, parts[i], part.access);
+        else
+            store_lanes(b, parts[i], part);
+    }
+}
+
+static void lower_store(builder *b, const operation *o)
+{
+    value x = o->in[1];
+    type_id type = type_of(b, x);
+    struct place place = place_of(b, o, type);
+    if (place.access.narrow) {
+        type_id stored = type_int(b->context, 8 * (uint64_t)narrow_bytes(place.access));
+        place.access.narrow = 0;
+        store(b, place.address, resize(b, x, stored, EXTEND_ANY), place.access);
+    } else if (!type_lanes(b, type) && is_integer(b, type)) {
+        store_integer(b, x, place);
+    } else if (type_bits(b, type) % 8) {
+        store(b, place.address, bitcast(b, x, type_int(b->context, target_bits(b->target, type))), place.access);
+    } else {
+        store_parts(b, x, place);
+    }
+}
+
+/* memcpy, memmove and memset. */
+static void lower_bulk(builder *b, const operation *o)
+{
+    type_id size = b->target->offset_type;
+    value in[] = {o->in[0], o->in[1], in_register(b, o->in[2], size, EXTEND_ZERO)};
+    if (has(b, o->op, size) && has(b, o->op, b->target->narrowest) && has(b, o->op, TYPE_PTR)) {
+        if (o->op == OP_MEMSET)
+            in[1] = in_register(b, in[1], b->target->narrowest, EXTEND_ANY);
+        rebuild(b, o, in, NULL);
+        return;
+    }
+    if (o->op == OP_MEMSET)
+        in[1] = resize(b, in[1], type_int(b->context, b->target->int_bits), EXTEND_ZERO);
+    call_runtime(b, op_table[o->op].routine_stem, TYPE_PTR, in, 3, EXTEND_SIGN);
+}
+
+value lower_memory(builder *b, const operation *o)
+{
+    switch (o->op) {
+    case OP_LOAD: return lower_load(b, o);
+    case OP_STORE: lower_store(b, o); return b->chain;
+    case OP_SLOT:
+    case OP_ALLOCA:
+        return rebuild(b, o, (value[]){in_register(b, o->in[0], b->target->offset_type, EXTEND_ZERO)}, o->types);
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET: lower_bulk(b, o); return b->chain;
+    default: return 0;
+    }
+}

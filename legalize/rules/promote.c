@@ -1,0 +1,109 @@
+/* Promotion: an integer, or each lane of a vector, works in a wider one. The op table says how the operands must be
+ * extended for that; the few operations that see the width itself have rules of their own. */
+#include "legalize/rules/rule.h"
+
+/* What an operation leaves above its result, given what its operands had there. */
+static enum extension result_extension(const operation *o, enum extension used, enum extension x, enum extension y)
+{
+    switch (o->op) {
+    case OP_AND: return ((x | y) & EXTEND_ZERO) | (x & y) | (x == EXTEND_BOTH || y == EXTEND_BOTH ? EXTEND_BOTH : 0);
+    case OP_OR:
+    case OP_XOR: return x & y;
+    case OP_SHL: y = EXTEND_BOTH; /* fall through */
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL: return x & y & ((o->flags & FLAG_NUW ? EXTEND_ZERO : 0) | (o->flags & FLAG_NSW ? EXTEND_SIGN : 0));
+    case OP_ABS: return EXTEND_ZERO;
+    default: return used;
+    }
+}
+
+/* A constant can have either extension. A small negative number fits an immediate; a mask should clear high bits. */
+static enum extension extension_for_constant(builder *b, const operation *o, value other)
+{
+    bool is_logic = o->op == OP_OR || o->op == OP_XOR;
+    if (o->op == OP_AND || o->flags & FLAG_NUW || (is_logic && known_extension(b, other) == EXTEND_ZERO))
+        return EXTEND_ZERO;
+    return EXTEND_SIGN;
+}
+
+static value promoted_operand(builder *b, const operation *o, uint32_t i, type_id wide, enum extension *known)
+{
+    value v = o->in[i];
+    enum extension extension = i == 1 && op_is(o->op, TRAIT_SHIFTS) ? EXTEND_ZERO : op_table[o->op].extension;
+    if (!is_constant(b, v)) {
+        *known = extension ? extension : known_extension(b, v);
+        return in_register(b, v, wide, extension);
+    }
+    extension = extension ? extension : extension_for_constant(b, o, o->in[!i]);
+    *known = is_zero(b, sign_mask(b, in_register(b, v, wide, EXTEND_SIGN))) ? EXTEND_BOTH : extension;
+    return in_register(b, v, wide, extension);
+}
+
+static value promote_by_table(builder *b, const operation *o, type_id wide)
+{
+    enum extension known[2] = {EXTEND_ANY, EXTEND_ANY};
+    value x = promoted_operand(b, o, 0, wide, &known[0]);
+    value y = o->count > 1 ? promoted_operand(b, o, 1, wide, &known[1]) : 0;
+    value result = build(b, o->op, wide, o->flags & FLAG_EXACT, 0, x, y, 0);
+    return from_register(b, o->types[0], result, result_extension(o, op_table[o->op].extension, known[0], known[1]));
+}
+
+value promote(builder *b, const operation *o)
+{
+    type_id type = o->types[0];
+    if (op_table[o->op].shape > SHAPE_INT_BINARY)
+        return 0;
+    type_id wide = held_type(b, o->in[is_constant(b, o->in[0]) && o->count > 1]);
+    if (op_table[o->op].extension != EXTEND_NONE)
+        return promote_by_table(b, o, wide);
+    uint32_t bits = type_bits(b, type);
+    uint32_t spare = type_bits(b, wide) - bits;
+    value x;
+    switch (o->op) {
+    case OP_CTLZ:
+        x = unary(b, OP_CTLZ, in_register(b, o->in[0], wide, EXTEND_ZERO));
+        return from_register(b, type, subtract(b, x, number(b, x, spare)), EXTEND_ZERO);
+    case OP_CTTZ:
+        x = bit_or(b, in_register(b, o->in[0], wide, EXTEND_ANY), constant_ones(b, wide, bits, bits + 1));
+        return from_register(b, type, build(b, OP_CTTZ, wide, FLAG_EDGE_POISON, 0, x, 0, 0), EXTEND_ZERO);
+    case OP_BSWAP:
+    case OP_BITREVERSE:
+        x = unary(b, o->op, in_register(b, o->in[0], wide, EXTEND_ANY));
+        return from_register(b, type, shift_right(b, x, spare), EXTEND_ZERO);
+    case OP_SEXT_LOW:
+        x = in_register(b, o->in[0], wide, EXTEND_ANY);
+        return from_register(b, type, build(b, OP_SEXT_LOW, wide, 0, o->detail, x, 0, 0), EXTEND_SIGN);
+    default: return 0;
+    }
+}
+
+value lower_resize(builder *b, const operation *o)
+{
+    type_id type = o->types[0];
+    value x = o->in[0];
+    enum extension extension = op_table[o->op].extension;
+    /* A zero extension leaves the new sign bit clear, so it is a sign extension too. */
+    enum extension known = extension == EXTEND_ZERO ? EXTEND_BOTH : extension;
+    struct breakdown step = breakdown_of(b, type);
+    if (step.action == ACTION_EXPAND) {
+        struct parts parts = limbs_of(b, x, step.count, extension);
+        return record_parts(b, type, parts.at, parts.count, known);
+    }
+    return from_register(b, type, in_register(b, x, step.part, extension), known);
+}
+
+/* Offsets and addresses are computed in the target's offset type. */
+value lower_pointer_operation(builder *b, const operation *o)
+{
+    type_id offset = b->target->offset_type;
+    type_id address = type_int(b->context, b->target->pointer_bits);
+    if (o->op == OP_PTRADD)
+        return build(b, OP_PTRADD, o->types[0], o->flags, 0, o->in[0], in_register(b, o->in[1], offset, EXTEND_SIGN),
+                     0);
+    if (type_bits(b, address) > type_bits(b, offset))
+        refuse(b, o, "no integer register holds a pointer");
+    if (o->op == OP_INTTOPTR)
+        return cast(b, OP_INTTOPTR, o->types[0], in_register(b, o->in[0], offset, EXTEND_ZERO));
+    return resize(b, cast(b, OP_PTRTOINT, offset, o->in[0]), o->types[0], EXTEND_ZERO);
+}

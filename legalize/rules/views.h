@@ -1,0 +1,74 @@
+/* Views: a value as the registers, limbs or lanes that a rule wants, whatever its own action was.
+ *
+ * They also work on a value that the rule has only just built: its parts are then `part` nodes, which the engine
+ * resolves in their turn. Arrays are in the scratch arena and are the caller's to change. */
+#ifndef LEGALIZE_VIEWS_H
+#define LEGALIZE_VIEWS_H
+
+#include "legalize/engine/records.h"
+#include "legalize/rules/words.h"
+
+struct parts {
+    value *at;
+    uint32_t count;
+    enum extension known; /* of the spare bits in the last */
+};
+
+static inline struct breakdown breakdown_of(const builder *b, type_id type)
+{
+    return *target_breakdown(b->target, type);
+}
+
+static inline enum action action_for(const builder *b, type_id type)
+{
+    return target_breakdown(b->target, type)->action;
+}
+
+static inline struct parts new_parts(builder *b, uint32_t count)
+{
+    return (struct parts){SCRATCH(b->context, value, count), count, EXTEND_ANY};
+}
+
+/* The parts that the type's breakdown describes; a legal value is its own. from_parts is the reverse. */
+struct parts one_step_parts(builder *b, value v);
+value one_step_part(builder *b, value v, uint32_t index);
+value from_parts(builder *b, type_id type, struct parts parts);
+/* A constant's or undef's parts. */
+struct parts leaf_parts(builder *b, value leaf);
+
+/* The register type for an integer that needs at most one: itself, or what it is promoted to. Else the limb type. */
+static inline type_id register_for(const builder *b, type_id type)
+{
+    return target_breakdown(b->target, type)->part;
+}
+
+/* An integer, or a vector of them, cut or extended to `type`. If it is cut, the extension does not matter. */
+value in_register(builder *b, value v, type_id type, enum extension extension);
+/* The extensions that in_register gives for nothing. */
+enum extension known_extension(const builder *b, value v);
+/* The type that a promoted value's part really has: a vector of i1 keeps the lanes of the compare that made it. */
+type_id held_type(const builder *b, value v);
+/* A value of `type` from a register whose low bits hold it, and whose higher ones are `known`. */
+value from_register(builder *b, type_id type, value held, enum extension known);
+
+/* Any scalar integer as `count` limbs of the widest register, lowest first: cut, or extended. */
+struct parts limbs_of(builder *b, value v, uint32_t count, enum extension extension);
+/* The same, with as many as it needs. */
+struct parts limbs(builder *b, value v, enum extension extension);
+/* The reverse, for any integer type that the limbs can fill. */
+value from_limbs(builder *b, type_id type, struct parts limbs);
+
+/* A legal scalar that is zero exactly when the integer is. */
+value condition_of(builder *b, value v);
+
+value lane_of(builder *b, value vector, uint32_t lane);
+value *lanes_of(builder *b, value vector);
+value from_lanes(builder *b, type_id type, const value *lanes);
+
+static inline bool in_vector_registers(const builder *b, type_id type)
+{
+    enum action action = action_for(b, type);
+    return action == ACTION_SPLIT || action == ACTION_WIDEN || (action == ACTION_LEGAL && type_lanes(b, type));
+}
+
+#endif
