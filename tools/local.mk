@@ -44,3 +44,4 @@ libtools_la_SOURCES += tools/eval/report.c
 libtools_la_SOURCES += tools/eval/routines.c
 libtools_la_SOURCES += tools/eval/run.c
 libtools_la_SOURCES += tools/eval/vector.c
+include tools/llvm/local.mk

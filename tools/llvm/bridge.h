@@ -20,9 +20,9 @@ const char *bridge_cpu(const struct bridge *bridge);
  * it, data has no contents and foreign nodes cannot stand on their own. */
 lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole);
 
-/* The module as LLVM text, which lasts as long as the context. If `bridge` is not NULL, the module was read from it, and
- * it is rewritten in place, once; all that the graph does not hold is kept. The target is the one that the module was
- * legalized for, or NULL if it was not. */
+/* The module as LLVM text, which lasts as long as the context. If `bridge` is not NULL, the module was read from it,
+ * and it is rewritten in place, once; all that the graph does not hold is kept. The target is the one that the module
+ * was legalized for, or NULL if it was not. */
 const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *target, size_t *size);
 
 #endif

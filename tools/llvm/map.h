@@ -1,0 +1,24 @@
+/* A map from LLVM's handles to whatever the bridge knows about them. It lives in an arena. */
+#ifndef TOOLS_LLVM_MAP_H
+#define TOOLS_LLVM_MAP_H
+
+#include "legalize/toolkit.h"
+
+struct map {
+    lgl_context *context;
+    struct index index;
+    VECTOR(struct map_entry {
+        const void *key;
+        void *item;
+    }) entries;
+};
+
+struct map map_new(lgl_context *context, struct arena *arena);
+/* NULL if the key is not there. */
+void *map_find(const struct map *map, const void *key);
+/* The key is not there yet. */
+void map_add(struct map *map, const void *key, void *item);
+/* Adds a zeroed item, and returns it. */
+void *map_add_new(struct map *map, const void *key, size_t size);
+
+#endif

@@ -1,0 +1,47 @@
+/* Calls, invokes and landing pads. */
+#include "tools/llvm/read/reader.h"
+
+static struct values read_ordinary_call(struct reader *r, LLVMValueRef call)
+{
+    bool is_invoke = LLVMIsAInvokeInst(call);
+    LLVMTailCallKind tail = is_invoke ? LLVMTailCallKindNone : LLVMGetTailCallKind(call);
+    value_list in = {0};
+    append_values(r, &in, LLVMGetCalledValue(call));
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        append_values(r, &in, LLVMGetOperand(call, i));
+    read_bundles(r, call);
+    struct operation operation = {.op = is_invoke ? OP_INVOKE : OP_CALL,
+                                  .flags = tail == LLVMTailCallKindTail ? FLAG_TAIL : 0,
+                                  .detail = signature_of(r->bridge, call),
+                                  .count = in.count,
+                                  .in = in.items};
+    if (tail == LLVMTailCallKindMustTail)
+        operation.op = OP_TAIL_CALL;
+    return build_like(r, operation, LLVMTypeOf(call));
+}
+
+struct values read_call(struct reader *r, LLVMValueRef call)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    struct values results;
+    if (is_intrinsic(callee))
+        return read_intrinsic(r, call, &results) ? results : read_foreign(r, call);
+    return LLVMIsAInlineAsm(callee) ? read_foreign(r, call) : read_ordinary_call(r, call);
+}
+
+/* A filter of n types becomes the address n + 1, which no type has, and then the types. */
+struct values read_landing_pad(struct reader *r, LLVMValueRef pad)
+{
+    value_list in = {0};
+    for (unsigned i = 0; i < LLVMGetNumClauses(pad); i++) {
+        LLVMValueRef clause = LLVMGetClause(pad, i);
+        if (is_aggregate(LLVMTypeOf(clause))) {
+            value mark = constant(&r->b, TYPE_PTR, member_count(LLVMTypeOf(clause)) + 1);
+            SCRATCH_PUSH(r->context, in, mark);
+        }
+        append_values(r, &in, clause);
+    }
+    struct operation operation = {
+        .op = OP_LANDING_PAD, .detail = LLVMIsCleanup(pad) != 0, .count = in.count, .in = in.items};
+    return build_like(r, operation, LLVMTypeOf(pad));
+}

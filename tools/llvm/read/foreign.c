@@ -1,0 +1,183 @@
+/* What the graph does not model becomes a foreign node, which holds only the operands that vary.
+ *
+ * With the source module at hand, the writer finds the rest in the node's origin. For a graph that must stand on its
+ * own, the payload has it: a small LLVM module, whose one function makes the call on its parameters. An intrinsic that
+ * needs nothing but its name has an empty payload. */
+#include "tools/llvm/read/reader.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* The payload of what cannot be cut out of its function. */
+static const char bound_payload[] = "; needs its source module";
+
+static const char *foreign_name(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMCatchSwitch: return "catchswitch";
+    case LLVMCatchPad: return "catchpad";
+    case LLVMCatchRet: return "catchret";
+    case LLVMCleanupPad: return "cleanuppad";
+    case LLVMCleanupRet: return "cleanupret";
+    default:
+        return LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) ? "asm" : name_of(LLVMGetCalledValue(instruction));
+    }
+}
+
+static bool is_token(LLVMValueRef v)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(v)) == LLVMTokenTypeKind;
+}
+
+static bool can_stand_alone(LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction) || is_token(instruction) ||
+        LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail)
+        return false;
+    for (unsigned i = 0; i < bundle_operands_end(instruction); i++)
+        if (is_token(LLVMGetOperand(instruction, i)) || is_intrinsic(LLVMGetOperand(instruction, i)))
+            return false;
+    return true;
+}
+
+static bool name_is_enough(LLVMValueRef call)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (!is_intrinsic(callee) || LLVMGetNumOperandBundles(call) || LLVMIsFunctionVarArg(function_type_of(call)) ||
+        LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMStructTypeKind)
+        return false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (!is_carried(LLVMGetOperand(call, i)) ||
+            LLVMGetCallSiteEnumAttribute(call, i + 1, attribute_kind("elementtype")) || argument_alignment(call, i))
+            return false;
+    return true;
+}
+
+static void strip_metadata(LLVMValueRef instruction)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
+    for (unsigned i = 0; i < count; i++)
+        LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
+    LLVMDisposeValueMetadataEntries(entries);
+    LLVMInstructionSetDebugLoc(instruction, NULL);
+}
+
+static LLVMValueRef add_wrapper(struct reader *r, LLVMModuleRef module, LLVMValueRef call)
+{
+    VECTOR(LLVMTypeRef) types = {0};
+    for (unsigned i = 0; i < bundle_operands_end(call); i++)
+        if (is_carried(LLVMGetOperand(call, i)))
+            SCRATCH_PUSH(r->context, types, LLVMTypeOf(LLVMGetOperand(call, i)));
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(r->bridge->llvm), types.items, types.count, false);
+    return LLVMAddFunction(module, "f", type);
+}
+
+/* Without its comments and empty lines. */
+static const char *compact(struct reader *r, const char *printed)
+{
+    struct text text = {.context = r->context};
+    for (const char *line = printed; *line; line += strspn(line, "\n")) {
+        size_t length = strcspn(line, "\n");
+        if (*line != ';')
+            text_format(&text, "%.*s\n", (int)length, line);
+        line += length;
+    }
+    return text_string(&text);
+}
+
+static const char *print_alone(struct reader *r, LLVMValueRef call)
+{
+    struct bridge *bridge = r->bridge;
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
+    LLVMSetDataLayout(module, LLVMGetDataLayoutStr(bridge->module));
+    LLVMValueRef wrapper = add_wrapper(r, module, call);
+    LLVMValueRef copy = LLVMInstructionClone(call);
+    unsigned end = bundle_operands_end(call);
+    for (unsigned i = 0, next = 0; i < end; i++)
+        if (is_carried(LLVMGetOperand(call, i)))
+            LLVMSetOperand(copy, i, LLVMGetParam(wrapper, next++));
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (is_intrinsic(callee))
+        LLVMSetOperand(copy, end, LLVMAddFunction(module, name_of(callee), function_type_of(callee)));
+    LLVMPositionBuilderAtEnd(bridge->builder, LLVMAppendBasicBlockInContext(bridge->llvm, wrapper, ""));
+    LLVMInsertIntoBuilder(bridge->builder, copy);
+    LLVMBuildUnreachable(bridge->builder);
+    strip_metadata(copy);
+    char *printed = LLVMPrintModuleToString(module);
+    LLVMDisposeModule(module);
+    return compact(r, take_string(r->context, printed));
+}
+
+static const char *payload_for(struct reader *r, LLVMValueRef instruction)
+{
+    if (!r->whole || !can_stand_alone(instruction))
+        return bound_payload;
+    return name_is_enough(instruction) ? "" : print_alone(r, instruction);
+}
+
+static void append_carried(struct reader *r, value_list *in, LLVMValueRef instruction, unsigned first, unsigned end)
+{
+    for (unsigned i = first; i < end; i++)
+        if (is_carried(LLVMGetOperand(instruction, i)))
+            append_values(r, in, LLVMGetOperand(instruction, i));
+}
+
+static struct values build_foreign(struct reader *r, const char *name, const char *payload, value_list in,
+                                   struct flat_type results)
+{
+    struct values values = new_values(r, results.count);
+    blob_id detail = foreign_detail(r->b.f, name, payload, strlen(payload));
+    build_operation(&r->b,
+                    &(struct operation){OP_FOREIGN, 0, detail, in.count, results.count, in.items, results.leaves},
+                    values.items);
+    return values;
+}
+
+/* Every C++ handler needs this i32. Where that is not legal, the node gives the number as an address. */
+static bool needs_type_id_as_address(struct reader *r, const char *name)
+{
+    return r->target && !target_holds(r->target, TYPE_I32) && !strncmp(name, FOREIGN_TYPE_ID, strlen(FOREIGN_TYPE_ID));
+}
+
+static struct values read_type_id(struct reader *r, LLVMValueRef call)
+{
+    value_list in = {0};
+    append_values(r, &in, LLVMGetOperand(call, 0));
+    value address = build_foreign(r, FOREIGN_TYPE_ID, "", in, (struct flat_type){(type_id[]){TYPE_PTR}, 1}).items[0];
+    return one_value(r, build(&r->b, OP_PTRTOINT, TYPE_I32, 0, 0, address, 0, 0));
+}
+
+struct values read_foreign(struct reader *r, LLVMValueRef instruction)
+{
+    const char *name = foreign_name(instruction);
+    if (needs_type_id_as_address(r, name))
+        return read_type_id(r, instruction);
+    value_list in = {0};
+    append_carried(r, &in, instruction, 0, (unsigned)LLVMGetNumOperands(instruction));
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    if (LLVMIsATerminatorInst(instruction)) {
+        LLVMTypeRef address = LLVMTypeOf(r->function);
+        bool has_results = flatten(r->bridge, type)->count;
+        type =
+            has_results ? LLVMStructTypeInContext(r->bridge->llvm, (LLVMTypeRef[]){type, address}, 2, false) : address;
+    }
+    return build_foreign(r, name, payload_for(r, instruction), in, *flatten(r->bridge, type));
+}
+
+void read_bundles(struct reader *r, LLVMValueRef call)
+{
+    value_list in = {0};
+    append_carried(r, &in, call, LLVMGetNumArgOperands(call), bundle_operands_end(call));
+    if (in.count)
+        build_foreign(r, FOREIGN_BUNDLES, bound_payload, in, (struct flat_type){0});
+}
+
+/* Its origin is the constant itself. */
+value read_foreign_constant(struct reader *r, LLVMValueRef constant)
+{
+    builder b = r->b;
+    b.location = location_new(b.f, (struct location){.origin = constant});
+    blob_id detail = foreign_detail(b.f, FOREIGN_CONSTANT, bound_payload, strlen(bound_payload));
+    return build(&b, OP_FOREIGN_PURE, read_type(r, constant), 0, detail, 0, 0, 0);
+}

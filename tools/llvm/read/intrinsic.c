@@ -1,0 +1,214 @@
+/* Intrinsics: those that are an operation of the graph, and small ones that other operations spell. */
+#include "tools/llvm/read/reader.h"
+
+/* At most one of these is set. */
+struct reading {
+    const struct intrinsic *intrinsic;
+    const struct expansion *expansion;
+};
+
+uint64_t immediate_argument(LLVMValueRef call, unsigned index)
+{
+    return LLVMConstIntGetZExtValue(LLVMGetOperand(call, index));
+}
+
+static struct values read_nothing(struct reader *r, LLVMValueRef call)
+{
+    (void)r, (void)call;
+    return (struct values){0};
+}
+
+static struct values read_first_argument(struct reader *r, LLVMValueRef call)
+{
+    return read_values(r, LLVMGetOperand(call, 0));
+}
+
+static struct values read_true(struct reader *r, LLVMValueRef call)
+{
+    return read_values(r, LLVMConstAllOnes(LLVMTypeOf(call)));
+}
+
+static struct values read_is_constant(struct reader *r, LLVMValueRef call)
+{
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    return one_value(r, constant(&r->b, TYPE_I1, LLVMIsConstant(x) && !is_carried(x)));
+}
+
+/* "Unknown" is always a right answer: 0 for a lower bound, and all ones for an upper. */
+static struct values read_object_size(struct reader *r, LLVMValueRef call)
+{
+    return read_values(r, (immediate_argument(call, 1) ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call)));
+}
+
+/* Only a fence on a legal type can stay one. */
+static struct values read_arithmetic_fence(struct reader *r, LLVMValueRef call)
+{
+    bool can_stay = !r->target || target_holds(r->target, read_type(r, call));
+    return can_stay ? read_foreign(r, call) : read_first_argument(r, call);
+}
+
+/* The pointer moves down by the bits that the mask clears, and so keeps its provenance. */
+static struct values read_pointer_mask(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    value pointer = read_operand(r, call, 0);
+    value mask = read_operand(r, call, 1);
+    type_id type = type_of(b, mask);
+    value address = build(b, OP_PTRTOINT, type, 0, 0, pointer, 0, 0);
+    value distance = build(b, OP_SUB, type, 0, 0, build(b, OP_AND, type, 0, 0, address, mask, 0), address, 0);
+    return one_value(r, build(b, OP_PTRADD, type_of(b, pointer), 0, 0, pointer, distance, 0));
+}
+
+static struct values read_relative_load(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    value table = read_operand(r, call, 0);
+    value entry = build(b, OP_PTRADD, TYPE_PTR, 0, 0, table, read_operand(r, call, 1), 0);
+    value offset = build(b, OP_LOAD, TYPE_I32, 0, 0, entry, 0, 0);
+    return one_value(r, build(b, OP_PTRADD, TYPE_PTR, 0, 0, table, offset, 0));
+}
+
+static struct values read_from_half(struct reader *r, LLVMValueRef call)
+{
+    value half = build(&r->b, OP_BITCAST, TYPE_HALF, 0, 0, read_operand(r, call, 0), 0, 0);
+    return one_value(r, build(&r->b, OP_FPEXT, read_type(r, call), 0, 0, half, 0, 0));
+}
+
+static struct values read_to_half(struct reader *r, LLVMValueRef call)
+{
+    value half = build(&r->b, OP_FPTRUNC, TYPE_HALF, 0, 0, read_operand(r, call, 0), 0, 0);
+    return one_value(r, build(&r->b, OP_BITCAST, TYPE_I16, 0, 0, half, 0, 0));
+}
+
+/* Long multiplication with xor for add. */
+static struct values read_carryless_product(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    value x = read_operand(r, call, 0);
+    value y = read_operand(r, call, 1);
+    type_id type = type_of(b, x);
+    value product = constant(b, type, 0);
+    for (uint32_t i = 0; i < type_at(r->context, type)->bits; i++) {
+        value bit = build(b, OP_AND, type, 0, 0, y, constant_ones(b, type, i, i + 1), 0);
+        product = build(b, OP_XOR, type, 0, 0, product, build(b, OP_MUL, type, 0, 0, x, bit, 0), 0);
+    }
+    return one_value(r, product);
+}
+
+static struct values read_block_operation(struct reader *r, LLVMValueRef call)
+{
+    enum op op = LLVMIsAMemSetInst(call) ? OP_MEMSET : LLVMIsAMemMoveInst(call) ? OP_MEMMOVE : OP_MEMCPY;
+    union access access = {.detail = 0};
+    access.align_log2 = alignment_log2(argument_alignment(call, 0)) & 63;
+    access.source_align_log2 = alignment_log2(argument_alignment(call, 1)) & 63;
+    access.is_volatile = immediate_argument(call, 3) != 0;
+    value to = read_operand(r, call, 0);
+    value from = read_operand(r, call, 1);
+    build(&r->b, op, TYPE_NONE, 0, access.detail, to, from, read_operand(r, call, 2));
+    return (struct values){0};
+}
+
+static const struct expansion scalar_expansions[] = {
+    {"llvm.memcpy", read_block_operation},
+    {"llvm.memcpy.inline", read_block_operation},
+    {"llvm.memmove", read_block_operation},
+    {"llvm.memset", read_block_operation},
+    {"llvm.memset.inline", read_block_operation},
+    {"llvm.assume", read_nothing},
+    {"llvm.fake.use", read_nothing},
+    {"llvm.donothing", read_nothing},
+    {"llvm.expect", read_first_argument},
+    {"llvm.expect.with.probability", read_first_argument},
+    {"llvm.annotation", read_first_argument},
+    {"llvm.ssa.copy", read_first_argument},
+    {"llvm.threadlocal.address", read_first_argument},
+    {"llvm.allow.runtime.check", read_true},
+    {"llvm.allow.ubsan.check", read_true},
+    {"llvm.experimental.widenable.condition", read_true},
+    {"llvm.is.constant", read_is_constant},
+    {"llvm.objectsize", read_object_size},
+    {"llvm.arithmetic.fence", read_arithmetic_fence},
+    {"llvm.ptrmask", read_pointer_mask},
+    {"llvm.load.relative", read_relative_load},
+    {"llvm.convert.from.fp16", read_from_half},
+    {"llvm.convert.to.fp16", read_to_half},
+    {"llvm.clmul", read_carryless_product},
+    {NULL, NULL},
+};
+
+static const struct expansion *find_expansion(const struct expansion *table, unsigned id)
+{
+    for (; table->name; table++)
+        if (intrinsic_id(table->name) == id)
+            return table;
+    return NULL;
+}
+
+static const struct reading *reading_for(struct reader *r, LLVMValueRef callee)
+{
+    struct reading *reading = map_find(&r->intrinsics, callee);
+    if (reading)
+        return reading;
+    reading = map_add_new(&r->intrinsics, callee, sizeof *reading);
+    unsigned id = LLVMGetIntrinsicID(callee);
+    if (!id)
+        return reading;
+    const struct expansion *scalar = find_expansion(scalar_expansions, id);
+    *reading = (struct reading){intrinsic_with_id(id), scalar ? scalar : find_expansion(vector_expansions, id)};
+    return reading;
+}
+
+/* With `reassoc`, a float sum or product may go in any order. */
+static value read_reduction(struct reader *r, LLVMValueRef call, enum op op)
+{
+    builder *b = &r->b;
+    type_id type = read_type(r, call);
+    unsigned flags = flags_of(call);
+    value first = read_operand(r, call, 0);
+    if (LLVMGetNumArgOperands(call) == 1)
+        return build(b, OP_REDUCE, type, flags, op, first, 0, 0);
+    value vector = read_operand(r, call, 1);
+    if (!(flags & FLAG_REASSOC))
+        return build(b, OP_REDUCE_ORDERED, type, flags, op, first, vector, 0);
+    return build(b, op, type, flags, 0, first, build(b, OP_REDUCE, type, flags, op, vector, 0, 0), 0);
+}
+
+static uint32_t masked_access(LLVMValueRef call, unsigned address)
+{
+    union access access = {.detail = 0};
+    access.align_log2 = alignment_log2(argument_alignment(call, address)) & 63;
+    return access.detail;
+}
+
+static struct values read_as_operation(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic)
+{
+    enum form form = intrinsic->form;
+    if (form == FORM_REDUCE)
+        return one_value(r, read_reduction(r, call, intrinsic->op));
+    unsigned count = LLVMGetNumArgOperands(call) - (form == FORM_EDGE || form == FORM_NUMBER);
+    value *in = SCRATCH(r->context, value, count);
+    for (unsigned i = 0; i < count; i++)
+        in[i] = read_operand(r, call, form == FORM_STORE ? (i + 1) % count : i);
+    struct operation operation = {.op = intrinsic->op, .flags = flags_of(call), .count = count, .in = in};
+    if (form == FORM_EDGE && immediate_argument(call, count))
+        operation.flags |= FLAG_EDGE_POISON;
+    if (form == FORM_NUMBER)
+        operation.detail = (uint32_t)immediate_argument(call, count);
+    if (form == FORM_LOAD || form == FORM_STORE) {
+        operation.flags = 0;
+        operation.detail = masked_access(call, form == FORM_STORE);
+    }
+    if (operation.op == OP_POWI)
+        in[1] = splat_like(r, in[1], type_of(&r->b, in[0]));
+    return build_like(r, operation, LLVMTypeOf(call));
+}
+
+bool read_intrinsic(struct reader *r, LLVMValueRef call, struct values *results)
+{
+    const struct reading *reading = reading_for(r, LLVMGetCalledValue(call));
+    if (reading->intrinsic)
+        *results = read_as_operation(r, call, reading->intrinsic);
+    else if (reading->expansion)
+        *results = reading->expansion->read(r, call);
+    return reading->intrinsic || reading->expansion;
+}

@@ -1,0 +1,95 @@
+/* What the files of the reader share. */
+#ifndef TOOLS_LLVM_READ_READER_H
+#define TOOLS_LLVM_READ_READER_H
+
+#include "tools/llvm/attributes.h"
+#include "tools/llvm/shapes.h"
+#include "tools/llvm/spelling.h"
+
+/* What one LLVM value flattens to. They last while the function is read. */
+struct values {
+    value *items;
+    uint32_t count;
+};
+
+typedef VECTOR(value) value_list;
+
+struct reader {
+    struct bridge *bridge;
+    lgl_context *context;
+    lgl_module *module;
+    lgl_target *target; /* or NULL */
+    bool whole;
+    struct map intrinsics; /* by callee */
+    struct map blocks;     /* by LLVM block, for all functions so far */
+    unsigned depth;        /* of constants within constants */
+
+    LLVMValueRef function, instruction; /* being read */
+    builder b;
+    struct map bindings; /* by LLVM value */
+};
+
+/* values.c */
+struct values new_values(struct reader *r, uint32_t count);
+struct values one_value(struct reader *r, value v);
+void bind_values(struct reader *r, LLVMValueRef v, struct values values);
+struct values read_values(struct reader *r, LLVMValueRef v);
+void append_values(struct reader *r, value_list *list, LLVMValueRef v);
+/* These two are for what is no aggregate. */
+value read_operand(struct reader *r, LLVMValueRef user, unsigned index);
+type_id read_type(struct reader *r, LLVMValueRef v);
+/* An integer or float constant's bits, low word first, in the scratch arena. */
+const uint64_t *constant_bits(struct reader *r, LLVMValueRef constant);
+void enter_constant(struct reader *r);
+/* Builds an operation whose results are those of an LLVM type. */
+struct values build_like(struct reader *r, struct operation operation, LLVMTypeRef type);
+value build_vector(struct reader *r, const value *lanes, uint32_t count);
+/* A scalar in every lane of a vector like `shape`. Anything else stays as it is. */
+value splat_like(struct reader *r, value v, type_id shape);
+/* Cuts an integer to a type, or extends it with `extend`. */
+value resize_integer(struct reader *r, value v, type_id type, enum op extend);
+
+/* function.c */
+void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbol);
+/* NO_BLOCK if it was dropped. */
+block_id block_for(struct reader *r, LLVMBasicBlockRef block);
+
+/* instruction.c: also a constant expression. */
+struct values read_operation(struct reader *r, LLVMValueRef v, LLVMOpcode opcode);
+
+/* memory.c */
+struct values read_memory_operation(struct reader *r, LLVMValueRef v, LLVMOpcode opcode);
+value read_address(struct reader *r, LLVMValueRef gep);
+unsigned alignment_log2(uint64_t alignment);
+
+/* call.c */
+struct values read_call(struct reader *r, LLVMValueRef call);
+struct values read_landing_pad(struct reader *r, LLVMValueRef pad);
+
+/* intrinsic.c: whether the graph has operations for this call. */
+bool read_intrinsic(struct reader *r, LLVMValueRef call, struct values *results);
+
+/* Spells an intrinsic that has no operation of its own. */
+struct expansion {
+    const char *name;
+    struct values (*read)(struct reader *r, LLVMValueRef call);
+};
+
+/* vector.c; the last has no name. */
+extern const struct expansion vector_expansions[];
+uint64_t immediate_argument(LLVMValueRef call, unsigned index);
+
+/* foreign.c. A terminator has one more result, which says where to go. */
+struct values read_foreign(struct reader *r, LLVMValueRef instruction);
+value read_foreign_constant(struct reader *r, LLVMValueRef constant);
+void read_bundles(struct reader *r, LLVMValueRef call);
+
+/* data.c */
+void read_contents(struct reader *r, LLVMValueRef global, struct symbol *symbol);
+/* Of `llvm.global_ctors` or `llvm.global_dtors`, into sections of this name. */
+void read_constructors(struct reader *r, LLVMValueRef list, const char *section);
+
+/* module.c: a symbol of the reader's own making, with a name like this that is free. */
+struct symbol *invent_symbol(struct reader *r, const char *stem, enum symbol_kind kind);
+
+#endif

@@ -1,0 +1,188 @@
+/* LLVM's values as the graph's: what each instruction was bound to, and constants. */
+#include "tools/llvm/read/reader.h"
+
+#include <gmp.h>
+#include <string.h>
+
+struct binding {
+    struct values values;
+    block_id only_in; /* a constant may take nodes, which each block needs anew; else NO_BLOCK */
+};
+
+struct values new_values(struct reader *r, uint32_t count)
+{
+    return (struct values){arena_allocate(r->context, &r->bridge->function_arena, count * sizeof(value)), count};
+}
+
+struct values one_value(struct reader *r, value v)
+{
+    struct values values = new_values(r, 1);
+    values.items[0] = v;
+    return values;
+}
+
+void bind_values(struct reader *r, LLVMValueRef v, struct values values)
+{
+    struct binding *binding = map_add_new(&r->bindings, v, sizeof *binding);
+    *binding = (struct binding){values, NO_BLOCK};
+}
+
+type_id read_type(struct reader *r, LLVMValueRef v)
+{
+    return graph_type(r->bridge, LLVMTypeOf(v));
+}
+
+/* The C API has no getter for these bits, so they come from the constant's text: `i128 -5` or `ppc_fp128 0xM...`. */
+static void parse_bits(const char *text, uint64_t *words, uint32_t bits, bool is_pair)
+{
+    const char *digits = strchr(text, ' ') + 1;
+    mpz_t number;
+    mpz_init_set_str(number, is_pair ? digits + strlen("0xM") : digits, is_pair ? 16 : 10);
+    mpz_fdiv_r_2exp(number, number, bits);
+    mpz_export(words, NULL, -1, sizeof *words, 0, 0, number);
+    mpz_clear(number);
+    if (is_pair) {
+        uint64_t smaller = words[0];
+        words[0] = words[1];
+        words[1] = smaller;
+    }
+}
+
+const uint64_t *constant_bits(struct reader *r, LLVMValueRef constant)
+{
+    type_id type = read_type(r, constant);
+    uint32_t bits = type_at(r->context, type)->bits;
+    uint64_t *words = SCRATCH_ZEROED(r->context, uint64_t, word_count(bits));
+    if (LLVMIsAConstantFP(constant) && type != TYPE_PPC_FP128)
+        constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(r->bridge->llvm, bits));
+    if (bits <= 64)
+        words[0] = LLVMConstIntGetZExtValue(constant);
+    else
+        parse_bits(take_string(r->context, LLVMPrintValueToString(constant)), words, bits, type == TYPE_PPC_FP128);
+    return words;
+}
+
+value build_vector(struct reader *r, const value *lanes, uint32_t count)
+{
+    type_id type = type_vector(r->context, type_of(&r->b, lanes[0]), count);
+    struct operation operation = {.op = OP_BUILD, .count = count, .result_count = 1, .in = lanes, .types = &type};
+    return build_operation(&r->b, &operation, NULL);
+}
+
+value splat_like(struct reader *r, value v, type_id shape)
+{
+    uint32_t count = type_at(r->context, shape)->lanes;
+    if (!count || type_at(r->context, type_of(&r->b, v))->lanes)
+        return v;
+    value *lanes = SCRATCH(r->context, value, count);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = v;
+    return build_vector(r, lanes, count);
+}
+
+value resize_integer(struct reader *r, value v, type_id type, enum op extend)
+{
+    uint32_t from = type_at(r->context, type_of(&r->b, v))->bits;
+    uint32_t to = type_at(r->context, type)->bits;
+    return from == to ? v : build(&r->b, from < to ? extend : OP_TRUNC, type, 0, 0, v, 0, 0);
+}
+
+struct values build_like(struct reader *r, struct operation operation, LLVMTypeRef type)
+{
+    const struct flat_type *flat = flatten(r->bridge, type);
+    struct values results = new_values(r, flat->count);
+    operation.types = flat->leaves;
+    operation.result_count = flat->count;
+    build_operation(&r->b, &operation, results.items);
+    return results;
+}
+
+static struct values read_uniform(struct reader *r, LLVMValueRef v)
+{
+    const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(v));
+    struct values values = new_values(r, flat->count);
+    for (uint32_t i = 0; i < flat->count; i++)
+        values.items[i] = LLVMIsUndef(v) ? undefined(&r->b, flat->leaves[i]) : constant(&r->b, flat->leaves[i], 0);
+    return values;
+}
+
+static struct values read_members(struct reader *r, LLVMValueRef v, uint32_t count)
+{
+    struct values values = new_values(r, count);
+    for (uint32_t i = 0, filled = 0; filled < count; i++) {
+        struct values member = read_values(r, LLVMGetAggregateElement(v, i));
+        for (uint32_t k = 0; k < member.count; k++)
+            values.items[filled++] = member.items[k];
+    }
+    return values;
+}
+
+/* As in LLVM, the address of a block that is gone is 1. */
+static value read_block_address(struct reader *r, LLVMValueRef v)
+{
+    if (LLVMGetBlockAddressFunction(v) != r->function)
+        return read_foreign_constant(r, v);
+    block_id block = block_for(r, LLVMGetBlockAddressBasicBlock(v));
+    return block == NO_BLOCK ? constant(&r->b, read_type(r, v), 1) : address_of_block(&r->b, block);
+}
+
+static value read_single_constant(struct reader *r, LLVMValueRef v)
+{
+    type_id id = read_type(r, v);
+    struct type type = *type_at(r->context, id);
+    if (type.lanes)
+        return build_vector(r, read_members(r, v, type.lanes).items, type.lanes);
+    if (type.kind != KIND_PTR)
+        return constant_from_words(&r->b, id, constant_bits(r, v), word_count(type.bits));
+    if (LLVMGetValueKind(v) == LLVMBlockAddressValueKind)
+        return read_block_address(r, v);
+    const struct symbol *symbol = map_find(&r->bridge->symbols, v);
+    return symbol ? address_of(&r->b, symbol) : read_foreign_constant(r, v);
+}
+
+static struct values read_constant(struct reader *r, LLVMValueRef v)
+{
+    if (LLVMIsUndef(v) || LLVMIsNull(v))
+        return read_uniform(r, v);
+    const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(v));
+    if (LLVMIsAConstantExpr(v))
+        return read_operation(r, v, LLVMGetConstOpcode(v));
+    if (is_aggregate(LLVMTypeOf(v)))
+        return read_members(r, v, flat->count);
+    return one_value(r, read_single_constant(r, v));
+}
+
+void enter_constant(struct reader *r)
+{
+    if (++r->depth > LIMIT_NESTING)
+        fail(r->context, LGL_ERROR_LIMIT, "a constant exceeds the nesting limit of %d", LIMIT_NESTING);
+}
+
+struct values read_values(struct reader *r, LLVMValueRef v)
+{
+    struct binding *binding = map_find(&r->bindings, v);
+    if (binding && (binding->only_in == NO_BLOCK || binding->only_in == r->b.block))
+        return binding->values;
+    if (!LLVMIsConstant(v))
+        fail(r->context, LGL_ERROR_UNSUPPORTED, "cannot legalize an operand of type %s",
+             take_string(r->context, LLVMPrintTypeToString(LLVMTypeOf(v))));
+    enter_constant(r);
+    struct values values = read_constant(r, v);
+    r->depth--;
+    binding = binding ? binding : map_add_new(&r->bindings, v, sizeof *binding);
+    bool is_leaf = values.count == 1 && node_at(r->b.f, values.items[0])->block == NO_BLOCK;
+    *binding = (struct binding){values, is_leaf ? NO_BLOCK : r->b.block};
+    return values;
+}
+
+void append_values(struct reader *r, value_list *list, LLVMValueRef v)
+{
+    struct values values = read_values(r, v);
+    for (uint32_t i = 0; i < values.count; i++)
+        SCRATCH_PUSH(r->context, *list, values.items[i]);
+}
+
+value read_operand(struct reader *r, LLVMValueRef user, unsigned index)
+{
+    return read_values(r, LLVMGetOperand(user, index)).items[0];
+}

@@ -1,0 +1,191 @@
+/* Vector intrinsics that have no operation of their own. Most are shuffles. */
+#include "tools/llvm/read/reader.h"
+
+static uint32_t lanes_of(struct reader *r, value v)
+{
+    return type_at(r->context, type_of(&r->b, v))->lanes;
+}
+
+static uint32_t result_lanes(struct reader *r, LLVMValueRef call)
+{
+    return type_at(r->context, read_type(r, call))->lanes;
+}
+
+/* `count` lanes of x and then y, from `first` on and `step` apart. y may be 0, and lanes beyond both are undefined. */
+static value take_lanes(struct reader *r, value x, value y, uint32_t count, int64_t first, int64_t step)
+{
+    int64_t available = (int64_t)lanes_of(r, x) * (y ? 2 : 1);
+    uint32_t *mask = SCRATCH(r->context, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        int64_t lane = first + step * i;
+        mask[i] = lane >= 0 && lane < available ? (uint32_t)lane : UNDEFINED_LANE;
+    }
+    return build_shuffle(&r->b, x, y ? y : undefined(&r->b, type_of(&r->b, x)), mask, count);
+}
+
+/* `whole`, with the lanes of `part` from `first` on and `step` apart. */
+static value put_lanes(struct reader *r, value whole, value part, uint32_t first, uint32_t step)
+{
+    uint32_t count = lanes_of(r, whole);
+    uint32_t *mask = SCRATCH(r->context, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        mask[i] = i;
+    for (uint32_t i = 0; i < lanes_of(r, part); i++)
+        mask[first + i * step] = count + i;
+    return build_shuffle(&r->b, whole, take_lanes(r, part, 0, count, 0, 1), mask, count);
+}
+
+static struct values read_extract(struct reader *r, LLVMValueRef call)
+{
+    value x = read_operand(r, call, 0);
+    return one_value(r, take_lanes(r, x, 0, result_lanes(r, call), (int64_t)immediate_argument(call, 1), 1));
+}
+
+static struct values read_insert(struct reader *r, LLVMValueRef call)
+{
+    value whole = read_operand(r, call, 0);
+    return one_value(r, put_lanes(r, whole, read_operand(r, call, 1), (uint32_t)immediate_argument(call, 2), 1));
+}
+
+static struct values read_reverse(struct reader *r, LLVMValueRef call)
+{
+    value x = read_operand(r, call, 0);
+    return one_value(r, take_lanes(r, x, 0, lanes_of(r, x), lanes_of(r, x) - 1, -1));
+}
+
+static struct values read_splice(struct reader *r, LLVMValueRef call, int64_t first)
+{
+    value x = read_operand(r, call, 0);
+    return one_value(r, take_lanes(r, x, read_operand(r, call, 1), lanes_of(r, x), first, 1));
+}
+
+static struct values read_splice_left(struct reader *r, LLVMValueRef call)
+{
+    return read_splice(r, call, (int64_t)immediate_argument(call, 2));
+}
+
+static struct values read_splice_right(struct reader *r, LLVMValueRef call)
+{
+    return read_splice(r, call, result_lanes(r, call) - (int64_t)immediate_argument(call, 2));
+}
+
+/* The first two take one shuffle, and each further one is put among them. */
+static struct values read_interleave(struct reader *r, LLVMValueRef call)
+{
+    uint32_t ways = LLVMGetNumArgOperands(call);
+    uint32_t count = result_lanes(r, call);
+    uint32_t *mask = SCRATCH(r->context, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        mask[i] = i % ways < 2 ? i % ways * (count / ways) + i / ways : UNDEFINED_LANE;
+    value first = read_operand(r, call, 0);
+    value whole = build_shuffle(&r->b, first, read_operand(r, call, 1), mask, count);
+    for (uint32_t i = 2; i < ways; i++)
+        whole = put_lanes(r, whole, read_operand(r, call, i), i, ways);
+    return one_value(r, whole);
+}
+
+static struct values read_deinterleave(struct reader *r, LLVMValueRef call)
+{
+    value x = read_operand(r, call, 0);
+    struct values parts = new_values(r, (uint32_t)member_count(LLVMTypeOf(call)));
+    for (uint32_t i = 0; i < parts.count; i++)
+        parts.items[i] = take_lanes(r, x, 0, lanes_of(r, x) / parts.count, i, parts.count);
+    return parts;
+}
+
+static value lane_numbers(struct reader *r, type_id scalar, uint32_t count)
+{
+    value *lanes = SCRATCH(r->context, value, count);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = constant(&r->b, scalar, i);
+    return build_vector(r, lanes, count);
+}
+
+static struct values read_step_vector(struct reader *r, LLVMValueRef call)
+{
+    struct type type = *type_at(r->context, read_type(r, call));
+    return one_value(r, lane_numbers(r, type.scalar, type.lanes));
+}
+
+/* base + i < limit, without overflow, is i < limit - base, saturated. */
+static struct values read_active_lane_mask(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    type_id mask = read_type(r, call);
+    value base = read_operand(r, call, 0);
+    value active = build(b, OP_USUB_SAT, type_of(b, base), 0, 0, read_operand(r, call, 1), base, 0);
+    if (result_lanes(r, call) - 1 > low_bits_mask(type_at(r->context, type_of(b, base))->bits))
+        active = resize_integer(r, active, TYPE_I32, OP_ZEXT);
+    value numbers = lane_numbers(r, type_of(b, active), result_lanes(r, call));
+    return one_value(r, build(b, OP_ICMP, mask, 0, TEST_ULT, numbers, splat_like(r, active, mask), 0));
+}
+
+/* The least number among the lanes that are set, or else their count. */
+static struct values read_trailing_zero_lanes(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    value x = read_operand(r, call, 0);
+    uint32_t count = lanes_of(r, x);
+    type_id lane = count <= UINT8_MAX ? TYPE_I8 : TYPE_I32;
+    value numbers = lane_numbers(r, lane, count);
+    type_id type = type_of(b, numbers);
+    value zero = constant(b, type_of(b, x), 0);
+    value is_set = build(b, OP_ICMP, type_like(r->context, type, TYPE_I1), 0, TEST_NE, x, zero, 0);
+    value candidates = build(b, OP_SELECT, type, 0, 0, is_set, numbers, constant(b, type, count));
+    value least = build(b, OP_REDUCE, lane, 0, OP_UMIN, candidates, 0, 0);
+    return one_value(r, resize_integer(r, least, read_type(r, call), OP_ZEXT));
+}
+
+static struct values read_match(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    type_id mask = read_type(r, call);
+    value x = read_operand(r, call, 0);
+    value wanted = read_operand(r, call, 1);
+    value found = constant(b, mask, 0);
+    for (uint32_t i = 0; i < lanes_of(r, wanted); i++) {
+        value one = take_lanes(r, wanted, 0, lanes_of(r, x), i, 0);
+        found = build(b, OP_OR, mask, 0, 0, found, build(b, OP_ICMP, mask, 0, TEST_EQ, x, one, 0), 0);
+    }
+    return one_value(r, build(b, OP_AND, mask, 0, 0, found, read_operand(r, call, 2), 0));
+}
+
+static struct values read_partial_sum(struct reader *r, LLVMValueRef call)
+{
+    value sum = read_operand(r, call, 0);
+    value x = read_operand(r, call, 1);
+    type_id type = type_of(&r->b, sum);
+    enum op op = type_at(r->context, type)->kind == KIND_INT ? OP_ADD : OP_FADD;
+    uint32_t count = lanes_of(r, sum);
+    for (uint32_t first = 0; first < lanes_of(r, x); first += count)
+        sum = build(&r->b, op, type, 0, 0, sum, take_lanes(r, x, 0, count, first, 1), 0);
+    return one_value(r, sum);
+}
+
+#define WAYS(n)                                                                                                        \
+    {"llvm.vector.interleave" #n, read_interleave},                                                                    \
+    {                                                                                                                  \
+        "llvm.vector.deinterleave" #n, read_deinterleave                                                               \
+    }
+
+const struct expansion vector_expansions[] = {
+    {"llvm.vector.extract", read_extract},
+    {"llvm.vector.insert", read_insert},
+    {"llvm.vector.reverse", read_reverse},
+    {"llvm.vector.splice.left", read_splice_left},
+    {"llvm.vector.splice.right", read_splice_right},
+    WAYS(2),
+    WAYS(3),
+    WAYS(4),
+    WAYS(5),
+    WAYS(6),
+    WAYS(7),
+    WAYS(8),
+    {"llvm.stepvector", read_step_vector},
+    {"llvm.get.active.lane.mask", read_active_lane_mask},
+    {"llvm.experimental.cttz.elts", read_trailing_zero_lanes},
+    {"llvm.experimental.vector.match", read_match},
+    {"llvm.vector.partial.reduce.add", read_partial_sum},
+    {"llvm.vector.partial.reduce.fadd", read_partial_sum},
+    {NULL, NULL},
+};

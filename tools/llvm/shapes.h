@@ -1,0 +1,33 @@
+/* LLVM's types as the graph's and back, and how they lie in memory. */
+#ifndef TOOLS_LLVM_SHAPES_H
+#define TOOLS_LLVM_SHAPES_H
+
+#include "tools/llvm/source.h"
+
+/* The values that a type flattens to. Void and tokens have none. */
+struct flat_type {
+    const type_id *leaves;
+    uint32_t count;
+};
+
+/* Refuses a type that the graph cannot hold, and an aggregate beyond the limits. */
+const struct flat_type *flatten(struct bridge *bridge, LLVMTypeRef type);
+void check_leaf_count(struct bridge *bridge, uint64_t count);
+/* Of a type that is no aggregate. */
+type_id graph_type(struct bridge *bridge, LLVMTypeRef type);
+LLVMTypeRef llvm_type(struct bridge *bridge, type_id type);
+
+bool is_aggregate(LLVMTypeRef type);
+uint64_t member_count(LLVMTypeRef aggregate);
+/* These two also take a vector. */
+LLVMTypeRef member_type(LLVMTypeRef aggregate, uint64_t index);
+uint64_t member_offset(struct bridge *bridge, LLVMTypeRef aggregate, uint64_t index);
+
+/* Takes the layout that is given, or else the target's, or else LLVM's default. Both may be NULL. */
+void choose_layout(struct bridge *bridge, const char *layout, const lgl_target *target);
+/* In bytes, with the padding at its end. */
+uint64_t size_of(struct bridge *bridge, LLVMTypeRef type);
+/* The integer of offsets in an address space. */
+type_id index_type(struct bridge *bridge, uint32_t space);
+
+#endif

@@ -1,0 +1,198 @@
+/* Parsing and verifying an LLVM module, and its life. */
+#include "tools/llvm/source.h"
+
+#include "tools/llvm/attributes.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Support.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+/* LLVM would abort, and its state is past saving. No output has been opened by then. */
+static void stop_on_fatal_error(const char *reason)
+{
+    (void)fprintf(stderr, "legalize: LLVM cannot take this input: %s\n", reason);
+    _Exit(EXIT_FAILURE);
+}
+
+static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *user)
+{
+    (void)diagnostic, (void)user;
+}
+
+static void set_up_llvm(void)
+{
+    static bool done;
+    /* That upgrade verifies the module, and aborts if it is broken. `verify` does its work. */
+    static const char *const arguments[] = {"legalize", "-disable-auto-upgrade-debug-info"};
+    if (done)
+        return;
+    done = true;
+    LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
+    LLVMInstallFatalErrorHandler(stop_on_fatal_error);
+}
+
+static void destroy_bridge(lgl_context *context, struct owned *owned)
+{
+    struct bridge *bridge = (struct bridge *)owned;
+    LLVMDisposeTargetData(bridge->layout);
+    LLVMDisposeBuilder(bridge->builder);
+    LLVMContextDispose(bridge->llvm);
+    LLVMDisposeMemoryBuffer(bridge->input);
+    arena_free(context, &bridge->function_arena);
+    arena_free(context, &bridge->arena);
+    memory_release(context, bridge, sizeof *bridge);
+}
+
+struct bridge *bridge_new(lgl_context *context)
+{
+    static const char *const flag_names[PARAM_FLAG_ATTRIBUTES] = {"signext", "zeroext", "inreg", "byval", "sret"};
+    set_up_llvm();
+    struct bridge *bridge = owned_new(context, sizeof *bridge, destroy_bridge);
+    bridge->context = context;
+    bridge->llvm = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(bridge->llvm, ignore_diagnostic, NULL);
+    bridge->module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
+    bridge->builder = LLVMCreateBuilderInContext(bridge->llvm);
+    bridge->shapes = bridge->sizes = bridge->symbols = bridge->dso_locals = map_new(context, &bridge->arena);
+    for (unsigned i = 0; i < PARAM_FLAG_ATTRIBUTES; i++)
+        bridge->flag_attributes[i] = attribute_kind(flag_names[i]);
+    return bridge;
+}
+
+void bridge_free(struct bridge *bridge)
+{
+    owned_free(bridge->context, &bridge->owned);
+}
+
+const char *take_string(lgl_context *context, char *message)
+{
+    size_t length = strlen(message);
+    while (length && message[length - 1] == '\n')
+        length--;
+    const char *copy = arena_string(context, &context->scratch, message, length);
+    LLVMDisposeMessage(message);
+    return copy;
+}
+
+const char *name_of(LLVMValueRef v)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(v, &length);
+    return length ? name : "";
+}
+
+struct map function_map(struct bridge *bridge)
+{
+    return map_new(bridge->context, &bridge->function_arena);
+}
+
+/* Whether the parser's complaint is one that it makes of syntax that LLVM once had. */
+static bool is_about_old_syntax(const char *message)
+{
+    static const char *const signs[] = {"expected comma after load's type",
+                                        "expected comma after getelementptr's type",
+                                        "expected comma after alias or ifunc's type",
+                                        "no longer supported",
+                                        "unexpected type in metadata definition",
+                                        "invalid metadata-value-metadata roundtrip",
+                                        "x86_mmx",
+                                        " byval ",
+                                        " sret ",
+                                        "volatile load ",
+                                        "volatile store ",
+                                        "linker_private",
+                                        "Unknown attribute kind",
+                                        "Incompatible epoch"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(message, signs[i]))
+            return true;
+    return false;
+}
+
+static _Noreturn void fail_to_parse(lgl_context *context, const char *message)
+{
+    const char *note = "\nnote: this looks like IR too old for LLVM 22. Make bitcode of it with the llvm-as of its own "
+                       "release, or compile it again";
+    fail(context, LGL_ERROR_INVALID, "%.3000s%s", message, is_about_old_syntax(message) ? note : "");
+}
+
+static bool is_broken(LLVMModuleRef module)
+{
+    return LLVMVerifyModule(module, LLVMReturnStatusAction, NULL);
+}
+
+static const char *broken_function(struct bridge *bridge)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f))
+        if (!LLVMIsDeclaration(f) && LLVMVerifyFunction(f, LLVMReturnStatusAction))
+            return scratch_format(bridge->context, "in @%s: ", name_of(f));
+    return "";
+}
+
+/* As LLVM's own tools do, this drops debug information that is out of date or broken. */
+static void verify(struct bridge *bridge, const char *name)
+{
+    if (LLVMGetModuleDebugMetadataVersion(bridge->module) == LLVMDebugMetadataVersion() && !is_broken(bridge->module))
+        return;
+    LLVMStripModuleDebugInfo(bridge->module);
+    char *raw_message;
+    bool failed = LLVMVerifyModule(bridge->module, LLVMReturnStatusAction, &raw_message);
+    const char *message = take_string(bridge->context, raw_message);
+    if (failed)
+        fail(bridge->context, LGL_ERROR_INVALID, "%s: %sinvalid LLVM IR: %s", name, broken_function(bridge), message);
+}
+
+struct bridge *bridge_parse(lgl_context *context, const char *name, const char *bytes, size_t size)
+{
+    size_t mark_size = sizeof byte_order_mark - 1;
+    if (size >= mark_size && !memcmp(bytes, byte_order_mark, mark_size)) {
+        bytes += mark_size;
+        size -= mark_size;
+    }
+    struct bridge *bridge = bridge_new(context);
+    bridge->input = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
+    if (!is_bitcode(bytes, size))
+        check_nesting(context, name, LLVMGetBufferStart(bridge->input), size);
+    char *message;
+    if (LLVMParseIRInContext2(bridge->llvm, bridge->input, &bridge->module, &message))
+        fail_to_parse(context, take_string(context, message));
+    verify(bridge, name);
+    return bridge;
+}
+
+LLVMModuleRef parse_fragment(struct bridge *bridge, const char *text, size_t size)
+{
+    const char *terminated = arena_string(bridge->context, &bridge->context->scratch, text, size);
+    if (is_bitcode(text, size))
+        return NULL;
+    check_nesting(bridge->context, "a payload", terminated, size);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(terminated, size, "", true);
+    LLVMModuleRef module;
+    bool failed = LLVMParseIRInContext2(bridge->llvm, buffer, &module, NULL);
+    LLVMDisposeMemoryBuffer(buffer);
+    return failed || is_broken(module) ? NULL : module;
+}
+
+const char *bridge_triple(const struct bridge *bridge)
+{
+    const char *triple = LLVMGetTarget(bridge->module);
+    return *triple ? triple : NULL;
+}
+
+const char *bridge_cpu(const struct bridge *bridge)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f)) {
+        LLVMAttributeRef cpu = string_attribute(f, "target-cpu");
+        unsigned length = 0;
+        const char *name = cpu ? LLVMGetStringAttributeValue(cpu, &length) : NULL;
+        if (length)
+            return name;
+    }
+    return NULL;
+}

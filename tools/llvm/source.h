@@ -1,0 +1,59 @@
+/* The LLVM module that the reader and the writer share, and what reading it has taught the writer. */
+#ifndef TOOLS_LLVM_SOURCE_H
+#define TOOLS_LLVM_SOURCE_H
+
+#include "tools/llvm/bridge.h"
+#include "tools/llvm/map.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+/* Where one of the graph's symbols came from. */
+struct source_symbol {
+    LLVMValueRef global;       /* NULL if the reader made the symbol up */
+    signature_id signature;    /* a function's, as it was read */
+    LLVMBasicBlockRef *blocks; /* by block_id */
+    uint32_t block_count;
+};
+
+enum { PARAM_FLAG_ATTRIBUTES = 5 };
+
+struct bridge {
+    struct owned owned;
+    lgl_context *context;
+    struct arena arena;
+    struct arena function_arena; /* emptied between functions */
+
+    LLVMContextRef llvm;
+    LLVMModuleRef module;
+    LLVMMemoryBufferRef input; /* or NULL */
+    LLVMBuilderRef builder;
+    LLVMTargetDataRef layout;
+    const char *layout_text;
+    unsigned flag_attributes[PARAM_FLAG_ATTRIBUTES]; /* the kind that spells each bit of `enum param_flag` */
+
+    struct map shapes, sizes; /* by type */
+    struct map symbols;       /* by global */
+    struct map dso_locals;
+    bool knows_dso_locals;
+    VECTOR(struct source_symbol) sources; /* symbol n is at n - 1 */
+};
+
+/* With an empty module. */
+struct bridge *bridge_new(lgl_context *context);
+
+/* A further module in the same LLVM context, which frees it; or NULL if the text does not parse and verify. */
+LLVMModuleRef parse_fragment(struct bridge *bridge, const char *text, size_t size);
+
+/* Moves a string that LLVM allocated to the scratch arena. */
+const char *take_string(lgl_context *context, char *message);
+const char *name_of(LLVMValueRef v);
+/* An empty map in `function_arena`. */
+struct map function_map(struct bridge *bridge);
+
+/* Questions about the input's text, which LLVM's C API cannot answer (scan.c). */
+void check_nesting(lgl_context *context, const char *name, const char *text, size_t size);
+bool is_bitcode(const char *bytes, size_t size);
+bool is_dso_local(struct bridge *bridge, LLVMValueRef global);
+
+#endif

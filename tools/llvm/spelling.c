@@ -1,0 +1,232 @@
+/* How LLVM spells the graph's operations, flags and tests. */
+#include "tools/llvm/spelling.h"
+
+#include <string.h>
+
+/* clang-format off */
+#define SAME(name, op) {"llvm." name, OP_##op, FORM_PLAIN, "r"}
+#define FIXED(name, op) {"llvm." name, OP_##op, FORM_NUMBER, "r"}
+#define CONVERT(name, op) {"llvm." name, OP_##op, FORM_PLAIN, "r0"}
+#define REDUCE(name, op) {"llvm.vector.reduce." name, OP_##op, FORM_REDUCE, "0"}
+
+/* Where two rows have one operation, the writer takes the first. */
+static const struct intrinsic intrinsics[] = {
+    SAME("uadd.with.overflow", UADDO), SAME("sadd.with.overflow", SADDO), SAME("usub.with.overflow", USUBO),
+    SAME("ssub.with.overflow", SSUBO), SAME("umul.with.overflow", UMULO), SAME("smul.with.overflow", SMULO),
+    SAME("ctpop", CTPOP), SAME("bswap", BSWAP), SAME("bitreverse", BITREVERSE), SAME("fshl", FSHL), SAME("fshr", FSHR),
+    SAME("umin", UMIN), SAME("umax", UMAX), SAME("smin", SMIN), SAME("smax", SMAX),
+    {"llvm.ctlz", OP_CTLZ, FORM_EDGE, "r"}, {"llvm.cttz", OP_CTTZ, FORM_EDGE, "r"}, {"llvm.abs", OP_ABS, FORM_EDGE, "r"},
+    CONVERT("ucmp", UCMP), CONVERT("scmp", SCMP),
+    SAME("uadd.sat", UADD_SAT), SAME("sadd.sat", SADD_SAT), SAME("usub.sat", USUB_SAT), SAME("ssub.sat", SSUB_SAT),
+    SAME("ushl.sat", USHL_SAT), SAME("sshl.sat", SSHL_SAT),
+    FIXED("umul.fix", UMUL_FIX), FIXED("smul.fix", SMUL_FIX), FIXED("udiv.fix", UDIV_FIX), FIXED("sdiv.fix", SDIV_FIX),
+    FIXED("umul.fix.sat", UMUL_FIX_SAT), FIXED("smul.fix.sat", SMUL_FIX_SAT),
+    FIXED("udiv.fix.sat", UDIV_FIX_SAT), FIXED("sdiv.fix.sat", SDIV_FIX_SAT),
+
+    CONVERT("fptoui.sat", FPTOUI_SAT), CONVERT("fptosi.sat", FPTOSI_SAT),
+    CONVERT("lrint", LRINT), CONVERT("llrint", LRINT), CONVERT("lround", LROUND), CONVERT("llround", LROUND),
+    SAME("fabs", FABS), SAME("copysign", COPYSIGN), SAME("canonicalize", CANONICALIZE),
+    {"llvm.is.fpclass", OP_IS_FPCLASS, FORM_NUMBER, "0"},
+    SAME("sqrt", SQRT), SAME("fma", FMA), SAME("fmuladd", FMULADD),
+    SAME("floor", FLOOR), SAME("ceil", CEIL), SAME("trunc", FTRUNC), SAME("round", ROUND), SAME("roundeven", ROUNDEVEN),
+    SAME("rint", RINT), SAME("nearbyint", NEARBYINT),
+    SAME("minnum", MINNUM), SAME("maxnum", MAXNUM), SAME("minimum", MINIMUM), SAME("maximum", MAXIMUM),
+    SAME("minimumnum", MINIMUMNUM), SAME("maximumnum", MAXIMUMNUM),
+    {"llvm.frexp", OP_FREXP, FORM_PLAIN, "rs"}, {"llvm.ldexp", OP_LDEXP, FORM_PLAIN, "r1"},
+    {"llvm.powi", OP_POWI, FORM_PLAIN, "r1"}, SAME("modf", MODF), SAME("sincos", SINCOS),
+    SAME("sin", SIN), SAME("cos", COS), SAME("tan", TAN), SAME("asin", ASIN), SAME("acos", ACOS), SAME("atan", ATAN),
+    SAME("atan2", ATAN2), SAME("sinh", SINH), SAME("cosh", COSH), SAME("tanh", TANH), SAME("pow", POW),
+    SAME("exp", EXP), SAME("exp2", EXP2), SAME("exp10", EXP10), SAME("log", LOG), SAME("log2", LOG2), SAME("log10", LOG10),
+
+    REDUCE("add", ADD), REDUCE("mul", MUL), REDUCE("and", AND), REDUCE("or", OR), REDUCE("xor", XOR),
+    REDUCE("umin", UMIN), REDUCE("umax", UMAX), REDUCE("smin", SMIN), REDUCE("smax", SMAX),
+    REDUCE("fmin", MINNUM), REDUCE("fmax", MAXNUM), REDUCE("fminimum", MINIMUM), REDUCE("fmaximum", MAXIMUM),
+    {"llvm.vector.reduce.fadd", OP_FADD, FORM_REDUCE, "1"}, {"llvm.vector.reduce.fmul", OP_FMUL, FORM_REDUCE, "1"},
+    SAME("experimental.vector.compress", COMPRESS),
+    {"llvm.experimental.vector.extract.last.active", OP_LAST_ACTIVE, FORM_PLAIN, "0"},
+
+    {"llvm.masked.load", OP_MASKED_LOAD, FORM_LOAD, "r0"}, {"llvm.masked.store", OP_MASKED_STORE, FORM_STORE, "01"},
+    {"llvm.masked.gather", OP_GATHER, FORM_LOAD, "r0"}, {"llvm.masked.scatter", OP_SCATTER, FORM_STORE, "01"},
+    {"llvm.masked.expandload", OP_EXPAND_LOAD, FORM_LOAD, "r"},
+    {"llvm.masked.compressstore", OP_COMPRESS_STORE, FORM_STORE, "0"},
+    SAME("stacksave", STACK_SAVE), {"llvm.stackrestore", OP_STACK_RESTORE, FORM_PLAIN, "0"},
+    {"llvm.va_start", OP_VA_START, FORM_PLAIN, "0"}, {"llvm.va_end", OP_VA_END, FORM_PLAIN, "0"},
+    {"llvm.va_copy", OP_VA_COPY, FORM_PLAIN, "0"}, {"llvm.trap", OP_TRAP, FORM_PLAIN, ""},
+};
+
+#define INSTRUCTIONS(X) \
+    X(ADD, Add) X(SUB, Sub) X(MUL, Mul) X(UDIV, UDiv) X(SDIV, SDiv) X(UREM, URem) X(SREM, SRem) \
+    X(AND, And) X(OR, Or) X(XOR, Xor) X(SHL, Shl) X(LSHR, LShr) X(ASHR, AShr) \
+    X(FADD, FAdd) X(FSUB, FSub) X(FMUL, FMul) X(FDIV, FDiv) X(FREM, FRem) \
+    X(TRUNC, Trunc) X(ZEXT, ZExt) X(SEXT, SExt) X(FPEXT, FPExt) X(FPTRUNC, FPTrunc) \
+    X(FPTOUI, FPToUI) X(FPTOSI, FPToSI) X(UITOFP, UIToFP) X(SITOFP, SIToFP) \
+    X(PTRTOINT, PtrToInt) X(INTTOPTR, IntToPtr) X(BITCAST, BitCast) X(ADDRSPACECAST, AddrSpaceCast)
+/* clang-format on */
+
+static const struct {
+    unsigned ours, theirs;
+} fast_math[] = {{FLAG_NNAN, LLVMFastMathNoNaNs},
+                 {FLAG_NINF, LLVMFastMathNoInfs},
+                 {FLAG_NSZ, LLVMFastMathNoSignedZeros},
+                 {FLAG_ARCP, LLVMFastMathAllowReciprocal},
+                 {FLAG_CONTRACT, LLVMFastMathAllowContract},
+                 {FLAG_AFN, LLVMFastMathApproxFunc},
+                 {FLAG_REASSOC, LLVMFastMathAllowReassoc}};
+
+/* From LLVMIntEQ on. */
+static const uint8_t tests[] = {TEST_EQ,  TEST_NE,  TEST_UGT, TEST_UGE, TEST_ULT,
+                                TEST_ULE, TEST_SGT, TEST_SGE, TEST_SLT, TEST_SLE};
+
+unsigned intrinsic_id(const char *name)
+{
+    return LLVMLookupIntrinsicID(name, strlen(name));
+}
+
+const struct intrinsic *intrinsic_with_id(unsigned id)
+{
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (intrinsic_id(intrinsics[i].name) == id)
+            return &intrinsics[i];
+    return NULL;
+}
+
+const struct intrinsic *intrinsic_for(enum op op, bool is_reduction)
+{
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (intrinsics[i].op == op && (intrinsics[i].form == FORM_REDUCE) == is_reduction)
+            return &intrinsics[i];
+    return NULL;
+}
+
+enum op op_for_opcode(LLVMOpcode opcode)
+{
+    switch (opcode) {
+#define CASE(ours, theirs)                                                                                             \
+    case LLVM##theirs: return OP_##ours;
+        INSTRUCTIONS(CASE)
+#undef CASE
+    default: return OP_COUNT;
+    }
+}
+
+LLVMOpcode opcode_for_op(enum op op)
+{
+#define ENTRY(ours, theirs) [OP_##ours] = LLVM##theirs,
+    static const LLVMOpcode opcodes[OP_COUNT] = {INSTRUCTIONS(ENTRY)};
+#undef ENTRY
+    return opcodes[op];
+}
+
+/* The flags that an instruction can hold. */
+static unsigned possible_flags(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMShl:
+    case LLVMTrunc: return FLAG_NUW | FLAG_NSW;
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMLShr:
+    case LLVMAShr: return FLAG_EXACT;
+    case LLVMOr: return FLAG_DISJOINT;
+    case LLVMZExt:
+    case LLVMUIToFP: return FLAG_NNEG;
+    case LLVMGetElementPtr: return FLAG_INBOUNDS;
+    default: return LLVMCanValueUseFastMathFlags(instruction) ? FLAGS_FAST_MATH : 0;
+    }
+}
+
+static const struct {
+    unsigned flag;
+    LLVMBool (*get)(LLVMValueRef);
+    void (*set)(LLVMValueRef, LLVMBool);
+} promises[] = {{FLAG_NUW, LLVMGetNUW, LLVMSetNUW},       {FLAG_NSW, LLVMGetNSW, LLVMSetNSW},
+                {FLAG_EXACT, LLVMGetExact, LLVMSetExact}, {FLAG_DISJOINT, LLVMGetIsDisjoint, LLVMSetIsDisjoint},
+                {FLAG_NNEG, LLVMGetNNeg, LLVMSetNNeg},    {FLAG_INBOUNDS, LLVMIsInBounds, LLVMSetIsInBounds}};
+
+unsigned flags_of(LLVMValueRef instruction)
+{
+    unsigned possible = LLVMIsAInstruction(instruction) ? possible_flags(instruction) : 0;
+    unsigned theirs = possible & FLAGS_FAST_MATH ? LLVMGetFastMathFlags(instruction) : 0;
+    unsigned flags = 0;
+    for (size_t i = 0; possible && i < COUNT_OF(promises); i++)
+        if (possible & promises[i].flag && promises[i].get(instruction))
+            flags |= promises[i].flag;
+    for (size_t i = 0; theirs && i < COUNT_OF(fast_math); i++)
+        if (theirs & fast_math[i].theirs)
+            flags |= fast_math[i].ours;
+    return flags;
+}
+
+void set_flags(LLVMValueRef v, unsigned flags)
+{
+    if (!flags || !LLVMIsAInstruction(v))
+        return;
+    flags &= possible_flags(v);
+    for (size_t i = 0; i < COUNT_OF(promises); i++)
+        if (flags & promises[i].flag)
+            promises[i].set(v, true);
+    unsigned theirs = 0;
+    for (size_t i = 0; i < COUNT_OF(fast_math); i++)
+        if (flags & fast_math[i].ours)
+            theirs |= fast_math[i].theirs;
+    if (theirs)
+        LLVMSetFastMathFlags(v, theirs);
+}
+
+unsigned test_for_predicate(LLVMIntPredicate predicate)
+{
+    return tests[predicate - LLVMIntEQ];
+}
+
+LLVMIntPredicate predicate_for_test(unsigned test)
+{
+    const uint8_t *found = memchr(tests, (int)test, sizeof tests);
+    return (LLVMIntPredicate)(LLVMIntEQ + (found - tests));
+}
+
+/* LLVM's numbers skip one after monotonic. */
+enum ordering ordering_from_llvm(LLVMAtomicOrdering ordering)
+{
+    return (enum ordering)(ordering - (ordering > LLVMAtomicOrderingMonotonic));
+}
+
+LLVMAtomicOrdering ordering_to_llvm(enum ordering ordering)
+{
+    return (LLVMAtomicOrdering)(ordering + (ordering > ORDERING_MONOTONIC));
+}
+
+bool is_intrinsic(LLVMValueRef v)
+{
+    return LLVMIsAFunction(v) && !strncmp(name_of(v), "llvm.", strlen("llvm."));
+}
+
+bool is_carried(LLVMValueRef operand)
+{
+    switch (LLVMGetValueKind(operand)) {
+    case LLVMArgumentValueKind:
+    case LLVMInstructionValueKind: return LLVMGetTypeKind(LLVMTypeOf(operand)) != LLVMTokenTypeKind;
+    case LLVMFunctionValueKind: return !is_intrinsic(operand);
+    case LLVMGlobalAliasValueKind:
+    case LLVMGlobalIFuncValueKind:
+    case LLVMGlobalVariableValueKind:
+    case LLVMBlockAddressValueKind:
+    case LLVMConstantExprValueKind:
+    case LLVMConstantArrayValueKind:
+    case LLVMConstantStructValueKind: return true;
+    case LLVMConstantVectorValueKind:
+        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(operand); i++)
+            if (is_carried(LLVMGetOperand(operand, i)))
+                return true;
+        return false;
+    default: return false;
+    }
+}
+
+unsigned bundle_operands_end(LLVMValueRef call)
+{
+    unsigned successors = LLVMIsATerminatorInst(call) ? LLVMGetNumSuccessors(call) : 0;
+    return (unsigned)LLVMGetNumOperands(call) - successors - 1;
+}

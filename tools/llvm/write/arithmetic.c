@@ -1,0 +1,153 @@
+/* Arithmetic, compares, casts and carries, each in the few types that a legal module may name. */
+#include "tools/llvm/write/writer.h"
+
+/* LLVM's builder gives back a constant where it can fold, and the operand for a cast that changes nothing. */
+static void finish(struct writer *w, node_id node, LLVMValueRef result)
+{
+    set_value(w, node, result);
+    if (!LLVMIsAInstruction(result) || result == w->values[operand(w->f, node, 0)].llvm)
+        return;
+    set_flags(result, node_at(w->f, node)->flags);
+    inherit_metadata(w, result);
+}
+
+static LLVMValueRef write_instruction(struct writer *w, node_id node, LLVMOpcode opcode)
+{
+    uint32_t first = op_is(node_at(w->f, node)->op, TRAIT_CHAINED);
+    LLVMValueRef x = written_operand(w, node, first);
+    if (node_at(w->f, node)->operand_count == 1)
+        return LLVMBuildCast(w->builder, opcode, x, written_type(w, node), "");
+    return LLVMBuildBinOp(w->builder, opcode, x, written_operand(w, node, first + 1), "");
+}
+
+static void write_compare(struct writer *w, node_id node)
+{
+    const struct node *n = node_at(w->f, node);
+    LLVMValueRef x = written_operand(w, node, 0);
+    LLVMValueRef y = written_operand(w, node, 1);
+    LLVMValueRef condition = n->op == OP_ICMP || n->op == OP_ICMP_MASK
+                                 ? LLVMBuildICmp(w->builder, predicate_for_test(n->detail), x, y, "")
+                                 : LLVMBuildFCmp(w->builder, (LLVMRealPredicate)n->detail, x, y, "");
+    set_flags(condition, n->flags);
+    set_truth(w, node, condition, n->op == OP_ICMP_MASK || n->op == OP_FCMP_MASK);
+}
+
+static LLVMValueRef write_select(struct writer *w, node_id node)
+{
+    LLVMValueRef condition = condition_of(w, operand(w->f, node, 0));
+    return LLVMBuildSelect(w->builder, condition, written_operand(w, node, 1), written_operand(w, node, 2), "");
+}
+
+static LLVMValueRef write_sext_low(struct writer *w, node_id node)
+{
+    uint32_t bits = type_at(w->context, value_type(w->f, node))->bits;
+    LLVMValueRef spare = LLVMConstInt(integer_type(w, bits), bits - node_at(w->f, node)->detail, false);
+    spare = splat(w, written_type(w, node), spare);
+    return LLVMBuildAShr(w->builder, LLVMBuildShl(w->builder, written_operand(w, node, 0), spare, ""), spare, "");
+}
+
+/* The integers as wide as a float, or as the floats in a vector. */
+static LLVMTypeRef bits_type(struct writer *w, value v)
+{
+    return shaped_like(written_type(w, v), integer_type(w, type_at(w->context, value_type(w->f, v))->bits));
+}
+
+static LLVMValueRef write_to_bits(struct writer *w, node_id node)
+{
+    value x = operand(w->f, node, 0);
+    return fit(w, LLVMBuildBitCast(w->builder, written(w, x), bits_type(w, x), ""), written_type(w, node));
+}
+
+static LLVMValueRef write_from_bits(struct writer *w, node_id node)
+{
+    LLVMValueRef bits = fit(w, written_operand(w, node, 0), bits_type(w, node));
+    return LLVMBuildBitCast(w->builder, bits, written_type(w, node), "");
+}
+
+static LLVMValueRef write_ptradd(struct writer *w, node_id node)
+{
+    LLVMValueRef offset = written_operand(w, node, 1);
+    LLVMGEPNoWrapFlags flags = node_at(w->f, node)->flags & FLAG_INBOUNDS ? LLVMGEPFlagInBounds : 0;
+    return LLVMBuildGEPWithNoWrapFlags(w->builder, integer_type(w, 8), written_operand(w, node, 0), &offset, 1, "",
+                                       flags);
+}
+
+static LLVMValueRef write_high_product(struct writer *w, node_id node)
+{
+    LLVMValueRef helper = high_product_helper(w, value_type(w->f, node), node_at(w->f, node)->op == OP_SMULH);
+    return call_function(w, helper, written_operands(w, node, 0, 2), 2);
+}
+
+/* One step of a carry. Returns the sum or difference, and leaves the flag in *carry. */
+static LLVMValueRef carry_step(struct writer *w, bool adds, LLVMValueRef x, LLVMValueRef y, LLVMValueRef *carry)
+{
+    if (!carry)
+        return LLVMBuildBinOp(w->builder, adds ? LLVMAdd : LLVMSub, x, y, "");
+    LLVMValueRef pair = call_intrinsic(w, adds ? "llvm.uadd.with.overflow" : "llvm.usub.with.overflow",
+                                       (LLVMTypeRef[]){LLVMTypeOf(x)}, 1, (LLVMValueRef[]){x, y}, 2);
+    LLVMValueRef result = LLVMBuildExtractValue(w->builder, pair, 0, "");
+    *carry = LLVMBuildExtractValue(w->builder, pair, 1, "");
+    return result;
+}
+
+/* A carry in and out is two steps whose flags are joined, which LLVM's code generators know as an add with carry. */
+static void write_carry(struct writer *w, node_id node)
+{
+    const struct node *n = node_at(w->f, node);
+    bool adds = n->op == OP_ADDC || n->op == OP_ADDE || n->op == OP_ADD_CARRY;
+    bool carries_out = node_at(w->f, n->next_result)->first_use;
+    LLVMTypeRef type = written_type(w, node);
+    LLVMValueRef first = NULL;
+    LLVMValueRef second = NULL;
+    LLVMValueRef x = written_operand(w, node, 0);
+    x = carry_step(w, adds, x, written_operand(w, node, 1), carries_out ? &first : NULL);
+    if (n->operand_count == 3) {
+        value flag = operand(w->f, node, 2);
+        LLVMValueRef carry = w->values[flag].condition ? w->values[flag].condition : written(w, flag);
+        x = carry_step(w, adds, x, fit(w, carry, type), carries_out ? &second : NULL);
+    }
+    set_value(w, node, x);
+    if (second) {
+        type = value_type(w->f, n->next_result) == TYPE_GLUE ? type : written_type(w, n->next_result);
+        first = fit(w, first, type);
+        set_value(w, n->next_result, LLVMBuildOr(w->builder, first, fit(w, second, type), ""));
+    } else if (first) {
+        set_truth(w, n->next_result, first, false);
+    }
+}
+
+/* NULL for an operation with other than one plain result. */
+static LLVMValueRef write_simple(struct writer *w, node_id node, enum op op)
+{
+    switch (op) {
+    case OP_SELECT: return write_select(w, node);
+    case OP_PTRADD: return write_ptradd(w, node);
+    case OP_SEXT_LOW: return write_sext_low(w, node);
+    case OP_TO_BITS: return write_to_bits(w, node);
+    case OP_FROM_BITS: return write_from_bits(w, node);
+    case OP_UMULH:
+    case OP_SMULH: return write_high_product(w, node);
+    case OP_FNEG: return LLVMBuildFNeg(w->builder, written_operand(w, node, 0), "");
+    case OP_FREEZE: return LLVMBuildFreeze(w->builder, written_operand(w, node, 0), "");
+    default: return opcode_for_op(op) ? write_instruction(w, node, opcode_for_op(op)) : NULL;
+    }
+}
+
+bool write_arithmetic(struct writer *w, node_id node)
+{
+    enum op op = node_at(w->f, node)->op;
+    switch (op_table[op].shape) {
+    case SHAPE_CARRY:
+    case SHAPE_GLUE_START:
+    case SHAPE_GLUE_NEXT: write_carry(w, node); return true;
+    default: break;
+    }
+    if (op_table[op].detail == DETAIL_INT_TEST || op_table[op].detail == DETAIL_FLOAT_TEST) {
+        write_compare(w, node);
+        return true;
+    }
+    LLVMValueRef result = write_simple(w, node, op);
+    if (result)
+        finish(w, node, result);
+    return result;
+}

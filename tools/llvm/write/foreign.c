@@ -1,0 +1,210 @@
+/* Foreign nodes: a copy of the instruction that each stands for, with the node's operands. See read/foreign.c. */
+#include "tools/llvm/write/writer.h"
+
+#include <string.h>
+
+void rename_operand(struct writer *w, LLVMValueRef operand, LLVMValueRef successor)
+{
+    LLVMValueRef *known = map_find(&w->renamed, operand);
+    known = known ? known : map_add_new(&w->renamed, operand, sizeof(LLVMValueRef));
+    *known = successor;
+}
+
+LLVMValueRef kept_operand(struct writer *w, LLVMValueRef operand)
+{
+    LLVMValueRef *known = map_find(&w->renamed, operand);
+    return known ? *known : operand;
+}
+
+node_id foreign_terminator(struct writer *w, block_id block)
+{
+    node_id terminator = block_at(w->f, block)->terminator;
+    if (node_at(w->f, terminator)->op != OP_BR_INDIRECT)
+        return 0;
+    node_id source = node_of(w->f, operand(w->f, terminator, 1));
+    const struct node *node = node_at(w->f, source);
+    return node->op == OP_FOREIGN && LLVMIsATerminatorInst(origin_at(w, node->location)) ? source : 0;
+}
+
+static const char *name_of_foreign(struct writer *w, node_id node)
+{
+    return blob_at(w->f, node_at(w->f, node)->detail).bytes;
+}
+
+static _Noreturn void refuse(struct writer *w, node_id node, const char *reason)
+{
+    fail(w->context, LGL_ERROR_UNSUPPORTED, "cannot write foreign '%s' as LLVM IR: %s", name_of_foreign(w, node),
+         reason);
+}
+
+static uint32_t first_operand(struct writer *w, node_id node)
+{
+    return op_is(node_at(w->f, node)->op, TRAIT_CHAINED);
+}
+
+static LLVMValueRef *all_operands(struct writer *w, node_id node)
+{
+    uint32_t first = first_operand(w, node);
+    return written_operands(w, node, first, node_at(w->f, node)->operand_count - first);
+}
+
+/* The intrinsic of this name and type in the module being written. */
+static LLVMValueRef import_intrinsic(struct writer *w, node_id node, const char *name, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetOrInsertFunction(w->bridge->module, name, strlen(name), type);
+    if (!LLVMIsAFunction(function) || function_type_of(function) != type)
+        refuse(w, node, "its name is in use with other types");
+    return function;
+}
+
+static void write_by_name(struct writer *w, node_id node, const char *name)
+{
+    if (strncmp(name, "llvm.", strlen("llvm.")) != 0)
+        refuse(w, node, "it is no intrinsic, and has no payload");
+    unsigned count = node_at(w->f, node)->operand_count - first_operand(w, node);
+    LLVMValueRef *arguments = all_operands(w, node);
+    LLVMTypeRef *types = SCRATCH(w->context, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    VECTOR(LLVMTypeRef) results = {0};
+    FOR_EACH_RESULT (w->f, v, node)
+        if (value_type(w->f, v) != TYPE_CHAIN)
+            SCRATCH_PUSH(w->context, results, written_type(w, v));
+    LLVMTypeRef type = LLVMFunctionType(tuple_type(w, results.items, results.count), types, count, false);
+    unpack(w, call_function(w, import_intrinsic(w, node, name, type), arguments, count), node);
+}
+
+static bool has_types(struct writer *w, node_id node, LLVMValueRef call)
+{
+    uint32_t index = first_operand(w, node);
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(call); i++) {
+        LLVMValueRef x = LLVMGetOperand(call, i);
+        if (!is_carried(x))
+            continue;
+        const struct flat_type *flat = flatten(w->bridge, LLVMTypeOf(x));
+        for (uint32_t k = 0; k < flat->count; k++, index++)
+            if (index >= node_at(w->f, node)->operand_count ||
+                value_type(w->f, operand(w->f, node, index)) != flat->leaves[k])
+                return false;
+    }
+    const struct flat_type *flat = flatten(w->bridge, LLVMTypeOf(call));
+    value v = first_result(w->f, node);
+    for (uint32_t k = 0; k < flat->count; k++, v = node_at(w->f, v)->next_result)
+        if (!v || value_type(w->f, v) != flat->leaves[k])
+            return false;
+    return index == node_at(w->f, node)->operand_count && (!v || value_type(w->f, v) == TYPE_CHAIN);
+}
+
+/* The call in a payload. */
+static LLVMValueRef parse_payload(struct writer *w, node_id node, const char *payload, size_t size)
+{
+    LLVMModuleRef module = parse_fragment(w->bridge, payload, size);
+    LLVMValueRef wrapper = module ? LLVMGetFirstFunction(module) : NULL;
+    if (module && !wrapper)
+        refuse(w, node, "it can only go straight from LLVM IR to LLVM IR");
+    LLVMValueRef call = NULL;
+    if (wrapper && !LLVMIsDeclaration(wrapper))
+        call = LLVMIsACallInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(wrapper)));
+    if (!call || !has_types(w, node, call))
+        refuse(w, node, "its payload is not an LLVM call with the node's types");
+    return call;
+}
+
+static LLVMValueRef copy_with_operands(struct writer *w, node_id node, LLVMValueRef model)
+{
+    LLVMValueRef *leaves = all_operands(w, node);
+    unsigned count = (unsigned)LLVMGetNumOperands(model);
+    LLVMValueRef *operands = SCRATCH(w->context, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef x = LLVMGetOperand(model, i);
+        if (is_intrinsic(x))
+            operands[i] = import_intrinsic(w, node, name_of(x), function_type_of(x));
+        else
+            operands[i] = is_carried(x) ? pack(w, LLVMTypeOf(x), &leaves) : kept_operand(w, x);
+    }
+    LLVMValueRef copy = insert_copy(w, model);
+    for (unsigned i = 0; i < count; i++)
+        LLVMSetOperand(copy, i, operands[i]);
+    if (LLVMGetTypeKind(LLVMTypeOf(copy)) == LLVMTokenTypeKind)
+        rename_operand(w, model, copy);
+    return copy;
+}
+
+/* What follows from a callbr's outputs needs a block. All its edges meet there, and a phi tells them apart again. */
+static void link_outputs(struct writer *w, node_id node, LLVMValueRef callbr)
+{
+    const struct block *block = block_at(w->f, w->block);
+    LLVMBasicBlockRef meeting = add_block_here(w);
+    LLVMPositionBuilderAtEnd(w->builder, meeting);
+    LLVMValueRef destination = LLVMBuildPhi(w->builder, LLVMTypeOf(w->function), "");
+    set_value(w, unpack(w, callbr, node), destination);
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        LLVMBasicBlockRef edge = LLVMInsertBasicBlockInContext(w->bridge->llvm, meeting, "");
+        LLVMValueRef address = LLVMBlockAddress(w->function, w->blocks[block->successors[i]]);
+        LLVMSetSuccessor(callbr, i, edge);
+        LLVMAddIncoming(destination, &address, &edge, 1);
+        LLVMPositionBuilderAtEnd(w->builder, edge);
+        LLVMBuildBr(w->builder, meeting);
+    }
+    LLVMPositionBuilderAtEnd(w->builder, meeting);
+}
+
+static void link_terminator(struct writer *w, node_id node, LLVMValueRef terminator)
+{
+    const struct block *block = block_at(w->f, w->block);
+    if (LLVMIsAInvokeInst(terminator)) {
+        link_invoke(w, terminator, node);
+    } else if (flatten(w->bridge, LLVMTypeOf(terminator))->count) {
+        link_outputs(w, node, terminator);
+    } else {
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            LLVMSetSuccessor(terminator, i, w->blocks[block->successors[i]]);
+        write_edges(w);
+        w->state = BLOCK_ENDED;
+    }
+}
+
+static void write_copy(struct writer *w, node_id node, LLVMValueRef model)
+{
+    LLVMValueRef copy = copy_with_operands(w, node, model);
+    if (LLVMIsATerminatorInst(copy))
+        link_terminator(w, node, copy);
+    else
+        unpack(w, copy, node);
+}
+
+static void note_bundles(struct writer *w, node_id node)
+{
+    LLVMValueRef *leaves = all_operands(w, node);
+    for (unsigned i = LLVMGetNumArgOperands(w->origin); i < bundle_operands_end(w->origin); i++) {
+        LLVMValueRef x = LLVMGetOperand(w->origin, i);
+        if (is_carried(x))
+            rename_operand(w, x, pack(w, LLVMTypeOf(x), &leaves));
+    }
+}
+
+static bool is_type_id(struct writer *w, node_id node)
+{
+    return !strcmp(name_of_foreign(w, node), FOREIGN_TYPE_ID) && value_type(w->f, node) == TYPE_PTR &&
+           node_at(w->f, node)->operand_count == 2 && LLVMIsConstant(written_operand(w, node, 1));
+}
+
+void write_foreign(struct writer *w, node_id node)
+{
+    struct blob blob = blob_at(w->f, node_at(w->f, node)->detail);
+    const char *name = blob.bytes;
+    size_t name_size = strlen(name) + 1;
+    LLVMValueRef constant = origin_at(w, node_at(w->f, node)->location);
+    if (is_type_id(w, node))
+        set_value(w, node, call_function(w, type_id_helper(w, written_operand(w, node, 1)), NULL, 0));
+    else if (w->origin && !strcmp(name, FOREIGN_BUNDLES))
+        note_bundles(w, node);
+    else if (w->origin)
+        write_copy(w, node, w->origin);
+    else if (constant)
+        set_value(w, node, constant);
+    else if (blob.size > name_size)
+        write_copy(w, node, parse_payload(w, node, name + name_size, blob.size - name_size));
+    else
+        write_by_name(w, node, name);
+}

@@ -1,0 +1,185 @@
+/* Writing a module. New bodies grow beside the source's, from which they take what the graph does not hold; the old
+ * ones go at the end, when nothing can ask for them any more. */
+#include "tools/llvm/write/writer.h"
+
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+struct printed {
+    struct owned owned;
+    char *text;
+};
+
+typedef void symbol_step(struct writer *w, const struct symbol *symbol);
+
+static void destroy_printed(lgl_context *context, struct owned *owned)
+{
+    LLVMDisposeMessage(((struct printed *)owned)->text);
+    memory_release(context, owned, sizeof(struct printed));
+}
+
+static LLVMValueRef global_for(struct writer *w, const struct symbol *symbol)
+{
+    const struct source_symbol *source = source_of(w, symbol->id);
+    if (!source)
+        return symbol->kind == SYMBOL_FUNCTION ? declare_function(w, symbol) : declare_data(w, symbol);
+    bool has_changed = symbol->kind == SYMBOL_FUNCTION && symbol->signature != source->signature;
+    return has_changed ? redeclare_function(w, symbol, source->global) : source->global;
+}
+
+static void declare(struct writer *w, const struct symbol *symbol)
+{
+    LLVMValueRef global = w->globals[symbol->id] = global_for(w, symbol);
+    if (!symbol->function)
+        return;
+    uint32_t count = symbol->function->blocks.count;
+    LLVMBasicBlockRef *blocks = arena_allocate(w->context, &w->bridge->arena, count * sizeof(LLVMBasicBlockRef));
+    for (uint32_t i = 0; i < count; i++)
+        blocks[i] = LLVMAppendBasicBlockInContext(w->bridge->llvm, global, "");
+    w->bodies[symbol->id] = blocks;
+}
+
+static void define(struct writer *w, const struct symbol *symbol)
+{
+    bool is_new = !source_of(w, symbol->id);
+    if (is_new && symbol->kind != SYMBOL_FUNCTION)
+        define_data(w, symbol);
+    if (!symbol->function)
+        return;
+    if (is_new && symbol->personality)
+        LLVMSetPersonalityFn(w->globals[symbol->id], w->globals[symbol->personality]);
+    write_function(w, symbol);
+}
+
+/* From the end, most instructions have lost their users by the time that they go. */
+static void empty_block(LLVMBasicBlockRef block)
+{
+    for (LLVMValueRef last = LLVMGetLastInstruction(block); last; last = LLVMGetLastInstruction(block)) {
+        if (LLVMGetFirstUse(last))
+            LLVMReplaceAllUsesWith(last, LLVMGetPoison(LLVMTypeOf(last)));
+        LLVMInstructionEraseFromParent(last);
+    }
+}
+
+static void delete_old_body(struct writer *w, const struct symbol *symbol, const struct source_symbol *source)
+{
+    LLVMBasicBlockRef *blocks = w->bodies[symbol->id];
+    bool is_in_place = source->global == w->globals[symbol->id];
+    LLVMBasicBlockRef last = is_in_place ? LLVMGetPreviousBasicBlock(blocks[0]) : LLVMGetLastBasicBlock(source->global);
+    for (LLVMBasicBlockRef block = last; block; block = LLVMGetPreviousBasicBlock(block))
+        empty_block(block);
+    for (uint32_t i = 0; i < source->block_count && i < symbol->function->blocks.count; i++)
+        LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(source->blocks[i]), LLVMBasicBlockAsValue(blocks[i]));
+    while (last) {
+        LLVMBasicBlockRef previous = LLVMGetPreviousBasicBlock(last);
+        LLVMDeleteBasicBlock(last);
+        last = previous;
+    }
+}
+
+static void retire_body(struct writer *w, const struct symbol *symbol)
+{
+    if (!symbol->function)
+        return;
+    if (source_of(w, symbol->id))
+        delete_old_body(w, symbol, source_of(w, symbol->id));
+    for (uint32_t i = 0; i < symbol->function->blocks.count; i++) {
+        const char *name = block_at(symbol->function, i)->name;
+        if (name)
+            LLVMSetValueName2(LLVMBasicBlockAsValue(w->bodies[symbol->id][i]), name, strlen(name));
+    }
+}
+
+static void retire_function(struct writer *w, const struct symbol *symbol)
+{
+    const struct source_symbol *source = source_of(w, symbol->id);
+    if (!source || source->global == w->globals[symbol->id])
+        return;
+    LLVMReplaceAllUsesWith(source->global, w->globals[symbol->id]);
+    LLVMDeleteFunction(source->global);
+}
+
+static void delete_unused_intrinsics(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (is_intrinsic(function) && !LLVMGetFirstUse(function))
+            LLVMDeleteFunction(function);
+    }
+}
+
+/* Nothing names a constructor's entry, or any other data that only its section makes useful. */
+static void keep_sectioned_data(struct writer *w)
+{
+    LLVMTypeRef pointer = llvm_type(w->bridge, TYPE_PTR);
+    llvm_list kept = {0};
+    for (symbol_id id = 1; id <= w->module->symbols.count; id++) {
+        const struct symbol *symbol = symbol_at(w->module, id);
+        if (symbol->kind == SYMBOL_DATA && symbol->section && symbol->linkage == LINKAGE_INTERNAL)
+            SCRATCH_PUSH(w->context, kept, LLVMConstPointerCast(w->globals[id], pointer));
+    }
+    if (!kept.count)
+        return;
+    LLVMValueRef list = LLVMAddGlobal(w->bridge->module, LLVMArrayType2(pointer, kept.count), "llvm.compiler.used");
+    LLVMSetInitializer(list, LLVMConstArray2(pointer, kept.items, kept.count));
+    LLVMSetLinkage(list, LLVMAppendingLinkage);
+    LLVMSetSection(list, "llvm.metadata");
+}
+
+static void for_each_symbol(struct writer *w, symbol_step *step)
+{
+    struct arena_mark mark = arena_mark(&w->context->scratch);
+    for (uint32_t i = 0; i < w->module->symbols.count; i++) {
+        step(w, w->module->symbols.items[i]);
+        arena_release(w->context, &w->context->scratch, mark);
+    }
+}
+
+static struct bridge *empty_bridge(const lgl_module *module, const lgl_target *target)
+{
+    struct bridge *bridge = bridge_new(module->context);
+    choose_layout(bridge, module->data_layout, target);
+    if (module->data_layout)
+        LLVMSetDataLayout(bridge->module, module->data_layout);
+    if (module->triple)
+        LLVMSetTarget(bridge->module, module->triple);
+    return bridge;
+}
+
+/* From the source, a fault is the writer's. From a graph alone, it may be a payload or a name that LLVM rejects. */
+static void check_output(struct bridge *bridge)
+{
+    char *raw_message;
+    bool failed = LLVMVerifyModule(bridge->module, LLVMReturnStatusAction, &raw_message);
+    const char *message = take_string(bridge->context, raw_message);
+    if (failed)
+        fail(bridge->context, bridge->input ? LGL_ERROR_INVARIANT : LGL_ERROR_UNSUPPORTED,
+             "LLVM rejects the output: %s", message);
+}
+
+const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *target, size_t *size)
+{
+    lgl_context *context = module->context;
+    struct writer w = {.bridge = bridge ? bridge : empty_bridge(module, target),
+                       .context = context,
+                       .module = module,
+                       .target = target,
+                       .globals = SCRATCH_ZEROED(context, LLVMValueRef, module->symbols.count + 1),
+                       .bodies = SCRATCH_ZEROED(context, LLVMBasicBlockRef *, module->symbols.count + 1)};
+    w.builder = w.bridge->builder;
+    for_each_symbol(&w, declare);
+    for_each_symbol(&w, define);
+    for_each_symbol(&w, retire_body);
+    for_each_symbol(&w, retire_function);
+    delete_unused_intrinsics(w.bridge->module);
+    if (!bridge)
+        keep_sectioned_data(&w);
+    if (CHECKING || !bridge)
+        check_output(w.bridge);
+    struct printed *printed = owned_new(context, sizeof *printed, destroy_printed);
+    printed->text = LLVMPrintModuleToString(w.bridge->module);
+    *size = strlen(printed->text);
+    if (!bridge)
+        bridge_free(w.bridge);
+    return printed->text;
+}

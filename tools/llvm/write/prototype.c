@@ -1,0 +1,155 @@
+/* Signatures as LLVM function types, with those attributes of the source's that lowering leaves true. */
+#include "tools/llvm/write/writer.h"
+
+#include <string.h>
+
+static LLVMTypeRef *param_types(struct writer *w, const struct param *params, uint32_t count)
+{
+    LLVMTypeRef *types = SCRATCH(w->context, LLVMTypeRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = llvm_type(w->bridge, params[i].type);
+    return types;
+}
+
+static struct prototype unchanged_prototype(struct writer *w, const struct signature *signature, LLVMValueRef source)
+{
+    unsigned count = argument_count(source);
+    LLVMTypeRef *arguments = SCRATCH(w->context, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = LLVMTypeOf(argument_at(source, i));
+    return (struct prototype){signature, function_type_of(source), arguments, count, source, true, {0}};
+}
+
+static bool keeps_result(struct writer *w, const struct prototype *p)
+{
+    if (!p->source)
+        return false;
+    const struct flat_type *flat = flatten(w->bridge, LLVMGetReturnType(function_type_of(p->source)));
+    for (uint32_t i = 0; i < flat->count; i++)
+        if (!target_holds(w->target, flat->leaves[i]))
+            return false;
+    return true;
+}
+
+struct prototype prototype_for(struct writer *w, signature_id signature, LLVMValueRef source)
+{
+    const struct signature *s = signature_at(w->context, signature);
+    signature_id before = source ? signature_of(w->bridge, source) : 0;
+    if (before == signature)
+        return unchanged_prototype(w, s, source);
+    struct prototype p = {
+        .signature = s, .arguments = param_types(w, s->params, s->param_count), .count = s->param_count};
+    if (source && w->target)
+        p.plan = abi_plan(w->target, before);
+    p.source = p.plan.lowered == signature ? source : NULL;
+    LLVMTypeRef result = keeps_result(w, &p)
+                             ? LLVMGetReturnType(function_type_of(source))
+                             : tuple_type(w, param_types(w, s->results, s->result_count), s->result_count);
+    p.type = LLVMFunctionType(result, p.arguments, s->fixed_count, s->variadic);
+    return p;
+}
+
+static void copy_attributes(struct writer *w, LLVMValueRef holder, LLVMAttributeIndex to, LLVMValueRef source,
+                            LLVMAttributeIndex from, const char *const *dropped)
+{
+    struct attributes attributes = attributes_at(w->context, source, from);
+    for (unsigned i = 0; i < attributes.count; i++) {
+        const char *const *name = dropped;
+        while (*name && !attribute_is(attributes.items[i], *name))
+            name++;
+        if (!*name)
+            add_attribute(holder, to, attributes.items[i]);
+    }
+}
+
+/* LLVM takes `sret` only on the first two parameters of a function without a result. */
+static uint32_t spellable_flags(const struct prototype *p, LLVMAttributeIndex index, uint32_t flags)
+{
+    return index > 2 || p->signature->result_count ? flags & ~(uint32_t)PARAM_SRET : flags;
+}
+
+static void add_flags(struct writer *w, LLVMValueRef holder, LLVMAttributeIndex index, struct param param)
+{
+    LLVMContextRef llvm = w->bridge->llvm;
+    if (type_at(w->context, param.type)->kind != KIND_INT || type_at(w->context, param.type)->lanes)
+        param.flags &= ~(uint32_t)(PARAM_SIGNEXT | PARAM_ZEROEXT);
+    for (unsigned bit = 0; bit < PARAM_FLAG_ATTRIBUTES; bit++) {
+        uint32_t flag = param.flags & 1U << bit;
+        unsigned kind = w->bridge->flag_attributes[bit];
+        if (flag & (PARAM_BYVAL | PARAM_SRET))
+            add_attribute(holder, index,
+                          LLVMCreateTypeAttribute(llvm, kind, LLVMArrayType2(integer_type(w, 8), param.size)));
+        else if (flag)
+            add_attribute(holder, index, LLVMCreateEnumAttribute(llvm, kind, 0));
+    }
+    if (param.flags & (PARAM_BYVAL | PARAM_SRET) && param.align)
+        add_named_attribute(holder, index, "align", param.align);
+}
+
+static void name_parts(struct writer *w, LLVMValueRef function, LLVMValueRef argument, uint32_t first, uint32_t count)
+{
+    const char *name = name_of(argument);
+    for (uint32_t i = 0; *name && i < count; i++) {
+        const char *part = count == 1 ? name : scratch_format(w->context, "%s.%u", name, i);
+        LLVMSetValueName2(LLVMGetParam(function, first + i), part, strlen(part));
+    }
+}
+
+/* Hands on the names of all arguments, and the attributes of those that pass as they did, which it marks. */
+static void inherit_arguments(struct writer *w, LLVMValueRef holder, const struct prototype *p, bool *is_done)
+{
+    static const char *const none[] = {NULL};
+    static const char *const about_result[] = {"returned", NULL};
+    const struct passing *passing = p->plan.params;
+    for (unsigned i = 0; i < argument_count(p->source); i++) {
+        LLVMValueRef argument = argument_at(p->source, i);
+        uint32_t leaves = flatten(w->bridge, LLVMTypeOf(argument))->count;
+        if (!leaves)
+            continue;
+        uint32_t first = passing->first;
+        uint32_t flags = p->signature->params[first].flags;
+        if (p->arguments[first] == LLVMTypeOf(argument) && spellable_flags(p, first + 1, flags) == flags) {
+            copy_attributes(w, holder, first + 1, p->source, i + 1, keeps_result(w, p) ? none : about_result);
+            is_done[first] = true;
+        }
+        passing += leaves;
+        if (LLVMIsAFunction(holder))
+            name_parts(w, holder, argument, first, passing[-1].first + passing[-1].count - first);
+    }
+}
+
+static bool passes_by_pointer(struct writer *w, const struct prototype *p)
+{
+    const struct signature *before = signature_at(w->context, signature_of(w->bridge, p->source));
+    for (uint32_t i = 0; i < before->param_count; i++)
+        if (p->plan.params[i].kind == PASS_POINTER)
+            return true;
+    for (uint32_t i = 0; i < before->result_count; i++)
+        if (p->plan.results[i].kind == PASS_POINTER)
+            return true;
+    return false;
+}
+
+void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *p)
+{
+    /* `allocsize` names parameters by number. A pointer that lowering adds is memory that the callee touches. */
+    static const char *const dropped[] = {"memory", "speculatable", "allocsize", NULL};
+    const struct signature *s = p->signature;
+    (LLVMIsAFunction(holder) ? LLVMSetFunctionCallConv : LLVMSetInstructionCallConv)(holder, s->convention);
+    bool *is_done = SCRATCH_ZEROED(w->context, bool, s->param_count);
+    if (p->source) {
+        copy_attributes(w, holder, FUNCTION_INDEX, p->source, FUNCTION_INDEX,
+                        dropped + (passes_by_pointer(w, p) ? 0 : 2));
+        inherit_arguments(w, holder, p, is_done);
+    }
+    for (uint32_t i = 0; i < s->param_count; i++) {
+        struct param param = s->params[i];
+        param.flags = spellable_flags(p, i + 1, param.flags);
+        if (!is_done[i])
+            add_flags(w, holder, i + 1, param);
+    }
+    if (keeps_result(w, p))
+        copy_attributes(w, holder, LLVMAttributeReturnIndex, p->source, LLVMAttributeReturnIndex, dropped);
+    else if (s->result_count == 1)
+        add_flags(w, holder, LLVMAttributeReturnIndex, s->results[0]);
+}

@@ -1,0 +1,67 @@
+/* Lanes and shuffles. A scalar that is wider than its lane is cut going in, and extended coming out. */
+#include "tools/llvm/write/writer.h"
+
+static LLVMValueRef lane_number(struct writer *w, uint32_t lane)
+{
+    LLVMTypeRef type = integer_type(w, 32);
+    return lane == UNDEFINED_LANE ? LLVMGetPoison(type) : LLVMConstInt(type, lane, false);
+}
+
+/* The constant lanes make a constant, and the others are inserted into it. */
+static LLVMValueRef write_build(struct writer *w, node_id node)
+{
+    uint32_t count = node_at(w->f, node)->operand_count;
+    LLVMTypeRef lane = LLVMGetElementType(written_type(w, node));
+    LLVMValueRef *lanes = written_operands(w, node, 0, count);
+    LLVMValueRef *constants = SCRATCH(w->context, LLVMValueRef, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (LLVMIsUndef(lanes[i]))
+            lanes[i] = LLVMGetUndef(lane);
+        else if (i && operand(w->f, node, i) == operand(w->f, node, i - 1))
+            lanes[i] = lanes[i - 1];
+        else
+            lanes[i] = fit(w, lanes[i], lane);
+        constants[i] = LLVMIsConstant(lanes[i]) ? lanes[i] : LLVMGetPoison(lane);
+    }
+    LLVMValueRef vector = LLVMConstVector(constants, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!LLVMIsConstant(lanes[i]))
+            vector = LLVMBuildInsertElement(w->builder, vector, lanes[i], lane_number(w, i), "");
+    return vector;
+}
+
+static LLVMValueRef write_extract(struct writer *w, node_id node, LLVMValueRef index)
+{
+    return fit(w, LLVMBuildExtractElement(w->builder, written_operand(w, node, 0), index, ""), written_type(w, node));
+}
+
+static LLVMValueRef write_insert(struct writer *w, node_id node, LLVMValueRef index)
+{
+    LLVMValueRef lane = fit(w, written_operand(w, node, 1), LLVMGetElementType(written_type(w, node)));
+    return LLVMBuildInsertElement(w->builder, written_operand(w, node, 0), lane, index, "");
+}
+
+static LLVMValueRef write_shuffle(struct writer *w, node_id node)
+{
+    uint32_t count = type_at(w->context, value_type(w->f, node))->lanes;
+    LLVMValueRef *mask = SCRATCH(w->context, LLVMValueRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        mask[i] = lane_number(w, shuffle_mask(w->f, node)[i]);
+    return LLVMBuildShuffleVector(w->builder, written_operand(w, node, 0), written_operand(w, node, 1),
+                                  LLVMConstVector(mask, count), "");
+}
+
+bool write_vector_operation(struct writer *w, node_id node)
+{
+    const struct node *n = node_at(w->f, node);
+    switch (n->op) {
+    case OP_BUILD: set_value(w, node, write_build(w, node)); break;
+    case OP_EXTRACT: set_value(w, node, write_extract(w, node, lane_number(w, n->detail))); break;
+    case OP_EXTRACT_AT: set_value(w, node, write_extract(w, node, written_operand(w, node, 1))); break;
+    case OP_INSERT: set_value(w, node, write_insert(w, node, lane_number(w, n->detail))); break;
+    case OP_INSERT_AT: set_value(w, node, write_insert(w, node, written_operand(w, node, 2))); break;
+    case OP_SHUFFLE: set_value(w, node, write_shuffle(w, node)); break;
+    default: return false;
+    }
+    return true;
+}

@@ -1,0 +1,159 @@
+/* What the files of the writer share. */
+#ifndef TOOLS_LLVM_WRITE_WRITER_H
+#define TOOLS_LLVM_WRITE_WRITER_H
+
+#include "tools/llvm/attributes.h"
+#include "tools/llvm/shapes.h"
+#include "tools/llvm/spelling.h"
+
+typedef VECTOR(LLVMValueRef) llvm_list;
+
+struct written {
+    LLVMValueRef llvm;
+    LLVMValueRef condition; /* the i1 that a truth value or glue was made from; or NULL */
+};
+
+struct writer {
+    struct bridge *bridge;
+    lgl_context *context;
+    lgl_module *module;
+    lgl_target *target; /* NULL if nothing was legalized */
+    LLVMBuilderRef builder;
+    LLVMValueRef *globals;      /* by symbol_id */
+    LLVMBasicBlockRef **bodies; /* by symbol_id, then by block_id; NULL for a declaration */
+
+    /* The function being written. */
+    lgl_function *f;
+    LLVMValueRef function;
+    LLVMBasicBlockRef *blocks;
+    struct written *values; /* by value */
+    struct map renamed;     /* from the source's tokens and bundle operands to their successors */
+    llvm_list extensions;   /* of conditions; the unused ones are erased at the end */
+    LLVMValueRef last_slot;
+    uint32_t location;
+    LLVMValueRef origin; /* the source's instruction for the node being written; or NULL */
+
+    /* The block being written. */
+    block_id block;
+    enum { BLOCK_OPEN, BLOCK_AFTER_INVOKE, BLOCK_ENDED } state;
+};
+
+/* How a signature is spelled, and what it keeps of a function or call of the source. */
+struct prototype {
+    const struct signature *signature;
+    LLVMTypeRef type;
+    LLVMTypeRef *arguments; /* the variadic ones too */
+    unsigned count;
+    LLVMValueRef source;  /* NULL if the signature does not come from one */
+    bool is_unchanged;    /* it is the source's */
+    struct abi_plan plan; /* else, how it comes from the source's */
+};
+
+/* values.c */
+LLVMValueRef written(struct writer *w, value v);
+LLVMValueRef written_operand(struct writer *w, node_id node, uint32_t index);
+/* In the scratch arena. */
+LLVMValueRef *written_operands(struct writer *w, node_id node, uint32_t first, uint32_t count);
+LLVMTypeRef written_type(struct writer *w, value v);
+/* Whether a value is not zero, as i1. */
+LLVMValueRef condition_of(struct writer *w, value v);
+/* Gives a value as 0 or 1, or as a mask, from i1. */
+void set_truth(struct writer *w, value v, LLVMValueRef condition, bool is_mask);
+/* Cuts or zero-extends an integer. Anything of that type already stays as it is. */
+LLVMValueRef fit(struct writer *w, LLVMValueRef v, LLVMTypeRef type);
+LLVMTypeRef integer_type(struct writer *w, uint64_t bits);
+/* `scalar`, or a vector of it with as many lanes as `shape`. */
+LLVMTypeRef shaped_like(LLVMTypeRef shape, LLVMTypeRef scalar);
+LLVMValueRef splat(struct writer *w, LLVMTypeRef shape, LLVMValueRef scalar);
+/* Void, the one type, or a literal struct. */
+LLVMTypeRef tuple_type(struct writer *w, LLVMTypeRef *types, unsigned count);
+/* Builds a value of any type from the next leaves. */
+LLVMValueRef pack(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves);
+/* Gives the leaves of `whole` to a result and those after it. Returns the next result. */
+value unpack(struct writer *w, LLVMValueRef whole, value first);
+
+/* function.c */
+void write_function(struct writer *w, const struct symbol *symbol);
+/* control.c */
+void write_terminator(struct writer *w, node_id node);
+/* Gives the phis of all successors what the current LLVM block passes them. */
+void write_edges(struct writer *w);
+/* What a landing pad gives, and `resume` takes, if it has leaves like these. */
+LLVMTypeRef exception_type(struct writer *w, LLVMValueRef *leaves, uint32_t count);
+/* Sends an invoke, just written, to the block's successors, and goes on where it returns to. */
+void link_invoke(struct writer *w, LLVMValueRef invoke, node_id node);
+LLVMBasicBlockRef add_block_here(struct writer *w);
+
+/* arithmetic.c, vector.c, memory.c: each returns false for a node that is not its own. */
+bool write_arithmetic(struct writer *w, node_id node);
+bool write_vector_operation(struct writer *w, node_id node);
+bool write_memory_operation(struct writer *w, node_id node);
+
+/* intrinsic.c */
+bool write_intrinsic(struct writer *w, node_id node);
+LLVMValueRef call_intrinsic(struct writer *w, const char *name, LLVMTypeRef *overloads, unsigned overload_count,
+                            LLVMValueRef *arguments, unsigned count);
+LLVMValueRef call_function(struct writer *w, LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
+
+/* prototype.c: `source` may be NULL, or turn out to have nothing to do with the signature. */
+struct prototype prototype_for(struct writer *w, signature_id signature, LLVMValueRef source);
+/* The convention and attributes, for a function or call that was made from the prototype. */
+void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *prototype);
+
+/* call.c */
+void write_call(struct writer *w, node_id node);
+void write_landing_pad(struct writer *w, node_id node);
+
+/* helper.c */
+LLVMValueRef high_product_helper(struct writer *w, type_id type, bool is_signed);
+LLVMValueRef type_id_helper(struct writer *w, LLVMValueRef type_info);
+/* Whether a routine is declared as it really is, and called through routine_helper. */
+bool needs_routine_helper(struct writer *w, const struct symbol *symbol);
+LLVMValueRef routine_helper(struct writer *w, const struct symbol *symbol);
+
+/* foreign.c */
+void write_foreign(struct writer *w, node_id node);
+/* The foreign node that stands for the block's terminator; or 0. */
+node_id foreign_terminator(struct writer *w, block_id block);
+/* What stands now for an operand of the source that its node does not hold. */
+void rename_operand(struct writer *w, LLVMValueRef operand, LLVMValueRef successor);
+LLVMValueRef kept_operand(struct writer *w, LLVMValueRef operand);
+
+/* metadata.c */
+void set_location(struct writer *w, uint32_t location);
+/* Copies from the origin, if that is the same kind of instruction, the metadata that still holds. */
+void inherit_metadata(struct writer *w, LLVMValueRef instruction);
+/* The same for a call that is known to stand for the origin. */
+void inherit_call_metadata(struct writer *w, LLVMValueRef call);
+/* Inserts a copy of an instruction, which the caller gives new operands. */
+LLVMValueRef insert_copy(struct writer *w, LLVMValueRef instruction);
+unsigned metadata_kind(struct writer *w, const char *name);
+
+/* symbol.c */
+LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol);
+/* For a function of the source whose signature has changed. The old one stays, without its name. */
+LLVMValueRef redeclare_function(struct writer *w, const struct symbol *symbol, LLVMValueRef old);
+void set_linkage(LLVMValueRef global, const struct symbol *symbol);
+
+/* data.c */
+LLVMValueRef declare_data(struct writer *w, const struct symbol *symbol);
+void define_data(struct writer *w, const struct symbol *symbol);
+
+/* NULL if the symbol was not read from the bridge's module. */
+static inline const struct source_symbol *source_of(const struct writer *w, symbol_id id)
+{
+    return id <= w->bridge->sources.count ? &w->bridge->sources.items[id - 1] : NULL;
+}
+
+/* What a node was read from; or NULL. An origin means nothing without the module that it is in. */
+static inline LLVMValueRef origin_at(const struct writer *w, uint32_t location)
+{
+    return w->bridge->input ? location_at(w->f, location).origin : NULL;
+}
+
+static inline void set_value(struct writer *w, value v, LLVMValueRef llvm)
+{
+    w->values[v].llvm = llvm;
+}
+
+#endif
