@@ -41,6 +41,15 @@ static void check_last_call(const struct checker *c)
         reject(c, "a block with %s must end in %s", op_table[op_of(c->f, c->node)].name, op_table[wanted].name);
 }
 
+/* Other schemes of exception handling have pads of their own. */
+static bool starts_with_foreign(const lgl_function *f, block_id block)
+{
+    FOR_EACH_USE (f, use, block_at(f, block)->entry)
+        if (op_of(f, use_at(f, use)->user) == OP_FOREIGN)
+            return true;
+    return false;
+}
+
 /* Returns whether the block has a special node. */
 static bool check_block(struct checker *c, block_id id, const struct specials *specials)
 {
@@ -57,7 +66,8 @@ static bool check_block(struct checker *c, block_id id, const struct specials *s
         reject(c, "br_unwind needs an invoke in its block");
     for (uint32_t i = 0; i < block->successor_count; i++) {
         bool has_pad = specials[block->successors[i]].landing_pad;
-        if (has_pad != (unwinds && i == 1))
+        bool is_unwinding = unwinds && i == 1;
+        if (has_pad != is_unwinding && !(is_unwinding && starts_with_foreign(c->f, block->successors[i])))
             reject(c,
                    has_pad ? "%s has a landing_pad, so only unwinding may enter it"
                            : "%s is entered by unwinding, so it needs a landing_pad",

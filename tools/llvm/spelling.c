@@ -203,6 +203,12 @@ bool is_intrinsic(LLVMValueRef v)
     return LLVMIsAFunction(v) && !strncmp(name_of(v), "llvm.", strlen("llvm."));
 }
 
+bool is_ordinary_call(LLVMValueRef call)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    return !is_intrinsic(callee) && !LLVMIsAInlineAsm(callee);
+}
+
 bool is_carried(LLVMValueRef operand)
 {
     switch (LLVMGetValueKind(operand)) {

@@ -46,6 +46,8 @@ LLVMAtomicOrdering ordering_to_llvm(enum ordering ordering);
 
 /* Whether the function is LLVM's own, and so no symbol of the module. */
 bool is_intrinsic(LLVMValueRef v);
+/* Of a call or invoke: whether it goes to neither an intrinsic nor inline assembly. */
+bool is_ordinary_call(LLVMValueRef call);
 /* Whether a foreign node holds this operand of its instruction. The others stay in the payload. */
 bool is_carried(LLVMValueRef operand);
 /* Where a call's operands for its bundles end. They start after its arguments. */

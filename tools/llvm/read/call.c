@@ -20,13 +20,26 @@ static struct values read_ordinary_call(struct reader *r, LLVMValueRef call)
     return build_like(r, operation, LLVMTypeOf(call));
 }
 
+/* A foreign node gives the callee, and an invoke without arguments gives the results. */
+static struct values read_foreign_invoke(struct reader *r, LLVMValueRef invoke)
+{
+    const struct flat_type *results = flatten(r->bridge, LLVMTypeOf(invoke));
+    struct operation operation = {.op = OP_INVOKE,
+                                  .detail = signature_of_types(r->context, NULL, 0, results->leaves, results->count),
+                                  .count = 1,
+                                  .in = read_foreign(r, invoke).items};
+    return build_like(r, operation, LLVMTypeOf(invoke));
+}
+
 struct values read_call(struct reader *r, LLVMValueRef call)
 {
-    LLVMValueRef callee = LLVMGetCalledValue(call);
     struct values results;
-    if (is_intrinsic(callee))
-        return read_intrinsic(r, call, &results) ? results : read_foreign(r, call);
-    return LLVMIsAInlineAsm(callee) ? read_foreign(r, call) : read_ordinary_call(r, call);
+    if (is_ordinary_call(call))
+        return read_ordinary_call(r, call);
+    if (LLVMIsAInvokeInst(call))
+        return read_foreign_invoke(r, call);
+    bool is_known = is_intrinsic(LLVMGetCalledValue(call)) && read_intrinsic(r, call, &results);
+    return is_known ? results : read_foreign(r, call);
 }
 
 /* A filter of n types becomes the address n + 1, which no type has, and then the types. */

@@ -132,15 +132,6 @@ static enum op read_foreign_terminator(struct reader *r, LLVMValueRef terminator
     return OP_BR_INDIRECT;
 }
 
-static enum op read_invoke(struct reader *r, LLVMValueRef invoke, value_list *operands)
-{
-    LLVMValueRef callee = LLVMGetCalledValue(invoke);
-    if (is_intrinsic(callee) || LLVMIsAInlineAsm(callee))
-        return read_foreign_terminator(r, invoke, operands);
-    bind_values(r, invoke, read_call(r, invoke));
-    return OP_BR_UNWIND;
-}
-
 /* Says which operation it is, and gathers that one's own operands. */
 static enum op read_terminator(struct reader *r, LLVMValueRef terminator, value_list *operands)
 {
@@ -162,7 +153,7 @@ static enum op read_terminator(struct reader *r, LLVMValueRef terminator, value_
     case LLVMIndirectBr: append_values(r, operands, LLVMGetOperand(terminator, 0)); return OP_BR_INDIRECT;
     case LLVMResume: append_values(r, operands, LLVMGetOperand(terminator, 0)); return OP_RESUME;
     case LLVMUnreachable: return OP_UNREACHABLE;
-    case LLVMInvoke: return read_invoke(r, terminator, operands);
+    case LLVMInvoke: bind_values(r, terminator, read_call(r, terminator)); return OP_BR_UNWIND;
     default: return read_foreign_terminator(r, terminator, operands);
     }
 }

@@ -79,7 +79,7 @@ struct expansion {
 extern const struct expansion vector_expansions[];
 uint64_t immediate_argument(LLVMValueRef call, unsigned index);
 
-/* foreign.c. A terminator has one more result, which says where to go. */
+/* foreign.c. A terminator has one more result, which says where to go; an invoke gives only what to call. */
 struct values read_foreign(struct reader *r, LLVMValueRef instruction);
 value read_foreign_constant(struct reader *r, LLVMValueRef constant);
 void read_bundles(struct reader *r, LLVMValueRef call);

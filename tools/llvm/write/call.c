@@ -15,10 +15,9 @@ static LLVMValueRef source_call(struct writer *w, node_id node)
     bool is_invoke = node_at(w->f, node)->op == OP_INVOKE;
     if (!(is_invoke ? LLVMIsAInvokeInst(w->origin) : LLVMIsACallInst(w->origin)))
         return NULL;
-    LLVMValueRef callee = LLVMGetCalledValue(w->origin);
-    const struct symbol *before = map_find(&w->bridge->symbols, callee);
+    const struct symbol *before = map_find(&w->bridge->symbols, LLVMGetCalledValue(w->origin));
     const struct symbol *now = callee_symbol(w, node);
-    if (is_intrinsic(callee) || LLVMIsAInlineAsm(callee))
+    if (!is_ordinary_call(w->origin))
         return NULL;
     bool is_routine = now && now->flags & (SYMBOL_RUNTIME | SYMBOL_GENERATED);
     return (before ? before == now : !is_routine) ? w->origin : NULL;
@@ -107,6 +106,10 @@ static LLVMValueRef written_callee(struct writer *w, node_id node)
 void write_call(struct writer *w, node_id node)
 {
     const struct node *n = node_at(w->f, node);
+    if (n->op == OP_INVOKE && is_foreign_invoke(w)) {
+        write_foreign_invoke(w, node);
+        return;
+    }
     struct prototype p = prototype_for(w, n->detail, source_call(w, node));
     LLVMValueRef *leaves = written_operands(w, node, 2, n->operand_count - 2);
     LLVMValueRef *arguments = SCRATCH(w->context, LLVMValueRef, p.count);

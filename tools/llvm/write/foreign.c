@@ -152,9 +152,7 @@ static void link_outputs(struct writer *w, node_id node, LLVMValueRef callbr)
 static void link_terminator(struct writer *w, node_id node, LLVMValueRef terminator)
 {
     const struct block *block = block_at(w->f, w->block);
-    if (LLVMIsAInvokeInst(terminator)) {
-        link_invoke(w, terminator, node);
-    } else if (flatten(w->bridge, LLVMTypeOf(terminator))->count) {
+    if (flatten(w->bridge, LLVMTypeOf(terminator))->count) {
         link_outputs(w, node, terminator);
     } else {
         for (uint32_t i = 0; i < block->successor_count; i++)
@@ -171,6 +169,20 @@ static void write_copy(struct writer *w, node_id node, LLVMValueRef model)
         link_terminator(w, node, copy);
     else
         unpack(w, copy, node);
+}
+
+bool is_foreign_invoke(struct writer *w)
+{
+    return LLVMIsAInvokeInst(w->origin) && !is_ordinary_call(w->origin);
+}
+
+void write_foreign_invoke(struct writer *w, node_id invoke)
+{
+    node_id foreign = operand(w->f, invoke, 1);
+    const struct flat_type *results = flatten(w->bridge, LLVMTypeOf(w->origin));
+    if (node_at(w->f, invoke)->detail != signature_of_types(w->context, NULL, 0, results->leaves, results->count))
+        refuse(w, foreign, "the type of its result is not legal");
+    link_invoke(w, copy_with_operands(w, foreign, w->origin), invoke);
 }
 
 static void note_bundles(struct writer *w, node_id node)
@@ -195,6 +207,8 @@ void write_foreign(struct writer *w, node_id node)
     const char *name = blob.bytes;
     size_t name_size = strlen(name) + 1;
     LLVMValueRef constant = origin_at(w, node_at(w->f, node)->location);
+    if (is_foreign_invoke(w))
+        return;
     if (is_type_id(w, node))
         set_value(w, node, call_function(w, type_id_helper(w, written_operand(w, node, 1)), NULL, 0));
     else if (w->origin && !strcmp(name, FOREIGN_BUNDLES))

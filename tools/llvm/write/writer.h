@@ -113,6 +113,9 @@ LLVMValueRef routine_helper(struct writer *w, const struct symbol *symbol);
 
 /* foreign.c */
 void write_foreign(struct writer *w, node_id node);
+/* Whether the origin invokes an intrinsic or inline assembly. Its foreign node then waits for its `invoke` node. */
+bool is_foreign_invoke(struct writer *w);
+void write_foreign_invoke(struct writer *w, node_id invoke);
 /* The foreign node that stands for the block's terminator; or 0. */
 node_id foreign_terminator(struct writer *w, block_id block);
 /* What stands now for an operand of the source that its node does not hold. */
