@@ -59,4 +59,13 @@ struct eval_verdict eval_compare_on(lgl_function *original, lgl_function *legali
 struct eval_verdict eval_compare_modules(lgl_module *original, lgl_module *legalized,
                                          const struct eval_options *options);
 
+/* What a runtime routine's name says about it. */
+struct eval_routine {
+    enum op op;             /* OP_COUNT if it is no routine's name */
+    int if_unordered;       /* for OP_FCMP: the sign that a NaN gives, or 0 if the routine tests only for that */
+    signature_id signature; /* before it is lowered */
+};
+
+struct eval_routine eval_routine_named(const lgl_target *target, const char *symbol);
+
 #endif

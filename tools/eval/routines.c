@@ -145,27 +145,27 @@ static type_id read_mode(const char **name, bool is_float)
     return TYPE_NONE;
 }
 
-static struct runtime_routine uniform(struct machine *m, enum op op, type_id t)
+static struct runtime_routine uniform(const lgl_target *target, enum op op, type_id t)
 {
     switch (op_table[op].shape) {
     case SHAPE_FLOAT_UNARY: return (struct runtime_routine){run_plain, op, 0, t, {t}};
     case SHAPE_FLOAT_TERNARY: return (struct runtime_routine){run_plain, op, 0, t, {t, t, t}};
-    case SHAPE_FLOAT_SCALE: return (struct runtime_routine){run_plain, op, 0, t, {t, m->target->int_bits}};
+    case SHAPE_FLOAT_SCALE: return (struct runtime_routine){run_plain, op, 0, t, {t, target->int_bits}};
     case SHAPE_FREXP: return (struct runtime_routine){run_frexp, op, 0, t, {t, TYPE_PTR}};
     default: return (struct runtime_routine){run_plain, op, 0, t, {t, t}};
     }
 }
 
 /* `rest` is what follows the stem. */
-static struct runtime_routine libm_routine(struct machine *m, enum op op, const char *rest)
+static struct runtime_routine libm_routine(const lgl_target *target, enum op op, const char *rest)
 {
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         if (modes[i].suffix && !strcmp(rest, modes[i].suffix))
-            return uniform(m, op, modes[i].type);
+            return uniform(target, op, modes[i].type);
     return (struct runtime_routine){0};
 }
 
-static struct runtime_routine libgcc_routine(struct machine *m, enum op op, const char *rest)
+static struct runtime_routine libgcc_routine(const lgl_target *target, enum op op, const char *rest)
 {
     enum shape shape = op_table[op].shape;
     bool converts = shape == SHAPE_INT_TO_FLOAT || shape == SHAPE_FLOAT_TO_INT || shape == SHAPE_FLOAT_TO_FLOAT;
@@ -174,22 +174,22 @@ static struct runtime_routine libgcc_routine(struct machine *m, enum op op, cons
     const char *ending = shape == SHAPE_FLOAT_TO_FLOAT || shape == SHAPE_FLOAT_SCALE ? "2" : converts ? "" : "3";
     if (!from || !to || strcmp(rest, ending) != 0)
         return (struct runtime_routine){0};
-    return converts ? (struct runtime_routine){run_plain, op, 0, to, {from}} : uniform(m, op, from);
+    return converts ? (struct runtime_routine){run_plain, op, 0, to, {from}} : uniform(target, op, from);
 }
 
-static struct runtime_routine routine_for_op(struct machine *m, enum op op, const char *name)
+static struct runtime_routine routine_for_op(const lgl_target *target, enum op op, const char *name)
 {
     const char *stem = op == OP_MINNUM ? "fmin" : op == OP_MAXNUM ? "fmax" : op_table[op].routine_stem;
-    type_id second = op == OP_MEMSET ? m->target->int_bits : TYPE_PTR;
+    type_id second = op == OP_MEMSET ? target->int_bits : TYPE_PTR;
     if (stem && op_table[op].op_class == CLASS_MEMORY && !strcmp(name, stem))
-        return (struct runtime_routine){run_bytes, op, 0, TYPE_PTR, {TYPE_PTR, second, m->target->pointer_bits}};
+        return (struct runtime_routine){run_bytes, op, 0, TYPE_PTR, {TYPE_PTR, second, target->pointer_bits}};
     bool is_libm = op_is(op, TRAIT_LIBM) || !op_table[op].routine_stem;
     if (!stem || op_table[op].op_class == CLASS_MEMORY || !(is_libm || skip(&name, "__")) || !skip(&name, stem))
         return (struct runtime_routine){0};
-    return is_libm ? libm_routine(m, op, name) : libgcc_routine(m, op, name);
+    return is_libm ? libm_routine(target, op, name) : libgcc_routine(target, op, name);
 }
 
-static struct runtime_routine comparison(struct machine *m, const char *name)
+static struct runtime_routine comparison(const lgl_target *target, const char *name)
 {
     static const struct {
         const char *stem;
@@ -200,16 +200,16 @@ static struct runtime_routine comparison(struct machine *m, const char *name)
         type_id t = skip(&rest, stems[i].stem) ? read_mode(&rest, true) : TYPE_NONE;
         if (t && !strcmp(rest, "2"))
             return (struct runtime_routine){
-                run_compare, OP_FCMP, stems[i].if_unordered, m->target->compare_result_bits, {t, t}};
+                run_compare, OP_FCMP, stems[i].if_unordered, target->compare_result_bits, {t, t}};
     }
     return (struct runtime_routine){0};
 }
 
 /* `t` is TYPE_NONE for the routine that takes any size. */
-static struct runtime_routine atomic_of(struct machine *m, enum op op, enum rmw rmw, type_id t)
+static struct runtime_routine atomic_of(const lgl_target *target, enum op op, enum rmw rmw, type_id t)
 {
-    type_id order = m->target->int_bits;
-    type_id size = m->target->pointer_bits;
+    type_id order = target->int_bits;
+    type_id size = target->pointer_bits;
     type_id p = TYPE_PTR;
     routine_runner *run = t ? run_atomic : run_atomic_of_any_size;
     if (op == OP_CMPXCHG)
@@ -224,7 +224,7 @@ static struct runtime_routine atomic_of(struct machine *m, enum op op, enum rmw 
                          : (struct runtime_routine){run, op, 0, TYPE_NONE, {p, t, order}};
 }
 
-static struct runtime_routine atomic_routine(struct machine *m, const char *name)
+static struct runtime_routine atomic_routine(const lgl_target *target, const char *name)
 {
     static const struct {
         const char *stem;
@@ -242,19 +242,38 @@ static struct runtime_routine atomic_routine(struct machine *m, const char *name
             continue;
         for (uint32_t k = 0; k < COUNT_OF(sizes); k++)
             if (!strcmp(rest, sizes[k]))
-                return atomic_of(m, stems[i].op, stems[i].rmw, k ? 4U << k : TYPE_NONE);
+                return atomic_of(target, stems[i].op, stems[i].rmw, k ? 4U << k : TYPE_NONE);
     }
     return (struct runtime_routine){0};
 }
 
-static struct runtime_routine routine_named(struct machine *m, const char *name)
+static struct runtime_routine routine_named(const lgl_target *target, const char *symbol)
 {
-    struct runtime_routine routine = comparison(m, name);
+    const char *name = symbol;
+    for (uint32_t i = 0; i < target->routines.count; i++)
+        if (!strcmp(target->routines.items[i].symbol, symbol))
+            name = target->routines.items[i].name;
+    struct runtime_routine routine = comparison(target, name);
     if (!routine.run)
-        routine = atomic_routine(m, name);
+        routine = atomic_routine(target, name);
     for (enum op op = 0; op < OP_COUNT && !routine.run; op++)
-        routine = routine_for_op(m, op, name);
+        routine = routine_for_op(target, op, name);
     return routine;
+}
+
+static signature_id signature_of(lgl_context *context, const struct runtime_routine *routine, type_id result)
+{
+    uint32_t count = 0;
+    while (count < MOST_PARAMS && routine->params[count])
+        count++;
+    return signature_of_types(context, routine->params, count, &result, result != TYPE_NONE);
+}
+
+struct eval_routine eval_routine_named(const lgl_target *target, const char *symbol)
+{
+    struct runtime_routine routine = routine_named(target, symbol);
+    return (struct eval_routine){routine.run ? routine.op : OP_COUNT, routine.detail,
+                                 signature_of(target->context, &routine, routine.result)};
 }
 
 static const struct runtime_routine *routine_at(struct machine *m, object_id id)
@@ -262,11 +281,7 @@ static const struct runtime_routine *routine_at(struct machine *m, object_id id)
     struct object *object = object_at(m, id);
     if (object->routine)
         return object->routine;
-    const char *name = object->name;
-    for (uint32_t i = 0; i < m->target->routines.count; i++)
-        if (!strcmp(m->target->routines.items[i].symbol, object->name))
-            name = m->target->routines.items[i].name;
-    struct runtime_routine routine = routine_named(m, name);
+    struct runtime_routine routine = routine_named(m->target, object->name);
     object->routine = arena_copy(m->context, &m->arena, &routine, sizeof routine);
     return object->routine;
 }
@@ -274,15 +289,12 @@ static const struct runtime_routine *routine_at(struct machine *m, object_id id)
 /* A caller may ignore what memcpy returns, and take a compare-exchange's truth as any integer. */
 static signature_id signature_for(struct machine *m, const struct runtime_routine *routine, struct data results)
 {
-    uint32_t count = 0;
-    while (count < MOST_PARAMS && routine->params[count])
-        count++;
     type_id result = routine->result;
     if (routine->run == run_bytes && !results.count)
         result = TYPE_NONE;
     if (routine->op == OP_CMPXCHG && results.count == 1 && results.items->type <= TYPE_I128)
         result = results.items->type;
-    return signature_of_types(m->context, routine->params, count, &result, result != TYPE_NONE);
+    return signature_of(m->context, routine, result);
 }
 
 bool call_routine(struct machine *m, object_id callee, signature_id signature, struct data arguments,
