@@ -1,0 +1,231 @@
+/* Splitting values into their legal parts, and joining them. */
+#include "tools/prove/crossing.h"
+
+#include "tools/prove/memory.h"
+
+static bool params_match(const struct param *a, const struct param *b, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (a[i].type != b[i].type)
+            return false;
+    return true;
+}
+
+bool signatures_match(const struct side *side, signature_id a, signature_id b)
+{
+    const struct signature *x = signature_at(side->t->context, a);
+    const struct signature *y = signature_at(side->t->context, b);
+    return x->param_count == y->param_count && x->result_count == y->result_count &&
+           params_match(x->params, y->params, x->param_count) && params_match(x->results, y->results, x->result_count);
+}
+
+bool crossing_plan(struct crossing *crossing, struct side *side, signature_id source, signature_id actual)
+{
+    lgl_context *context = side->t->context;
+    *crossing = (struct crossing){side, signature_at(context, source), signature_at(context, actual),
+                                  abi_plan(side->query->target, source), signatures_match(side, source, actual)};
+    return crossing->is_direct || signatures_match(side, crossing->plan.lowered, actual);
+}
+
+static struct lane extend(terms *t, struct lane x, uint32_t width, unsigned flags)
+{
+    uint32_t old = bv_width(t, x.bits);
+    if (old == width)
+        return x;
+    x.bits = flags & (PARAM_SIGNEXT | PARAM_ZEROEXT) ? bv_resize(t, x.bits, width, flags & PARAM_SIGNEXT)
+                                                     : bv_concat(t, bv_fresh(t, width - old), x.bits);
+    return x;
+}
+
+static struct lane cut(terms *t, struct lane x, uint32_t width, unsigned flags)
+{
+    struct lane low = lane_resize(t, x, width);
+    if (!(flags & (PARAM_SIGNEXT | PARAM_ZEROEXT)))
+        return low;
+    return lane_poisoned_if(t, term_differs(t, x.bits, extend(t, low, bv_width(t, x.bits), flags).bits), low);
+}
+
+/* The caller's own arithmetic may have made a spare lane poison. */
+static struct lane spare_lane(struct side *side, uint32_t width)
+{
+    struct lane lane = {.bits = bv_fresh(side->t, width), .poison = bool_fresh(side->t)};
+    side->query->preferred = bool_and(side->t, side->query->preferred, bool_not(side->t, lane.poison));
+    return lane;
+}
+
+/* The lanes of all the parts of one step, in order. */
+static lanes split_once(struct side *side, struct param param, struct breakdown step, lanes in)
+{
+    uint32_t count = side_lane_count(side, param.type);
+    uint32_t width = side_lane_width(side, step.part);
+    if (step.action == ACTION_PAIR)
+        return lanes_regroup(side, lanes_in_memory_order(side, param.type, in), 1, width);
+    if (step.action == ACTION_EXPAND) {
+        struct lane whole = extend(side->t, *in, step.count * width, param.flags);
+        return lanes_regroup(side, &whole, 1, width);
+    }
+    uint32_t total = step.count * side_lane_count(side, step.part);
+    struct lane *out = side_new_lanes(side, total);
+    for (uint32_t i = 0; i < total; i++)
+        out[i] = i < count ? extend(side->t, in[i], width, param.flags) : spare_lane(side, width);
+    return out;
+}
+
+static lanes join_once(struct side *side, struct param param, struct breakdown step, lanes in)
+{
+    uint32_t count = side_lane_count(side, param.type);
+    if (step.action == ACTION_PAIR || step.action == ACTION_EXPAND)
+        in = lanes_regroup(side, in, step.count, step.count * side_lane_width(side, step.part));
+    if (step.action == ACTION_PAIR)
+        return lanes_in_memory_order(side, param.type, in);
+    struct lane *out = side_new_lanes(side, count);
+    for (uint32_t i = 0; i < count; i++)
+        out[i] = cut(side->t, in[i], side_lane_width(side, param.type), param.flags);
+    return out;
+}
+
+/* These two move `*parts` past the value's. */
+static void split(struct side *side, struct param param, lanes in, lanes **parts)
+{
+    struct breakdown step = *target_breakdown(side->query->target, param.type);
+    if (step.action == ACTION_LEGAL) {
+        *(*parts)++ = in;
+        return;
+    }
+    lanes all = split_once(side, param, step, in);
+    param.type = step.part;
+    for (size_t i = 0; i < step.count; i++)
+        split(side, param, all + i * side_lane_count(side, step.part), parts);
+}
+
+static lanes join(struct side *side, struct param param, const lanes **parts)
+{
+    struct breakdown step = *target_breakdown(side->query->target, param.type);
+    if (step.action == ACTION_LEGAL)
+        return *(*parts)++;
+    uint32_t each = side_lane_count(side, step.part);
+    struct lane *all = side_new_lanes(side, step.count * each);
+    for (uint32_t i = 0; i < step.count; i++) {
+        lanes part = join(side, (struct param){.type = step.part, .flags = param.flags}, parts);
+        for (uint32_t k = 0; k < each; k++)
+            all[i * each + k] = part[k];
+    }
+    return join_once(side, param, step, all);
+}
+
+static lanes into_carrier(struct side *side, struct carrier carrier, struct lane x)
+{
+    terms *t = side->t;
+    uint32_t total = (uint32_t)target_bits(side->query->target, carrier.carrier);
+    uint32_t spare = total - bv_width(t, x.bits);
+    if (spare) {
+        term fill = carrier.fill == FILL_NAN_BOX ? bv_ones(t, spare, 0, spare) : bv_fresh(t, spare);
+        x.bits = carrier.fill == FILL_HIGH ? bv_concat(t, x.bits, fill) : bv_concat(t, fill, x.bits);
+    }
+    return lanes_regroup(side, &x, 1, side_lane_width(side, carrier.carrier));
+}
+
+static lanes out_of_carrier(struct side *side, struct carrier carrier, lanes in)
+{
+    terms *t = side->t;
+    uint32_t total = (uint32_t)target_bits(side->query->target, carrier.carrier);
+    uint32_t width = side_lane_width(side, carrier.type);
+    struct lane whole = *lanes_regroup(side, in, side_lane_count(side, carrier.carrier), total);
+    struct lane *out = side_new_lanes(side, 1);
+    *out = lane_slice(t, whole, carrier.fill == FILL_HIGH ? total - width : 0, width);
+    if (carrier.fill == FILL_NAN_BOX && total > width)
+        *out = lane_poisoned_if(t, bool_not(t, bv_is_zero(t, bv_not(t, bv_slice(t, whole.bits, width, total - width)))),
+                                *out);
+    return out;
+}
+
+static struct extent copy_at(const struct side *side, struct lane pointer, type_id type)
+{
+    return (struct extent){
+        .pointer = pointer, .align = abi_alignment(side->query->target, type), .guard = side->t->yes};
+}
+
+static lanes new_copy(struct side *side, type_id type)
+{
+    struct lane *pointer = side_new_lanes(side, 1);
+    term size = bv_number(side->t, 64, (target_bits(side->query->target, type) + 7) / 8);
+    *pointer = memory_new_object(side, size, abi_alignment(side->query->target, type));
+    return pointer;
+}
+
+static void send(struct side *side, struct param param, struct passing passing, lanes in, const lanes *pointers,
+                 lanes *parts)
+{
+    parts += passing.kind == PASS_POINTER ? 0 : passing.first;
+    if (passing.kind == PASS_POINTER)
+        memory_store(side, copy_at(side, *pointers[passing.first], param.type), param.type, in);
+    else if (passing.kind == PASS_CARRIER)
+        *parts = into_carrier(side, passing.carrier, *in);
+    else
+        split(side, param, in, &parts);
+}
+
+static lanes take(struct side *side, struct param param, struct passing passing, const lanes *pointers,
+                  const lanes *parts)
+{
+    if (passing.kind == PASS_POINTER)
+        return memory_load(side, copy_at(side, *pointers[passing.first], param.type), param.type);
+    parts += passing.first;
+    return passing.kind == PASS_CARRIER ? out_of_carrier(side, passing.carrier, *parts) : join(side, param, &parts);
+}
+
+const lanes *crossing_send_arguments(const struct crossing *crossing, const lanes *arguments)
+{
+    struct side *side = crossing->side;
+    const struct signature *source = crossing->source;
+    if (crossing->is_direct)
+        return arguments;
+    lanes *parts = SCRATCH_ZEROED(side->t->context, lanes, crossing->lowered->param_count);
+    for (uint32_t i = 0; i < source->result_count; i++)
+        if (crossing->plan.results[i].kind == PASS_POINTER)
+            parts[crossing->plan.results[i].first] = new_copy(side, source->results[i].type);
+    for (uint32_t i = 0; i < source->param_count; i++) {
+        struct passing passing = crossing->plan.params[i];
+        if (passing.kind == PASS_POINTER)
+            parts[passing.first] = new_copy(side, source->params[i].type);
+        send(side, source->params[i], passing, arguments[i], parts, parts);
+    }
+    for (uint32_t i = 0; i < crossing->lowered->param_count; i++)
+        if (!parts[i]) {
+            struct lane *padding = side_new_lanes(side, 1);
+            *padding = spare_lane(side, side_lane_width(side, crossing->lowered->params[i].type));
+            parts[i] = padding;
+        }
+    return parts;
+}
+
+const lanes *crossing_take_arguments(const struct crossing *crossing, const lanes *parts)
+{
+    if (crossing->is_direct)
+        return parts;
+    lanes *arguments = SCRATCH(crossing->side->t->context, lanes, crossing->source->param_count);
+    for (uint32_t i = 0; i < crossing->source->param_count; i++)
+        arguments[i] = take(crossing->side, crossing->source->params[i], crossing->plan.params[i], parts, parts);
+    return arguments;
+}
+
+void crossing_send_results(const struct crossing *crossing, const lanes *parts, const lanes *results,
+                           lanes *result_parts)
+{
+    for (uint32_t i = 0; i < crossing->source->result_count; i++)
+        if (crossing->is_direct)
+            result_parts[i] = results[i];
+        else
+            send(crossing->side, crossing->source->results[i], crossing->plan.results[i], results[i], parts,
+                 result_parts);
+}
+
+const lanes *crossing_take_results(const struct crossing *crossing, const lanes *parts, const lanes *result_parts)
+{
+    if (crossing->is_direct)
+        return result_parts;
+    lanes *results = SCRATCH(crossing->side->t->context, lanes, crossing->source->result_count);
+    for (uint32_t i = 0; i < crossing->source->result_count; i++)
+        results[i] = take(crossing->side, crossing->source->results[i], crossing->plan.results[i], parts, result_parts);
+    return results;
+}
