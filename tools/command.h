@@ -147,6 +147,8 @@ struct rendering render(enum emit emit, const struct input *input, bool legalize
 
 /* Writes all of it, or fails and leaves the file as it was. NULL and "-" are standard output. */
 void output_write(lgl_context *context, const char *path, const char *bytes, size_t size);
+/* Whether it is a plain file or not there yet, so that a second write replaces the first. */
+bool output_is_replaceable(const char *path);
 /* Fails if anything that was printed on standard output did not arrive. */
 void output_flush(lgl_context *context);
 

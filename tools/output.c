@@ -119,6 +119,12 @@ static int write_through_links(lgl_context *context, const char *path, const cha
     return ELOOP;
 }
 
+bool output_is_replaceable(const char *path)
+{
+    struct stat found;
+    return !is_standard_stream(path) && (lstat(path, &found) || S_ISREG(found.st_mode));
+}
+
 void output_flush(lgl_context *context)
 {
     if (fflush(stdout) || ferror(stdout))

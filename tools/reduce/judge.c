@@ -1,0 +1,184 @@
+/* A candidate is judged in a child process, from its text, just as `legalize` would read it. The child reports how
+ * the run failed. Two failures are the same if their messages agree once the particulars are taken out. */
+#include "tools/reduce/judge.h"
+
+#include "tools/eval/eval.h"
+#include "tools/reduce/child.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A report starts with this once the candidate is made. Without it, there was no candidate. */
+static const char judged[] = "judged:";
+static const char wrong_result[] = "a wrong result";
+
+struct judge judge_new(const struct command *command)
+{
+    const char *folder = temporary_folder(command->context);
+    return (struct judge){.command = command,
+                          .candidate = scratch_format(command->context, "%s/candidate.dag", folder),
+                          .folder = folder,
+                          .tests_llvm = command->emit == EMIT_LLVM,
+                          .evaluates = !command->given[OPTION_NO_LEGALIZE]};
+}
+
+/* The candidate holds the options already. */
+static struct input read_candidate(const struct judge *judge)
+{
+    struct command plain = *judge->command;
+    plain.given[OPTION_TARGET] = plain.given[OPTION_TRACE] = NULL;
+    struct source source = source_read(plain.context, judge->candidate);
+    return input_read(&plain, &source);
+}
+
+static void run_legalizer(const struct judge *judge)
+{
+    const struct command *command = judge->command;
+    struct input input = read_candidate(judge);
+    if (!command->given[OPTION_NO_LEGALIZE]) {
+        legalize_module(input.module, input.options);
+        verify_module(input.module);
+    }
+    struct eval_options options = {.target = input.options->target, .seed = input.options->seed};
+    if (judge->evaluates &&
+        eval_compare_modules(read_candidate(judge).module, input.module, &options).outcome == EVAL_DIFFERS)
+        fail(command->context, LGL_ERROR_INVARIANT, "%s", wrong_result);
+    if (command->given[OPTION_EMIT])
+        render(command->emit, &input, !command->given[OPTION_NO_LEGALIZE]);
+}
+
+/* A test may change or remove its file, so it gets a copy. Returns the path. */
+static const char *copy_for_test(const struct judge *judge)
+{
+    lgl_context *context = judge->command->context;
+    const char *path = scratch_format(context, "%s/test.%s", judge->folder, judge->tests_llvm ? "ll" : "dag");
+    struct input input = read_candidate(judge); /* what does not parse is no candidate */
+    struct source source = source_read(context, judge->candidate);
+    struct rendering text =
+        judge->tests_llvm ? render(EMIT_LLVM, &input, false) : (struct rendering){source.bytes, source.size};
+    output_write(context, path, text.bytes, text.size);
+    return path;
+}
+
+static bool is_program(const char *path)
+{
+    struct stat found;
+    return !stat(path, &found) && S_ISREG(found.st_mode) && !access(path, X_OK);
+}
+
+/* The test is a program's path, or else a shell command. Either way the file is its last argument. */
+static void run_test(const struct judge *judge)
+{
+    lgl_context *context = judge->command->context;
+    const char *test = judge->command->given[OPTION_TEST];
+    const char *file = copy_for_test(judge);
+    if (is_program(test))
+        execl("/bin/sh", "sh", "-c", "\"$0\" \"$1\"", scratch_format(context, strchr(test, '/') ? "%s" : "./%s", test),
+              file, (char *)NULL);
+    else
+        execl("/bin/sh", "sh", "-c", scratch_format(context, "%s \"$1\"", test), "sh", file, (char *)NULL);
+    fail(context, LGL_ERROR_INVALID, "cannot run /bin/sh");
+}
+
+struct hearing {
+    const struct judge *judge;
+    candidate_maker *make; /* NULL if the candidate is there */
+    void *user;
+};
+
+static void hold_hearing(void *user, int report)
+{
+    const struct hearing *hearing = user;
+    if (hearing->make && !hearing->make(hearing->user))
+        return;
+    dprintf(report, "%s", judged);
+    (hearing->judge->command->given[OPTION_TEST] ? run_test : run_legalizer)(hearing->judge);
+}
+
+/* How it failed; "" if it did not; NULL if there was no candidate. */
+static const char *hear(struct hearing hearing)
+{
+    const char *report = run_in_child(hearing.judge->command->context, hold_hearing, &hearing, hearing.judge->seconds);
+    return was_interrupted() || strncmp(report, judged, strlen(judged)) ? NULL : report + strlen(judged);
+}
+
+/* Past a name such as `%12` or `@"a b"`. */
+static const char *skip_name(const char *at)
+{
+    if (*++at == '"')
+        return strchr(at + 1, '"') ? strchr(at + 1, '"') + 1 : at + 1;
+    return at + strcspn(at, " ,:()\n");
+}
+
+/* An invariant's name; or the message's last clause, without names and numbers, which change as the input shrinks. */
+static const char *cause_of(lgl_context *context, const char *message)
+{
+    static const char before_name[] = "invariant '";
+    const char *invariant = strstr(message, before_name);
+    if (invariant)
+        return scratch_format(context, "the broken %.*s'",
+                              (int)(strlen(before_name) + strcspn(invariant + strlen(before_name), "'")), invariant);
+    struct text cause = {.context = context};
+    for (const char *at = message; *at && *at != '\n';) {
+        if (at[0] == ':' && at[1] == ' ') {
+            cause.bytes.count = 0;
+            at += 2;
+        } else if (strchr("%@^", *at)) {
+            at = skip_name(at);
+        } else if (!isdigit((unsigned char)*at++)) {
+            text_append(&cause, at - 1, 1);
+        }
+    }
+    return text_string(&cause);
+}
+
+static void learn_test(struct judge *judge, const char *name, bool came_from_llvm)
+{
+    const char *failure = hear((struct hearing){.judge = judge});
+    /* A test that was written for llvm-reduce wants LLVM IR. */
+    if (failure && *failure && came_from_llvm && !judge->command->given[OPTION_EMIT]) {
+        judge->tests_llvm = true;
+        failure = hear((struct hearing){.judge = judge});
+    }
+    if (failure && *failure)
+        fail(judge->command->context, LGL_ERROR_INVALID,
+             "%s: nothing to reduce: the test must exit with 0 on the input, but ends in %s", name, failure);
+    fprintf(stderr, "keeping what the test accepts%s\n", judge->tests_llvm ? " as LLVM IR" : "");
+}
+
+static void learn_failure(struct judge *judge, const char *name)
+{
+    lgl_context *context = judge->command->context;
+    double start = seconds_now();
+    const char *failure = hear((struct hearing){.judge = judge});
+    if (!failure)
+        return;
+    if (!*failure)
+        fail(context, LGL_ERROR_INVALID,
+             "%s: nothing to reduce: it legalizes, and no wrong result shows; for another symptom, use --test", name);
+    fprintf(stderr, "keeping: %.*s\n", (int)strcspn(failure, "\n"), failure);
+    judge->cause = cause_of(context, failure);
+    judge->evaluates = !strcmp(failure, wrong_result);
+    judge->seconds = 10 + 10 * (unsigned)(seconds_now() - start);
+}
+
+void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)
+{
+    judge->cause = "";
+    if (judge->command->given[OPTION_TEST])
+        learn_test(judge, name, came_from_llvm);
+    else
+        learn_failure(judge, name);
+}
+
+bool judge_accepts(const struct judge *judge, candidate_maker *make, void *user)
+{
+    const char *failure = hear((struct hearing){judge, make, user});
+    return failure && !*failure == !*judge->cause && !strcmp(cause_of(judge->command->context, failure), judge->cause);
+}
+
+bool judge_keeps_wrong_result(const struct judge *judge)
+{
+    return !strcmp(judge->cause, wrong_result);
+}

@@ -1,0 +1,27 @@
+/* Decides whether a candidate still shows what the input showed. */
+#ifndef TOOLS_REDUCE_JUDGE_H
+#define TOOLS_REDUCE_JUDGE_H
+
+#include "tools/command.h"
+
+struct judge {
+    const struct command *command;
+    const char *folder;
+    const char *candidate; /* the path of the reproducer to judge */
+    bool tests_llvm;       /* a test gets LLVM IR, not the reproducer */
+    bool evaluates;
+    const char *cause; /* of the failure to keep */
+    unsigned seconds;  /* after which a candidate counts as hung; 0 for never */
+};
+
+/* Runs in a child: writes the candidate, or returns false if there is none worth judging. It may fail. */
+typedef bool candidate_maker(void *user);
+
+/* Writes its files in a temporary folder. */
+struct judge judge_new(const struct command *command);
+/* Finds what there is to keep in the first candidate, or fails. `name` is the input's. */
+void judge_learn(struct judge *judge, const char *name, bool came_from_llvm);
+bool judge_accepts(const struct judge *judge, candidate_maker *make, void *user);
+bool judge_keeps_wrong_result(const struct judge *judge);
+
+#endif
