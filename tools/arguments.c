@@ -139,7 +139,7 @@ struct command parse_arguments(lgl_context *context, int count, char **arguments
         else
             take_operand(&command, *arguments++);
     }
-    while (*arguments && *++arguments)
+    for (arguments += *arguments != NULL; *arguments; arguments++)
         command.files[command.file_count++] = *arguments;
     if (command.given[OPTION_INJECT] && !CHECKING)
         usage_error(&command, "--inject needs a checking build: configure with --enable-checking");

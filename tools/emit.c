@@ -7,7 +7,9 @@
 
 lgl_target *target_for_emitting(enum emit emit, lgl_target *target)
 {
-    lgl_target *narrowed = emit == EMIT_ASM ? s390x_target(target) : target;
+    if (emit != EMIT_ASM)
+        return target;
+    lgl_target *narrowed = s390x_target(target);
     if (!narrowed)
         fail_again(target->context);
     return narrowed;

@@ -113,8 +113,11 @@ static void remove_folder(lgl_context *context, struct owned *owned)
     struct folder *folder = (struct folder *)owned;
     DIR *listing = opendir(folder->path);
     if (listing) {
-        for (struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(dirfd(listing), entry->d_name, 0);
+        for (struct dirent *entry; (entry = readdir(listing));) {
+            char path[2 * PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s", folder->path, entry->d_name);
+            unlink(path);
+        }
         closedir(listing);
         rmdir(folder->path);
     }

@@ -100,7 +100,7 @@ static void hold_hearing(void *user, int report)
 static const char *hear(struct hearing hearing)
 {
     const char *report = run_in_child(hearing.judge->command->context, hold_hearing, &hearing, hearing.judge->seconds);
-    return was_interrupted() || strncmp(report, judged, strlen(judged)) ? NULL : report + strlen(judged);
+    return was_interrupted() || strncmp(report, judged, strlen(judged)) != 0 ? NULL : report + strlen(judged);
 }
 
 /* Past a name such as `%12` or `@"a b"`. */

@@ -170,7 +170,7 @@ static void shrink_types(struct edit *edit, struct selection *selection, bool by
 {
     lgl_function *f = edit->f;
     enum { UNSEEN, PASSED_OVER, CHOSEN };
-    uint8_t *choices = SCRATCH_ZEROED(f->context, uint8_t, (by_lanes ? LIMIT_LANES : LIMIT_INT_BITS) + 1);
+    uint8_t *choices = SCRATCH_ZEROED(f->context, uint8_t, LIMIT_INT_BITS + 1); /* by width or lane count */
     edit->new_types = SCRATCH_ZEROED(f->context, type_id, f->context->types.all.count);
     for (value v = 1; edit->owns_signature && v < f->nodes.count; v++) {
         if (node_at(f, v)->op == OP_FREE || !is_data(value_type(f, v)))

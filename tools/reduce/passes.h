@@ -13,7 +13,8 @@ struct selection {
 
 static inline bool is_chosen(struct selection *selection)
 {
-    return selection->seen++ >= selection->begin && selection->seen <= selection->end;
+    uint32_t index = selection->seen++;
+    return selection->begin <= index && index < selection->end;
 }
 
 /* It has one of the two functions. */
