@@ -21,6 +21,8 @@ struct comparison {
     lgl_function *functions[SIDE_COUNT];
     struct crossing crossing;
     struct data arguments;
+    bool is_exhaustive; /* the arguments' bits are those of `input_number` */
+    uint32_t input_number;
     /* How the original's latest run ended. */
     enum ending ending;
     struct data results;
@@ -38,14 +40,25 @@ static void read_given(struct machine *m, const struct datum *datum, const uint6
     }
 }
 
+/* Returns the bits that are left. */
+static uint64_t take_bits(const struct datum *datum, uint64_t bits)
+{
+    for (uint32_t i = 0; i < datum->count; i++, bits >>= datum->bits)
+        lane_set(&datum->lanes[i], bits & low_bits_mask(datum->bits));
+    return bits;
+}
+
 static void draw_arguments(struct comparison *c)
 {
     struct machine *m = c->m;
     const struct signature *signature = c->crossing.source;
     c->arguments = keep(m, temporaries(m, signature->params, signature->param_count));
+    uint64_t bits = c->input_number;
     for (uint32_t i = 0; i < c->arguments.count; i++) {
         draw(m, (struct drawn){.datum = c->arguments.items[i]});
-        if (m->given)
+        if (c->is_exhaustive)
+            bits = take_bits(&c->arguments.items[i], bits);
+        else if (m->given)
             read_given(m, &c->arguments.items[i], m->given->arguments[i]);
         else if (signature->params[i].flags & (PARAM_SRET | PARAM_BYVAL)) /* never null, never shared */
             point_at_buffer(m, c->arguments.items[i].lanes, m->buffers_used++);
@@ -172,7 +185,8 @@ static struct eval_verdict try_inputs(struct comparison *c, const struct eval_op
     struct eval_verdict verdict = {.outcome = EVAL_AGREES};
     uint64_t seeds = options->seed;
     uint32_t inputs = options->inputs ? options->inputs : DEFAULT_INPUTS;
-    for (uint32_t i = 0; i < inputs && m->total_steps < COMPARISON_STEPS; i++) {
+    for (uint32_t i = 0; i < inputs && (c->is_exhaustive || m->total_steps < COMPARISON_STEPS); i++) {
+        c->input_number = i;
         machine_begin_input(m, random_next(&seeds), style_for(i));
         c->arguments = (struct data){0};
         enum finding finding = try_input(c);
@@ -201,11 +215,11 @@ static struct eval_verdict not_run(const char *explanation)
     return (struct eval_verdict){.outcome = EVAL_NOT_RUN, .explanation = explanation};
 }
 
-struct eval_verdict eval_compare_on(lgl_function *original, lgl_function *legalized, const struct eval_options *options,
-                                    const struct eval_input *input)
+static struct eval_verdict compare(lgl_function *original, lgl_function *legalized, const struct eval_options *options,
+                                   const struct eval_input *input, bool is_exhaustive)
 {
     struct machine *m = machine_new(options->target, original->module, legalized->module);
-    struct comparison c = {.m = m, .functions = {original, legalized}};
+    struct comparison c = {.m = m, .functions = {original, legalized}, .is_exhaustive = is_exhaustive};
     struct eval_verdict verdict = not_run("its signature is neither the original's nor what the target makes of that");
     m->given = input;
     if (input)
@@ -214,6 +228,19 @@ struct eval_verdict eval_compare_on(lgl_function *original, lgl_function *legali
         verdict = try_inputs(&c, options);
     owned_free(m->context, &m->owned);
     return verdict;
+}
+
+struct eval_verdict eval_compare_on(lgl_function *original, lgl_function *legalized, const struct eval_options *options,
+                                    const struct eval_input *input)
+{
+    return compare(original, legalized, options, input, false);
+}
+
+struct eval_verdict eval_compare_all(lgl_function *original, lgl_function *legalized,
+                                     const struct eval_options *options, uint32_t argument_bits)
+{
+    struct eval_options all = {options->target, options->seed, 1U << argument_bits};
+    return compare(original, legalized, &all, &(struct eval_input){0}, true);
 }
 
 struct eval_verdict eval_compare(lgl_function *original, lgl_function *legalized, const struct eval_options *options)

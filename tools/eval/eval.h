@@ -59,6 +59,10 @@ struct eval_verdict eval_compare_on(lgl_function *original, lgl_function *legali
 struct eval_verdict eval_compare_modules(lgl_module *original, lgl_module *legalized,
                                          const struct eval_options *options);
 
+/* Compares them on every value of the arguments, which have fewer than 32 bits in all. Spare bits still get noise. */
+struct eval_verdict eval_compare_all(lgl_function *original, lgl_function *legalized,
+                                     const struct eval_options *options, uint32_t argument_bits);
+
 /* What a runtime routine's name says about it. */
 struct eval_routine {
     enum op op;             /* OP_COUNT if it is no routine's name */
