@@ -76,3 +76,4 @@ libtools_la_SOURCES += tools/reduce/reduce.c
 libtools_la_SOURCES += tools/reduce/retype.c
 libtools_la_SOURCES += tools/reduce/survey.c
 libtools_la_SOURCES += tools/reduce/symbols.c
+libtools_la_SOURCES += tools/verify_command.c

@@ -204,7 +204,7 @@ static struct eval_verdict try_inputs(struct comparison *c, const struct eval_op
     }
     if (verdict.outcome == EVAL_AGREES && !verdict.agreed) {
         verdict.outcome = EVAL_NOT_RUN;
-        verdict.explanation = scratch_format(m->context, "no input proved anything: on the last, %s", explain(m));
+        verdict.explanation = scratch_format(m->context, "no input could be compared: on the last, %s", explain(m));
     }
     verdict.modelled_calls = m->modelled_calls;
     return verdict;
