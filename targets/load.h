@@ -20,5 +20,7 @@ lgl_target *target_load(lgl_context *context, const char *name_or_path);
 
 /* Appends a description that includes nothing, and that target_from_text reads as an equal target. */
 void target_write(struct text *text, const lgl_target *target);
+/* Appends any description's defs, in the shape of `llvm-tblgen --dump-json`. */
+void description_write_json(struct text *json, const char *path, const char *text, size_t length);
 
 #endif

@@ -77,3 +77,5 @@ libtools_la_SOURCES += tools/reduce/retype.c
 libtools_la_SOURCES += tools/reduce/survey.c
 libtools_la_SOURCES += tools/reduce/symbols.c
 libtools_la_SOURCES += tools/verify_command.c
+libtools_la_SOURCES += tools/records_command.c
+libtools_la_SOURCES += tools/targets_command.c

@@ -1,0 +1,28 @@
+// RV64GC under the LP64D ABI.
+include "Target.td"
+
+class RISCV64 : Target {
+  let Triple = "riscv64-unknown-linux-gnu";
+  let CPU = "generic-rv64";
+  let DataLayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
+
+  let Legal = [i64, float, double];
+  let PointerBits = 64;
+  let CompareResultBits = 64;
+  let AtomicBits = 64;
+  let VectorLacks = RarelyVectorized;
+
+  let IndirectArgumentBits = 128;
+  let IndirectResultBits = 128;
+  let Pairs = PairsEvenVariadic;
+  let IntegerRegisters = 8;
+  let FloatRegisters = 8;
+  let Carriers = [Carrier<half, float, FillNaNBox>, Carrier<bfloat, float, FillNaNBox>];
+
+  let Routines = !listconcat(IntegerRoutines<["di", "ti"]>.All, FloatRoutines<["tf"]>.All,
+                             ResizeRoutines<["sf", "df"], ["tf"]>.All,
+                             ConversionRoutines<["sf", "df", "tf"], ["ti"]>.All,
+                             ConversionRoutines<["tf"], ["si", "di"]>.All,
+                             PowiRoutines<["sf", "df", "tf"]>.All, LibmRoutines<["f", ""]>.All);
+  let RenamedRoutines = [LongDouble<"f128">];
+}
