@@ -19,8 +19,6 @@ static void claim_name(struct records *records, struct record *def)
     if (earlier)
         REJECT(records, place, "def '%s' is already defined at %s", term_chars(def->name),
                td_place_name(records, earlier->place));
-    if (td_table_find(&records->globals, def->name))
-        REJECT(records, place, "'%s' is already a global variable", term_chars(def->name));
     def->term->head.type = def->bases;
     td_table_add(records, &records->defs, (struct slot){.name = def->name, .value = def->term, .place = place});
 }
@@ -36,7 +34,10 @@ static bool resolve_fields(struct records *records, struct record *def, const st
     resolver.demands = demands;
     for (uint32_t i = 0; i < def->fields.slots.count; i++) {
         struct slot *field = &def->fields.slots.items[i];
+        bool was_needed = field->stamp == resolver.stamp;
         struct term *value = td_resolve_slot(&resolver, field);
+        if (!was_needed && term_is(value, TERM_UNSET))
+            field->stamp = 0; /* to later fields it is as if it had never been set */
         if (value != field->value)
             td_field_update(records, field, value);
     }

@@ -6,7 +6,6 @@ static void unroll(struct records *records, struct entry loop, const struct term
     struct slot slot = {.name = loop.variable->head.name};
     struct bindings bindings = {.table.slots = {&slot, 1, 1}, .outer = expansion.bindings};
     expansion.bindings = &bindings;
-    expansion.place = NULL; /* TableGen does not record the defm of a def in a loop */
     for (uint32_t i = 0; i < list->head.count; i++) {
         spend_node(records, loop.place);
         slot.value = list->items[i];
@@ -29,6 +28,7 @@ static void expand_loop(struct records *records, struct entry loop, struct expan
 {
     struct resolver resolver = td_resolver_new(records, expansion.bindings);
     struct term *list = td_resolve(&resolver, loop.list);
+    expansion.place = NULL; /* TableGen does not record the defm of a def in a loop */
     td_nest(records, loop.place);
     if (term_is(list, TERM_LIST))
         unroll(records, loop, list, expansion);

@@ -66,18 +66,28 @@ static struct term *parse_loop_body(struct parser *parser, struct head *head, st
     head->name = term_new(records, unique, NULL);
     struct scope scope;
     td_open_scope(parser, &scope, NULL);
+    scope.iterates = true;
     td_bind_variable(parser, name, term_variable(records, head->name, type));
     struct term *body = td_parse_value(parser, expected);
     td_close_scope(parser);
     return body;
 }
 
+static struct term *parse_loop_variable(struct parser *parser)
+{
+    struct token name = td_expect(parser, TOKEN_NAME, "a variable's name");
+    bool is_taken = parser->record && td_table_find(&parser->record->fields, name.text);
+    for (const struct scope *scope = parser->scope; scope && scope->iterates; scope = scope->outer)
+        is_taken = is_taken || td_table_find(&scope->variables, name.text);
+    if (is_taken)
+        REJECT(parser->records, name.place, "'%s' is already defined", term_chars(name.text));
+    return name.text;
+}
+
 static void parse_loop(struct parser *parser, struct head *head, term_list *operands, struct term *expected)
 {
     struct records *records = parser->records;
-    struct token name = td_expect(parser, TOKEN_NAME, "a variable's name");
-    if (parser->record && td_table_find(&parser->record->fields, name.text))
-        REJECT(records, name.place, "'%s' is already a field", term_chars(name.text));
+    struct term *name = parse_loop_variable(parser);
     td_expect(parser, ',', "','");
     place_id place = parser->token.place;
     struct term *over = td_parse_value(parser, NULL);
@@ -89,7 +99,7 @@ static void parse_loop(struct parser *parser, struct head *head, term_list *oper
         td_unify(parser, head->place, expected, over->head.type);
     td_expect(parser, ',', "','");
     place = parser->token.place;
-    struct term *body = parse_loop_body(parser, head, name.text, is_list ? over->head.type->items[0] : over->head.type,
+    struct term *body = parse_loop_body(parser, head, name, is_list ? over->head.type->items[0] : over->head.type,
                                         maps && is_list && expected ? expected->items[0] : NULL);
     if (maps && is_list && !body->head.type)
         reject_operand(parser, place, head, "a value with a type", body);

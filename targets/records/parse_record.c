@@ -21,10 +21,10 @@ static void parse_parameter(struct parser *parser, struct record *owner)
     if (td_table_find(&parser->scope->variables, name))
         REJECT(records, parameter.place, "there is already a template argument '%s'", term_chars(name));
     parameter.name = td_qualified_name(records, owner, name);
-    td_bind_variable(parser, name, term_variable(records, parameter.name, parameter.type));
-    struct slot *added = td_table_add(records, &owner->template->parameters, parameter);
     if (td_take_if(parser, '='))
-        td_field_update(records, added, td_parse_value(parser, parameter.type));
+        td_field_update(records, &parameter, td_parse_value(parser, parameter.type));
+    td_table_add(records, &owner->template->parameters, parameter);
+    td_bind_variable(parser, name, term_variable(records, parameter.name, parameter.type));
 }
 
 void td_parse_parameters(struct parser *parser, struct record *owner)
@@ -69,7 +69,7 @@ struct slot td_parse_assignment(struct parser *parser, const struct record *reco
     if (parser->token.kind == '{' || parser->token.kind == '<')
         td_reject_feature(records, parser->token.place, "a bit range");
     if (record && !field)
-        REJECT(records, name.place, "%s has no field '%s'", term_brief(records, record->term), term_chars(name.text));
+        REJECT(records, name.place, "'%s' has no field '%s'", term_brief(records, record->term), term_chars(name.text));
     td_expect(parser, '=', "'='");
     struct term *value = parse_field_value(parser, name.text, field ? field->type : NULL);
     return (struct slot){.name = name.text, .value = value, .place = name.place};

@@ -1,6 +1,8 @@
 /* Reading types and values. */
 #include "targets/records/parser.h"
 
+#include <string.h>
+
 static struct term *parse_expression(struct parser *parser, struct term *expected, bool in_name);
 
 static struct record *parse_template_name(struct parser *parser, const struct table *table, const char *noun)
@@ -71,6 +73,8 @@ static void parse_argument(struct parser *parser, const struct record *owner, te
         REJECT(records, argument.place, "template argument '%s' is given twice", term_chars(argument.name));
     *is_given = true;
     td_field_update(records, &argument, td_parse_value(parser, argument.type));
+    if (term_is(argument.value, TERM_UNSET) && term_is(arguments->items[arguments->count - 1], TERM_STRING))
+        REJECT(records, argument.place, "an argument with a name cannot be unset");
     SCRATCH_PUSH(records->context, *arguments, argument.value);
 }
 
@@ -130,17 +134,13 @@ static struct term *find_local(struct parser *parser, struct term *name)
     return NULL;
 }
 
-/* Where a def of some class is expected, the class says what is unknown: "unknown type 'i46' in Legal". */
-static _Noreturn void reject_unknown(struct parser *parser, struct token word, const struct term *expected)
+/* What to call a name that is missing: "type" where a Type is expected, and so for any class that is a plain word. */
+static const char *noun_for(struct records *records, const struct term *expected)
 {
-    struct records *records = parser->records;
-    struct text noun = {.context = records->context};
-    text_add(&noun,
-             term_is(expected, TERM_RECORD_TYPE) && expected->head.count == 1 ? term_brief(records, expected) : "name");
-    if (noun.bytes.items[0] >= 'A' && noun.bytes.items[0] <= 'Z')
-        noun.bytes.items[0] += 'a' - 'A';
-    REJECT(records, word.place, "unknown %s '%s'%s%s", text_string(&noun), term_chars(word.text),
-           parser->field ? " in " : "", parser->field ? term_chars(parser->field) : "");
+    const char *class = term_is(expected, TERM_RECORD_TYPE) ? term_brief(records, expected) : "";
+    if (class[0] < 'A' || class[0] > 'Z' || !class[1] || class[1 + strspn(class + 1, "abcdefghijklmnopqrstuvwxyz")])
+        return "name";
+    return scratch_format(records->context, "%c%s", class[0] - 'A' + 'a', class + 1);
 }
 
 static struct term *parse_word(struct parser *parser, const struct term *expected, bool in_name)
@@ -156,7 +156,8 @@ static struct term *parse_word(struct parser *parser, const struct term *expecte
         return value;
     const struct record *def = parser->record;
     if (!def || def->template || parser->multiclass || def->name != word.text)
-        reject_unknown(parser, word, expected);
+        REJECT(records, word.place, "unknown %s '%s'%s%s", noun_for(records, expected), term_chars(word.text),
+               parser->field ? " in " : "", parser->field ? term_chars(parser->field) : "");
     /* A def may mention itself. The cast waits until it exists. */
     return term_new(records, (struct head){.kind = TERM_CAST, .count = 1, .type = def->bases, .place = word.place},
                     &word.text);

@@ -9,6 +9,7 @@
 struct scope {
     struct table variables;
     const struct record *record; /* whose fields are in scope, after the variables */
+    bool iterates;               /* it is that of a !foreach or a !filter */
     struct scope *outer;
 };
 

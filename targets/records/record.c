@@ -50,7 +50,7 @@ void record_assign(struct records *records, struct record *record, struct slot a
     const char *name = term_chars(assignment.name);
     struct slot *field = td_table_find(&record->fields, assignment.name);
     if (!field)
-        REJECT(records, assignment.place, "%s has no field '%s'", term_brief(records, record->term), name);
+        REJECT(records, assignment.place, "'%s' has no field '%s'", term_brief(records, record->term), name);
     if (term_is(assignment.value, TERM_VARIABLE) && assignment.value->head.name == assignment.name)
         REJECT(records, assignment.place, "cycle among fields: %s -> %s", name, name);
     field->place = assignment.place;
