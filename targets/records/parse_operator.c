@@ -155,6 +155,7 @@ static void parse_binary(struct parser *parser, struct head *head, term_list *op
         head->type = records->terms.bit_type;
     else
         head->type = is_numeric(type) ? records->terms.int_type : type;
+    td_unify(parser, head->place, expected, head->type);
     for (head->count = 2; operands->count > 2; operands->count--) {
         struct term **last_two = &operands->items[operands->count - 2];
         last_two[0] = td_fold(records, *head, last_two);
