@@ -22,7 +22,7 @@ extern const struct number_field {
     size_t offset;
 } number_fields[];
 
-/* The finished target for the one Target def among the records. */
+/* The finished target for the one Target def among the records, which are of no use afterwards. */
 lgl_target *target_from_records(struct records *records);
 
 #endif

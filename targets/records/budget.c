@@ -4,12 +4,21 @@
 /* With the default budget, a runaway stops below 200 MB. */
 enum { BYTES_PER_NODE = 11 };
 
+/* A long file is no runaway: it gets this much more for each of its bytes. */
+enum { BYTES_PER_SOURCE_BYTE = 128, STEPS_PER_SOURCE_BYTE = 16 };
+
 struct budget budget_new(const lgl_context *context)
 {
     /* A small budget limits defs and turns alone: Target.td must load under any. */
     uint64_t scale = context->max_nodes > DEFAULT_MAX_NODES ? context->max_nodes : DEFAULT_MAX_NODES;
     return (struct budget){
         .nodes = context->max_nodes, .steps = scale, .most_bytes = context->live_bytes + scale * BYTES_PER_NODE};
+}
+
+void budget_allow_source(struct budget *budget, const struct source *source)
+{
+    budget->steps += (uint64_t)source->length * STEPS_PER_SOURCE_BYTE;
+    budget->most_bytes += (uint64_t)source->length * BYTES_PER_SOURCE_BYTE;
 }
 
 static _Noreturn void reject_cost(struct records *records, place_id place, const char *excess)
@@ -24,17 +33,16 @@ static _Noreturn void reject_cost(struct records *records, place_id place, const
 
 void afford_nodes(struct records *records, place_id place, uint64_t nodes)
 {
-    if (nodes > records->budget.nodes)
+    if (nodes > records->budget.nodes && !source_at(records, place)->embedded)
         reject_cost(records, place, "has more defs and foreach turns");
 }
 
 void spend_node(struct records *records, place_id place)
 {
     spend_steps(records, 1);
-    if (source_at(records, place)->embedded)
-        return;
     afford_nodes(records, place, 1);
-    records->budget.nodes--;
+    if (!source_at(records, place)->embedded)
+        records->budget.nodes--;
 }
 
 void spend_steps(struct records *records, uint64_t steps)

@@ -39,6 +39,16 @@ static void expand_loop(struct records *records, struct entry loop, struct expan
     td_unnest(records);
 }
 
+uint64_t td_least_nodes(struct entry entry)
+{
+    if (entry.def || !term_is(entry.list, TERM_LIST))
+        return entry.def != NULL;
+    uint64_t each_turn = 1;
+    for (uint32_t i = 0; i < entry.body.count && each_turn <= UINT32_MAX; i++)
+        each_turn += td_least_nodes(entry.body.items[i]);
+    return (each_turn <= UINT32_MAX ? each_turn : UINT32_MAX) * entry.list->head.count;
+}
+
 void td_expand_entry(struct records *records, struct entry entry, struct expansion expansion)
 {
     if (!entry.def) {

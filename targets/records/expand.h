@@ -11,6 +11,8 @@ struct expansion {
     bool final;            /* no later expansion could supply a loop's list */
 };
 
+/* What expanding the entry will cost at least, so that a runaway is refused before it starts. */
+uint64_t td_least_nodes(struct entry entry);
 void td_expand_entry(struct records *records, struct entry entry, struct expansion expansion);
 void td_expand_entries(struct records *records, entry_list entries, struct expansion expansion);
 

@@ -263,6 +263,8 @@ static void parse_foreach(struct parser *parser)
     parser->loop_body = outer_body;
     td_close_scope(parser);
     parser->records->budget.place = loop.place;
+    if (!outer_body)
+        afford_nodes(parser->records, loop.place, td_least_nodes(loop));
     add_entry(parser, loop);
 }
 
@@ -292,6 +294,7 @@ struct records *records_new(lgl_context *context, const struct embedded_file *li
 void records_parse(struct records *records, struct source *source)
 {
     struct parser parser = {.records = records, .lexer = {.records = records, .cursor = {source, source->text}}};
+    budget_allow_source(&records->budget, source);
     td_take(&parser);
     while (parser.token.kind != TOKEN_END)
         parse_statement(&parser);

@@ -125,7 +125,9 @@ static void inherit_as(struct records *records, struct record *record, struct re
 void record_inherit(struct records *records, struct record *record, struct reference base)
 {
     const char *name = term_chars(base.record->name);
-    if (record->template && td_is_subtype(records, td_class_type(records, base.record), td_class_type(records, record)))
+    base.record->has_subclasses = true;
+    if (record->has_subclasses &&
+        td_is_subtype(records, td_class_type(records, base.record), td_class_type(records, record)))
         REJECT(records, base.place, "class '%s' cannot inherit from itself", term_chars(record->name));
     if (td_is_subtype(records, record->bases, td_class_type(records, base.record)))
         REJECT(records, base.place, "'%s' is already a superclass", name);

@@ -35,6 +35,7 @@ struct record {
     uint32_t stamp;
     bool anonymous;
     bool is_instance; /* made by a value such as `Class<1>`, not by a statement */
+    bool has_subclasses;
     bool complete;
 };
 

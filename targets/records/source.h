@@ -51,7 +51,8 @@ struct budget {
 };
 
 struct budget budget_new(const lgl_context *context);
-/* Fails unless that many nodes are left. */
+void budget_allow_source(struct budget *budget, const struct source *source);
+/* Fails unless that many nodes are left. The embedded files are free. */
 void afford_nodes(struct records *records, place_id place, uint64_t nodes);
 void spend_node(struct records *records, place_id place);
 void spend_steps(struct records *records, uint64_t steps);
