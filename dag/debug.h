@@ -65,7 +65,8 @@ enum {
     DW_OP_minus = 0x1c,
     DW_OP_xor = 0x27,
     DW_OP_stack_value = 0x9f,
-    DW_OP_LLVM_fragment = 0x1000
+    DW_OP_LLVM_fragment = 0x1000,
+    DW_OP_LLVM_convert = 0x1001
 };
 
 struct dwarf_op {

@@ -69,7 +69,7 @@ static const struct dwarf_op dwarf_ops[] = {
     {"DW_OP_deref_size", 0x94, 1, false},
     {"DW_OP_stack_value", DW_OP_stack_value, 0, false},
     {"DW_OP_LLVM_fragment", DW_OP_LLVM_fragment, 2, false},
-    {"DW_OP_LLVM_convert", 0x1001, 2, false},
+    {"DW_OP_LLVM_convert", DW_OP_LLVM_convert, 2, false},
     {"DW_OP_LLVM_tag_offset", 0x1002, 1, true},
     {"DW_OP_LLVM_entry_value", 0x1003, 1, true},
     {"DW_OP_LLVM_implicit_pointer", 0x1004, 0, true},
