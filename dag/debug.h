@@ -73,11 +73,20 @@ struct dwarf_op {
     char name[32];
     uint16_t code;
     uint8_t argument_count;
+    int8_t stack_growth;
     bool needs_own_type; /* it would give another answer on the operand zero-extended in another register */
 };
 
 /* NULL for an operation that is not known. */
 const struct dwarf_op *dwarf_op_coded(uint64_t code);
 const struct dwarf_op *dwarf_op_named(const char *name, size_t length);
+
+struct expression_facts {
+    bool computes;       /* the variable is not simply the operand */
+    bool uses_operand;   /* its result is not just pushed on top of it */
+    bool needs_own_type; /* one of its operations does */
+};
+
+struct expression_facts expression_facts(const struct debug_use *use);
 
 #endif

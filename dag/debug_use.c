@@ -35,46 +35,46 @@ struct debug_use debug_use_at(const lgl_function *f, blob_id detail)
 }
 
 static const struct dwarf_op dwarf_ops[] = {
-    {"DW_OP_deref", 0x06, 0, false},
-    {"DW_OP_constu", DW_OP_constu, 1, false},
-    {"DW_OP_consts", 0x11, 1, false},
-    {"DW_OP_dup", 0x12, 0, false},
-    {"DW_OP_drop", 0x13, 0, false},
-    {"DW_OP_over", 0x14, 0, false},
-    {"DW_OP_swap", 0x16, 0, false},
-    {"DW_OP_rot", 0x17, 0, false},
-    {"DW_OP_xderef", 0x18, 0, false},
-    {"DW_OP_abs", 0x19, 0, true},
-    {"DW_OP_and", DW_OP_and, 0, false},
-    {"DW_OP_div", 0x1b, 0, true},
-    {"DW_OP_minus", DW_OP_minus, 0, false},
-    {"DW_OP_mod", 0x1d, 0, true},
-    {"DW_OP_mul", 0x1e, 0, false},
-    {"DW_OP_neg", 0x1f, 0, false},
-    {"DW_OP_not", 0x20, 0, false},
-    {"DW_OP_or", 0x21, 0, false},
-    {"DW_OP_plus", 0x22, 0, false},
-    {"DW_OP_plus_uconst", 0x23, 1, false},
-    {"DW_OP_shl", 0x24, 0, false},
-    {"DW_OP_shr", 0x25, 0, false},
-    {"DW_OP_shra", 0x26, 0, true},
-    {"DW_OP_xor", DW_OP_xor, 0, false},
-    {"DW_OP_eq", 0x29, 0, false},
-    {"DW_OP_ge", 0x2a, 0, true},
-    {"DW_OP_gt", 0x2b, 0, true},
-    {"DW_OP_le", 0x2c, 0, true},
-    {"DW_OP_lt", 0x2d, 0, true},
-    {"DW_OP_ne", 0x2e, 0, false},
-    {"DW_OP_lit0", 0x30, 0, false},
-    {"DW_OP_deref_size", 0x94, 1, false},
-    {"DW_OP_stack_value", DW_OP_stack_value, 0, false},
-    {"DW_OP_LLVM_fragment", DW_OP_LLVM_fragment, 2, false},
-    {"DW_OP_LLVM_convert", DW_OP_LLVM_convert, 2, false},
-    {"DW_OP_LLVM_tag_offset", 0x1002, 1, true},
-    {"DW_OP_LLVM_entry_value", 0x1003, 1, true},
-    {"DW_OP_LLVM_implicit_pointer", 0x1004, 0, true},
-    {"DW_OP_LLVM_extract_bits_sext", 0x1006, 2, true},
-    {"DW_OP_LLVM_extract_bits_zext", 0x1007, 2, true},
+    {"DW_OP_deref", 0x06, 0, 0, false},
+    {"DW_OP_constu", DW_OP_constu, 1, 1, false},
+    {"DW_OP_consts", 0x11, 1, 1, false},
+    {"DW_OP_dup", 0x12, 0, 1, false},
+    {"DW_OP_drop", 0x13, 0, -1, false},
+    {"DW_OP_over", 0x14, 0, 1, false},
+    {"DW_OP_swap", 0x16, 0, 0, false},
+    {"DW_OP_rot", 0x17, 0, 0, false},
+    {"DW_OP_xderef", 0x18, 0, -1, false},
+    {"DW_OP_abs", 0x19, 0, 0, true},
+    {"DW_OP_and", DW_OP_and, 0, -1, false},
+    {"DW_OP_div", 0x1b, 0, -1, true},
+    {"DW_OP_minus", DW_OP_minus, 0, -1, false},
+    {"DW_OP_mod", 0x1d, 0, -1, true},
+    {"DW_OP_mul", 0x1e, 0, -1, false},
+    {"DW_OP_neg", 0x1f, 0, 0, false},
+    {"DW_OP_not", 0x20, 0, 0, false},
+    {"DW_OP_or", 0x21, 0, -1, false},
+    {"DW_OP_plus", 0x22, 0, -1, false},
+    {"DW_OP_plus_uconst", 0x23, 1, 0, false},
+    {"DW_OP_shl", 0x24, 0, -1, false},
+    {"DW_OP_shr", 0x25, 0, -1, false},
+    {"DW_OP_shra", 0x26, 0, -1, true},
+    {"DW_OP_xor", DW_OP_xor, 0, -1, false},
+    {"DW_OP_eq", 0x29, 0, -1, false},
+    {"DW_OP_ge", 0x2a, 0, -1, true},
+    {"DW_OP_gt", 0x2b, 0, -1, true},
+    {"DW_OP_le", 0x2c, 0, -1, true},
+    {"DW_OP_lt", 0x2d, 0, -1, true},
+    {"DW_OP_ne", 0x2e, 0, -1, false},
+    {"DW_OP_lit0", 0x30, 0, 1, false},
+    {"DW_OP_deref_size", 0x94, 1, 0, false},
+    {"DW_OP_stack_value", DW_OP_stack_value, 0, 0, false},
+    {"DW_OP_LLVM_fragment", DW_OP_LLVM_fragment, 2, 0, false},
+    {"DW_OP_LLVM_convert", DW_OP_LLVM_convert, 2, 0, false},
+    {"DW_OP_LLVM_tag_offset", 0x1002, 1, 0, true},
+    {"DW_OP_LLVM_entry_value", 0x1003, 1, 0, true},
+    {"DW_OP_LLVM_implicit_pointer", 0x1004, 0, 0, true},
+    {"DW_OP_LLVM_extract_bits_sext", 0x1006, 2, 0, true},
+    {"DW_OP_LLVM_extract_bits_zext", 0x1007, 2, 0, true},
 };
 
 const struct dwarf_op *dwarf_op_coded(uint64_t code)
@@ -91,4 +91,19 @@ const struct dwarf_op *dwarf_op_named(const char *name, size_t length)
         if (strlen(dwarf_ops[i].name) == length && !memcmp(dwarf_ops[i].name, name, length))
             return &dwarf_ops[i];
     return NULL;
+}
+
+struct expression_facts expression_facts(const struct debug_use *use)
+{
+    struct expression_facts facts = {0};
+    int64_t depth = 1;
+    for (uint32_t i = 0; i < use->word_count;) {
+        const struct dwarf_op *op = dwarf_op_coded(use->words[i]);
+        depth += op->stack_growth;
+        facts.needs_own_type |= op->needs_own_type;
+        facts.computes |= op->code != DW_OP_stack_value;
+        i += 1U + op->argument_count;
+    }
+    facts.uses_operand = depth == 1;
+    return facts;
 }
