@@ -155,25 +155,34 @@ const char *debug_file_name(lgl_context *context, type_id scope)
     return *name == '/' || !*directory ? name : scratch_format(context, "%s/%s", directory, name);
 }
 
-type_id debug_sized_type(lgl_context *context, type_id variable)
+uint64_t debug_own_bits(lgl_context *context, type_id type)
+{
+    const char *size = debug_field(context, type, "size").text;
+    return size ? strtoull(size, NULL, 10) : 0;
+}
+
+/* The first type with this field, from a variable's own down through its base types; or 0. */
+static type_id type_with_field(lgl_context *context, type_id variable, const char *name)
 {
     type_id type = debug_field(context, variable, "type").reference;
     for (unsigned depth = 0; depth < LIMIT_NESTING && type; depth++) {
-        if (debug_field(context, type, "size").name)
+        if (debug_field(context, type, name).name)
             return type;
-        type = debug_is(context, type, "DIDerivedType") ? debug_field(context, type, "baseType").reference : 0;
+        const char *tag = debug_field(context, type, "tag").text;
+        bool same_values = tag && (debug_is(context, type, "DIDerivedType") ? !debug_own_bits(context, type)
+                                                                            : !strcmp(tag, "DW_TAG_enumeration_type"));
+        type = same_values ? debug_field(context, type, "baseType").reference : 0;
     }
     return 0;
 }
 
 uint64_t debug_variable_bits(lgl_context *context, type_id variable)
 {
-    const char *size = debug_field(context, debug_sized_type(context, variable), "size").text;
-    return size ? strtoull(size, NULL, 10) : 0;
+    return debug_own_bits(context, type_with_field(context, variable, "size"));
 }
 
 bool debug_variable_is_signed(lgl_context *context, type_id variable)
 {
-    const char *encoding = debug_field(context, debug_sized_type(context, variable), "encoding").text;
+    const char *encoding = debug_field(context, type_with_field(context, variable, "encoding"), "encoding").text;
     return encoding && !strncmp(encoding, "DW_ATE_signed", strlen("DW_ATE_signed"));
 }

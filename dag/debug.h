@@ -41,9 +41,8 @@ type_id debug_file(lgl_context *context, const char *path);
 /* The path of the file that a scope is in, in the scratch arena; NULL if it names none. */
 const char *debug_file_name(lgl_context *context, type_id scope);
 
-/* The entry that says how large a variable is, past any typedefs and qualifiers; or 0. */
-type_id debug_sized_type(lgl_context *context, type_id variable);
-/* 0 if that is not known. */
+/* What a type's own `size` says, and a variable's size past any typedefs and qualifiers. 0 if it is not known. */
+uint64_t debug_own_bits(lgl_context *context, type_id type);
 uint64_t debug_variable_bits(lgl_context *context, type_id variable);
 bool debug_variable_is_signed(lgl_context *context, type_id variable);
 

@@ -63,3 +63,5 @@ libcore_la_SOURCES += dag/format/literal.h
 libcore_la_SOURCES += dag/format/spelling.c
 libcore_la_SOURCES += dag/format/words.c
 libcore_la_SOURCES += dag/format/words.h
+libcore_la_SOURCES += dag/format/metadata.c
+libcore_la_SOURCES += dag/format/metadata.h

@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+void debug_text_free(lgl_context *context, struct debug_text *text)
+{
+    numbering_free(context, &text->printed);
+    numbering_free(context, &text->read);
+    VECTOR_FREE(context, text->mentions);
+    VECTOR_FREE(context, text->fragments);
+}
+
 static void destroy_module(lgl_context *context, struct owned *owned)
 {
     lgl_module *module = (lgl_module *)owned;
@@ -12,6 +20,7 @@ static void destroy_module(lgl_context *context, struct owned *owned)
     VECTOR_FREE(context, module->symbols);
     VECTOR_FREE(context, module->unlegalized_routines);
     index_free(context, &module->names);
+    debug_text_free(context, &module->debug_text);
     arena_free(context, &module->arena);
     memory_release(context, module, sizeof *module);
 }

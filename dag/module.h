@@ -3,6 +3,7 @@
 #define DAG_MODULE_H
 
 #include "dag/context.h"
+#include "dag/numbering.h"
 
 typedef uint32_t symbol_id; /* never 0 */
 
@@ -38,6 +39,7 @@ struct symbol {
     uint32_t flags;
     uint32_t align, space;
     const char *section; /* or NULL */
+    type_id debug;       /* its subprogram or global variable (debug.h); or 0 */
 
     signature_id signature;
     signature_id source_signature; /* as it was before legalization changed it; else 0 */
@@ -56,6 +58,23 @@ struct statistics {
     uint64_t nodes_before, nodes_after, steps, replacements, cse_merges, expunged, pending_peak;
 };
 
+/* The numbers of debug entries, while the module's text is printed or read. A place is in that text. */
+struct debug_text {
+    struct numbering printed, read;
+    VECTOR(struct debug_mention {
+        type_id entry;
+        unsigned needs;
+        const char *place; /* of its definition, or else of its first mention */
+    }) mentions;           /* by number in `read` */
+    VECTOR(struct debug_fragment {
+        type_id variable;
+        uint64_t end;
+        const char *place;
+    }) fragments;
+};
+
+void debug_text_free(lgl_context *context, struct debug_text *text);
+
 struct lgl_module {
     struct owned owned;
     lgl_context *context;
@@ -65,6 +84,7 @@ struct lgl_module {
     struct index names;
     id_list unlegalized_routines; /* generated, and still to be legalized */
     struct statistics statistics;
+    struct debug_text debug_text;
 };
 
 lgl_module *module_new(lgl_context *context);

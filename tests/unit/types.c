@@ -86,9 +86,15 @@ TEST(types_built_alike_are_one_and_others_differ)
     lgl_type i8 = integer(8);
     lgl_type all[2][10];
     for (size_t i = 0; i < 2; i++) {
-        lgl_type made[] = {STRUCT(i8),   STRUCT(i8, i8), lgl_type_packed_struct(context, LIST(i8)),
-                           array(i8, 1), array(i8, 2),   lgl_type_vector(context, i8, 1),
-                           pointer(i8),  FUNCTION(i8, i8), lgl_type_variadic_function(context, i8, LIST(i8)),
+        lgl_type made[] = {STRUCT(i8),
+                           STRUCT(i8, i8),
+                           lgl_type_packed_struct(context, LIST(i8)),
+                           array(i8, 1),
+                           array(i8, 2),
+                           lgl_type_vector(context, i8, 1),
+                           pointer(i8),
+                           FUNCTION(i8, i8),
+                           lgl_type_variadic_function(context, i8, LIST(i8)),
                            simple(LGL_TYPE_POINTER)};
         memcpy(all[i], made, sizeof made);
     }
@@ -299,7 +305,8 @@ TEST(running_out_of_memory_changes_no_type)
 {
     for (int limit = 0, allowed = -1; allowed < 0; limit++) {
         allowed = INT32_MAX;
-        lgl_context *own = lgl_context_new(&(lgl_allocator){allocate_while_allowed, resize_while_allowed, release, &allowed});
+        lgl_context *own =
+            lgl_context_new(&(lgl_allocator){allocate_while_allowed, resize_while_allowed, release, &allowed});
         lgl_type byte = lgl_type_int(own, 8);
         lgl_type leaf = lgl_type_opaque(own);
         lgl_type list = list_in(own, leaf);
@@ -327,8 +334,11 @@ TEST(running_out_of_memory_changes_no_type)
 static const struct {
     const char *target;
     uint64_t long_long, wide, pointer, size;
-} layouts[] = {{"x86-64", 8, 16, 32, 48}, {"s390x", 8, 16, 32, 48}, {"i686", 4, 16, 32, 48},
-               {"riscv32", 8, 16, 32, 40}, {"avr", 1, 9, 25, 28}};
+} layouts[] = {{"x86-64", 8, 16, 32, 48},
+               {"s390x", 8, 16, 32, 48},
+               {"i686", 4, 16, 32, 48},
+               {"riscv32", 8, 16, 32, 40},
+               {"avr", 1, 9, 25, 28}};
 
 TEST(structs_follow_the_targets_layout)
 {

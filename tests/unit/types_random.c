@@ -84,7 +84,8 @@ static lgl_type make_handle(const struct model *model, const struct model_type *
 static void add_type(struct model *model, size_t variety)
 {
     static const enum shape shapes[] = {OPAQUE, POINTER, STRUCT, POINTER, OPAQUE, FUNCTION, INTEGER};
-    struct model_type type = {.shape = model->count ? shapes[pick(model, variety)] : OPAQUE, .definition = model->count};
+    struct model_type type = {.shape = model->count ? shapes[pick(model, variety)] : OPAQUE,
+                              .definition = model->count};
     type.size = type.shape == OPAQUE ? 0 : type.shape == POINTER ? 1 : 1 + (unsigned)pick(model, 2);
     for (unsigned i = 0; i < element_count(&type); i++)
         type.elements[i] = pick(model, model->count);
