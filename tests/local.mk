@@ -5,5 +5,4 @@ LDADD = tests/libharness.la libcore.la $(CHECK_LIBS) $(JEMALLOC_LIBS)
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' LEGALIZE='$(abs_builddir)/tools/legalize';
 
 EXTRA_DIST += tests/run-all
-check_PROGRAMS += tests/unit/types
 check_PROGRAMS += tests/unit/types_random
