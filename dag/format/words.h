@@ -25,6 +25,12 @@ int accept_one_of(struct lexer *lexer, struct words words);
 /* Each with a blank before it. */
 void print_flags(struct text *text, struct words words, uint32_t flags);
 
+/* Whether its first operand is a chain, which a line leaves out if it is the latest one above. */
+static inline bool follows_chain(enum op op)
+{
+    return op_is(op, TRAIT_CHAINED) || op == OP_DEBUG_VALUE;
+}
+
 /* The word before the number in an operation's DETAIL_NUMBER. */
 const char *number_word(enum op op);
 
