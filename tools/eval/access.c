@@ -21,7 +21,7 @@ static void load_widened(struct machine *m, const struct datum *out, const struc
 {
     struct datum view = datum_form(m->target, memory_type(out, touch.access));
     view.lanes = out->lanes;
-    load(m, &view, pointer, touch);
+    load_datum(m, &view, pointer, touch);
     for (uint32_t i = 0; i < out->count && view.bits != out->bits; i++)
         out->lanes[i].state = (uint8_t)lane_taint(&out->lanes[i]);
 }
@@ -67,7 +67,7 @@ static void read_modify_write(struct machine *m, const struct step *step, struct
         apply(m, ops[rmw], 0, in, 2, updated);
     else
         modify_specially(rmw, in, updated);
-    store(m, &updated, step->in[0].lanes, touch);
+    store_datum(m, &updated, step->in[0].lanes, touch);
 }
 
 /* A weak one never fails spuriously here. One that fails counts as writing the old value back. */
@@ -78,7 +78,7 @@ static void compare_exchange(struct machine *m, const struct step *step, struct 
     apply(m, OP_ICMP, TEST_EQ, in, 2, step->out[1]);
     bool succeeds = decide(m, step->out[1].lanes, "what a cmpxchg compares");
     struct datum updated = succeeds ? narrowed(m, &step->in[2], touch.access) : in[0];
-    store(m, &updated, step->in[0].lanes, touch);
+    store_datum(m, &updated, step->in[0].lanes, touch);
 }
 
 static void copy(struct machine *m, const struct step *step, struct touch touch)
@@ -113,7 +113,7 @@ void perform_access(struct machine *m, const struct step *step, bool by_routine)
     case OP_LOAD: load_widened(m, step->out, step->in->lanes, touch); break;
     case OP_STORE:
         stored = narrowed(m, &step->in[1], touch.access);
-        store(m, &stored, step->in->lanes, touch);
+        store_datum(m, &stored, step->in->lanes, touch);
         break;
     case OP_ATOMIC_RMW: read_modify_write(m, step, touch); break;
     case OP_CMPXCHG: compare_exchange(m, step, touch); break;

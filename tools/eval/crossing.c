@@ -175,7 +175,7 @@ static void lower_value(struct machine *m, struct passing passing, unsigned flag
     else if (passing.kind == PASS_CARRIER)
         put_in_carrier(m, passing.carrier, whole, parts);
     else
-        store(m, whole, parts->lanes, (struct touch){0});
+        store_datum(m, whole, parts->lanes, (struct touch){0});
 }
 
 static void raise_value(struct machine *m, struct passing passing, unsigned flags, const struct datum *whole,
@@ -186,7 +186,7 @@ static void raise_value(struct machine *m, struct passing passing, unsigned flag
     else if (passing.kind == PASS_CARRIER)
         take_from_carrier(m, passing.carrier, whole, parts);
     else
-        load(m, whole, parts->lanes, (struct touch){0});
+        load_datum(m, whole, parts->lanes, (struct touch){0});
 }
 
 static void make_room(struct machine *m, struct passing passing, type_id type, struct data lowered)

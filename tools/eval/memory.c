@@ -255,13 +255,13 @@ static void write_bytes(struct machine *m, const struct lane *pointer, const str
         mark(m, range, i, marks)->written[m->side][(range.address + i) % PAGE_SIZE] = bytes[i];
 }
 
-void load(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch)
+void load_datum(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch)
 {
     struct range range = locate(m, pointer, datum_bytes(datum), touch.access.align_log2, "reads");
     datum_from_bytes(m, datum, read_bytes(m, range, touch, datum->type));
 }
 
-void store(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch)
+void store_datum(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch)
 {
     struct byte *bytes = SCRATCH(m->context, struct byte, datum_bytes(datum));
     datum_to_bytes(m, bytes, datum);

@@ -33,8 +33,8 @@ struct touch {
 void memory_begin_input(struct machine *m);
 void memory_forget_runs(struct machine *m);
 
-void load(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch);
-void store(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch);
+void load_datum(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch);
+void store_datum(struct machine *m, const struct datum *datum, const struct lane *pointer, struct touch touch);
 void copy_bytes(struct machine *m, const struct lane *to, const struct lane *from, uint64_t size, struct touch touch);
 void fill_bytes(struct machine *m, const struct lane *to, const struct lane *byte, uint64_t size, struct touch touch);
 

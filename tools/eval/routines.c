@@ -61,7 +61,7 @@ static void run_frexp(struct machine *m, const struct runtime_routine *routine, 
 {
     struct datum results[2] = {*out, temporary(m, m->target->int_bits)};
     run_float(m, &(struct step){.in = in.items, .out = results, .in_count = 1, .out_count = 2, .op = routine->op});
-    store(m, &results[1], in.items[1].lanes, (struct touch){0});
+    store_datum(m, &results[1], in.items[1].lanes, (struct touch){0});
 }
 
 static void run_bytes(struct machine *m, const struct runtime_routine *routine, struct data in, const struct datum *out)
@@ -97,10 +97,10 @@ static void run_atomic(struct machine *m, const struct runtime_routine *routine,
     struct datum results[2] = {temporary(m, in.items[2].type), *out};
     step.in = operands;
     step.out = results;
-    load(m, &operands[1], in.items[1].lanes, (struct touch){0});
+    load_datum(m, &operands[1], in.items[1].lanes, (struct touch){0});
     perform_access(m, &step, true);
     if (!mpz_sgn(out->lanes->bits))
-        store(m, &results[0], in.items[1].lanes, (struct touch){0});
+        store_datum(m, &results[0], in.items[1].lanes, (struct touch){0});
 }
 
 /* The same with the size first, and every value in memory. */
@@ -117,12 +117,12 @@ static void run_atomic_of_any_size(struct machine *m, const struct runtime_routi
     rest.items = arena_copy(m->context, &m->context->scratch, rest.items, sizeof *rest.items * rest.count);
     struct datum *operand = &rest.items[routine->op == OP_CMPXCHG ? 2 : 1];
     if (routine->op != OP_LOAD) {
-        load(m, &given, operand->lanes, (struct touch){0});
+        load_datum(m, &given, operand->lanes, (struct touch){0});
         *operand = given;
     }
     run_atomic(m, routine, rest, out ? out : &old);
     if (routine->op == OP_LOAD || routine->op == OP_ATOMIC_RMW)
-        store(m, &old, old_place, (struct touch){0});
+        store_datum(m, &old, old_place, (struct touch){0});
 }
 
 /* Names */

@@ -34,7 +34,7 @@ static void write_compare(struct writer *w, node_id node)
 
 static LLVMValueRef write_select(struct writer *w, node_id node)
 {
-    LLVMValueRef condition = condition_of(w, operand(w->f, node, 0));
+    LLVMValueRef condition = written_condition(w, operand(w->f, node, 0));
     return LLVMBuildSelect(w->builder, condition, written_operand(w, node, 1), written_operand(w, node, 2), "");
 }
 

@@ -108,7 +108,7 @@ static LLVMValueRef write_branch(struct writer *w, node_id node)
     LLVMBasicBlockRef *to = destinations(w, node, count);
     LLVMValueRef branch;
     switch (node_at(w->f, node)->op) {
-    case OP_BR_IF: return LLVMBuildCondBr(w->builder, condition_of(w, operand(w->f, node, 1)), to[0], to[1]);
+    case OP_BR_IF: return LLVMBuildCondBr(w->builder, written_condition(w, operand(w->f, node, 1)), to[0], to[1]);
     case OP_SWITCH:
         branch = LLVMBuildSwitch(w->builder, written_operand(w, node, 1), to[0], count - 1);
         for (uint32_t i = 1; i < count; i++)

@@ -60,7 +60,7 @@ static unsigned gather_arguments(struct writer *w, node_id node, enum form form,
         if (n->op == OP_POWI && index == 1)
             arguments[count++] = only_exponent(w, v);
         else
-            arguments[count++] = is_mask_operand(n->op, index) ? condition_of(w, v) : written(w, v);
+            arguments[count++] = is_mask_operand(n->op, index) ? written_condition(w, v) : written(w, v);
     }
     if (form == FORM_EDGE)
         arguments[count++] = LLVMConstInt(integer_type(w, 1), (n->flags & FLAG_EDGE_POISON) != 0, false);

@@ -79,7 +79,7 @@ LLVMValueRef *written_operands(struct writer *w, node_id node, uint32_t first, u
     return values;
 }
 
-LLVMValueRef condition_of(struct writer *w, value v)
+LLVMValueRef written_condition(struct writer *w, value v)
 {
     if (w->values[v].condition)
         return w->values[v].condition;

@@ -56,7 +56,7 @@ LLVMValueRef written_operand(struct writer *w, node_id node, uint32_t index);
 LLVMValueRef *written_operands(struct writer *w, node_id node, uint32_t first, uint32_t count);
 LLVMTypeRef written_type(struct writer *w, value v);
 /* Whether a value is not zero, as i1. */
-LLVMValueRef condition_of(struct writer *w, value v);
+LLVMValueRef written_condition(struct writer *w, value v);
 /* Gives a value as 0 or 1, or as a mask, from i1. */
 void set_truth(struct writer *w, value v, LLVMValueRef condition, bool is_mask);
 /* Cuts or zero-extends an integer. Anything of that type already stays as it is. */
