@@ -148,7 +148,7 @@ static void access_lane(struct machine *m, const struct step *step, uint32_t i, 
     mpz_add_ui(pointer->bits, pointer->bits, offset);
     while (offset % ((uint64_t)1 << touch.access.align_log2))
         touch.access.align_log2--;
-    (step->out_count ? load : store)(m, &lane, pointer, touch);
+    (step->out_count ? load_datum : store_datum)(m, &lane, pointer, touch);
 }
 
 /* The base's alignment holds even if its first lane is masked off. */
