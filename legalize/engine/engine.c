@@ -61,8 +61,7 @@ static inline void mark_processed(struct engine *e, node_id id)
     }
 }
 
-/* A legal node with nothing to wait for is done at once, which spares most new nodes the worklist. */
-static inline void analyse(struct engine *e, node_id id)
+static inline void survey(struct engine *e, node_id id)
 {
     lgl_function *f = e->b.f;
     struct node *node = node_at(f, id);
@@ -77,7 +76,18 @@ static inline void analyse(struct engine *e, node_id id)
     node->note = unprocessed;
     if (node_is_legal(f, e->b.target, id))
         node->state |= MARK_LEGAL;
-    if (!unprocessed && node->state & MARK_LEGAL)
+}
+
+void engine_survey(struct engine *e, node_id node)
+{
+    survey(e, node);
+}
+
+/* A legal node with nothing to wait for is done at once, which spares most new nodes the worklist. */
+static inline void analyse(struct engine *e, node_id id)
+{
+    survey(e, id);
+    if (!node_at(e->b.f, id)->note && node_at(e->b.f, id)->state & MARK_LEGAL)
         mark_processed(e, id);
     else
         classify(e, id);

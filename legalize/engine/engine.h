@@ -75,6 +75,8 @@ void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options
 void engine_detach(struct engine *e);
 void engine_analyse_function(struct engine *e);
 void engine_analyse_made(struct engine *e);
+/* Counts a node's unprocessed operands, and finds whether it is legal. */
+void engine_survey(struct engine *e, node_id node);
 /* Queues a node whose count is right, or lets it wait. */
 void engine_classify(struct engine *e, node_id node);
 /* Processes one node; false if the worklist is empty. */

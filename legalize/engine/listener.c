@@ -13,9 +13,11 @@ bool is_pending(const struct engine *e, node_id node)
 static void make_pending(struct engine *e, node_id id)
 {
     struct node *node = node_at(e->b.f, id);
-    set_stage(node, STAGE_NEW);
     if (node->state & MARK_PENDING)
         return;
+    if (stage_of(e->b.f, id) == STAGE_NEW)
+        engine_survey(e, id);
+    set_stage(node, STAGE_NEW);
     node->state |= MARK_PENDING;
     VECTOR_PUSH(e->b.context, e->pending, id);
 }

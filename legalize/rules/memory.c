@@ -1,16 +1,6 @@
 /* Loads, stores and the stack. An access touches exactly its own bytes, and claims only the alignment that it has. */
 #include "legalize/rules/rule.h"
 
-value load(builder *b, type_id type, value address, union access access)
-{
-    return build(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
-}
-
-void store(builder *b, value address, value x, union access access)
-{
-    build(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
-}
-
 value offset_address(builder *b, value address, uint64_t bytes)
 {
     return bytes ? binary(b, OP_PTRADD, address, constant(b, b->target->offset_type, bytes)) : address;

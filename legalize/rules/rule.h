@@ -46,8 +46,6 @@ rule lower_lanewise, unroll, lower_lanes, lower_shuffle, lower_reduction, lower_
 
 /* Memory. Rules for operations with no value return the chain. */
 rule lower_memory, lower_atomic, lower_masked;
-value load(builder *b, type_id type, value address, union access access);
-void store(builder *b, value address, value x, union access access);
 value offset_address(builder *b, value address, uint64_t bytes);
 /* The same access, that many bytes on. */
 union access access_at(union access access, uint64_t bytes);

@@ -186,6 +186,16 @@ static inline value choose(builder *b, value condition, value x, value y)
     return build(b, OP_SELECT, type_of(b, x), 0, 0, condition, x, y);
 }
 
+static inline value load(builder *b, type_id type, value address, union access access)
+{
+    return build(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
+}
+
+static inline void store(builder *b, value address, value x, union access access)
+{
+    build(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
+}
+
 /* What a rule for an operation with two results returns. */
 static inline value both(builder *b, value first, value second)
 {

@@ -1,0 +1,160 @@
+/* The checker is seen to fail: each test breaks one invariant in a sound engine, and expects its name. */
+#include "tests/unit/rig.h"
+
+static struct rig rig;
+static value doubled, sum, user;
+
+static value body(struct rig *r)
+{
+    doubled = shift_left(&r->b, r->late, 1);
+    sum = add(&r->b, r->late, r->late);
+    return user = bit_xor(&r->b, doubled, sum);
+}
+
+static void start(void)
+{
+    rig_start(&rig, body);
+    check_everything(&rig.engine);
+}
+
+static void expect(const char *message, void (*check)(struct engine *))
+{
+    ASSERT_FAILS(LGL_ERROR_INVARIANT, message, check(&rig.engine));
+    engine_detach(&rig.engine);
+}
+
+TEST(replacement_that_is_new_and_not_pending_breaks_new_node)
+{
+    start();
+    rig_retire(&rig, doubled, sum);
+    set_stage(node_at(rig.f, sum), STAGE_NEW);
+    expect("'new-node'", check_everything);
+}
+
+TEST(node_left_pending_breaks_new_node)
+{
+    start();
+    VECTOR_PUSH(context, rig.engine.pending, sum);
+    expect("'new-node'", check_step);
+}
+
+TEST(entry_left_for_the_next_tenant_breaks_stale_entry)
+{
+    start();
+    uint32_t entry = cell_of(&rig.engine, doubled);
+    rig_retire(&rig, doubled, sum);
+    node_at(rig.f, subtract(&rig.b, rig.late, rig.p))->cell = entry;
+    expect("'stale-entry'", engine_analyse_made);
+}
+
+TEST(deleted_replacement_breaks_stale_entry)
+{
+    start();
+    value unused = subtract(&rig.b, rig.late, rig.p);
+    value replacement = subtract(&rig.b, rig.late, rig.q);
+    engine_analyse_made(&rig.engine);
+    engine_replace(&rig.engine, unused, replacement);
+    node_delete(rig.f, replacement);
+    expect("'stale-entry'", check_everything);
+}
+
+TEST(user_of_a_replaced_value_breaks_replaced_unused)
+{
+    start();
+    replaced_link(&rig.engine, doubled, sum);
+    expect("'replaced-unused'", check_everything);
+}
+
+TEST(user_of_a_new_node_breaks_replaced_unused)
+{
+    start();
+    set_stage(node_at(rig.f, sum), STAGE_NEW);
+    expect("'replaced-unused'", check_everything);
+}
+
+TEST(two_values_replaced_by_each_other_break_acyclic_map)
+{
+    start();
+    uint32_t entry = cell_of(&rig.engine, doubled);
+    rig_retire(&rig, doubled, sum);
+    rig.engine.cells.items[cell_of(&rig.engine, sum)].parent = entry;
+    expect("'acyclic-map'", check_everything);
+}
+
+TEST(processed_illegal_value_without_parts_breaks_one_record)
+{
+    start();
+    while (stage_of(rig.f, rig.wide) != STAGE_PROCESSED)
+        engine_step(&rig.engine);
+    node_at(rig.f, rig.wide)->state &= (uint8_t)~MARK_PARTS;
+    expect("'one-record'", check_everything);
+}
+
+TEST(legal_value_with_parts_breaks_one_record)
+{
+    start();
+    node_at(rig.f, rig.early)->state |= MARK_PARTS;
+    expect("'one-record'", check_everything);
+}
+
+TEST(wrong_count_breaks_ready_count)
+{
+    start();
+    node_at(rig.f, user)->note++;
+    expect("'ready-count'", check_everything);
+}
+
+TEST(ready_node_off_the_worklist_breaks_ready_count)
+{
+    start();
+    rig.engine.worklist.count--;
+    expect("'ready-count'", check_everything);
+}
+
+TEST(operand_missing_from_its_use_list_breaks_graph)
+{
+    start();
+    node_at(rig.f, sum)->first_use = 0;
+    expect("'graph'", check_everything);
+}
+
+TEST(cycle_breaks_graph)
+{
+    start();
+    replace_operand(rig.f, sum, 0, user);
+    expect("'graph'", check_everything);
+}
+
+TEST(illegal_type_at_the_end_breaks_all_legal)
+{
+    start();
+    expect("'all-legal'", check_finished);
+}
+
+TEST(violation_names_the_node_and_the_last_steps)
+{
+    start();
+    engine_step(&rig.engine);
+    node_at(rig.f, user)->note++;
+    expect("= xor %", check_everything);
+    ck_assert_msg(strstr(context->message, "= zext : i64; rule lower_resize"), "%s", context->message);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, replacement_that_is_new_and_not_pending_breaks_new_node);
+    tcase_add_test(tests, node_left_pending_breaks_new_node);
+    tcase_add_test(tests, entry_left_for_the_next_tenant_breaks_stale_entry);
+    tcase_add_test(tests, deleted_replacement_breaks_stale_entry);
+    tcase_add_test(tests, user_of_a_replaced_value_breaks_replaced_unused);
+    tcase_add_test(tests, user_of_a_new_node_breaks_replaced_unused);
+    tcase_add_test(tests, two_values_replaced_by_each_other_break_acyclic_map);
+    tcase_add_test(tests, processed_illegal_value_without_parts_breaks_one_record);
+    tcase_add_test(tests, legal_value_with_parts_breaks_one_record);
+    tcase_add_test(tests, wrong_count_breaks_ready_count);
+    tcase_add_test(tests, ready_node_off_the_worklist_breaks_ready_count);
+    tcase_add_test(tests, operand_missing_from_its_use_list_breaks_graph);
+    tcase_add_test(tests, cycle_breaks_graph);
+    tcase_add_test(tests, illegal_type_at_the_end_breaks_all_legal);
+    tcase_add_test(tests, violation_names_the_node_and_the_last_steps);
+}

@@ -1,0 +1,63 @@
+/* The hand-driven engine of the engine's tests. */
+#include "tests/unit/rig.h"
+
+#include "tools/eval/eval.h"
+
+static lgl_function *build_function(struct rig *rig, value (*body)(struct rig *rig))
+{
+    const type_id types[] = {TYPE_I32, TYPE_I32};
+    lgl_module *module = module_new(context);
+    struct symbol *symbol = module_add(module, "f", SYMBOL_FUNCTION);
+    symbol->signature = signature_of_types(context, types, 2, types, 1);
+    lgl_function *f = rig->f = function_new(module, symbol);
+    builder *b = &rig->b;
+    *b = builder_at(f, block_new(f, "entry", types, 2));
+    rig->p = result_at(f, block_at(f, 0)->params, 0);
+    rig->q = result_at(f, block_at(f, 0)->params, 1);
+    rig->wide = add(b, cast(b, OP_ZEXT, TYPE_I64, rig->p), cast(b, OP_ZEXT, TYPE_I64, rig->q));
+    rig->late = cast(b, OP_TRUNC, TYPE_I32, rig->wide);
+    rig->early = add(b, rig->p, rig->q);
+    value result = body(rig);
+    build_terminator(b, OP_RET, &result, 1, NULL, 0);
+    return f;
+}
+
+void rig_start(struct rig *rig, value (*body)(struct rig *rig))
+{
+    lgl_target *target = target_new(context, "rig");
+    target_add_legal(target, TYPE_I32);
+    target_finish(target);
+    rig->options = options_new(target);
+    rig->options->check = CHECK_FULL;
+    rig->original = build_function(rig, body);
+    build_function(rig, body);
+    engine_attach(&rig->engine, rig->f, rig->options);
+    engine_analyse_function(&rig->engine);
+}
+
+void rig_retire(struct rig *rig, value from, value to)
+{
+    engine_replace(&rig->engine, from, to);
+    node_delete(rig->f, from);
+}
+
+value rig_resolve(struct rig *rig, uint32_t cell)
+{
+    return rig->engine.cells.items[cell_root(&rig->engine, cell)].value;
+}
+
+void rig_finish(struct rig *rig)
+{
+    struct engine *e = &rig->engine;
+    e->made.count = e->analysed = 0;
+    check_everything(e);
+    while (engine_step(e))
+        continue;
+    check_drained(e);
+    engine_detach(e);
+    function_sweep(rig->f);
+    check_finished(e);
+    struct eval_verdict verdict =
+        eval_compare(rig->original, rig->f, &(struct eval_options){rig->options->target, 1, 50});
+    ck_assert_msg(verdict.outcome == EVAL_AGREES && verdict.exact, "%s", verdict.explanation);
+}
