@@ -5,7 +5,6 @@
 #include "tools/eval/eval.h"
 #include "tools/reduce/child.h"
 
-#include <ctype.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -103,32 +102,33 @@ static const char *hear(struct hearing hearing)
     return was_interrupted() || strncmp(report, judged, strlen(judged)) != 0 ? NULL : report + strlen(judged);
 }
 
-/* Past a name such as `%12` or `@"a b"`. */
-static const char *skip_name(const char *at)
+/* How much of the text here is a particular: a number, a name such as `%12`, or a vector's wrapping. */
+static size_t particular_at(const char *at)
 {
-    if (*++at == '"')
-        return strchr(at + 1, '"') ? strchr(at + 1, '"') + 1 : at + 1;
-    return at + strcspn(at, " ,:()\n");
+    static const char digits[] = "0123456789";
+    if (strchr("%@^", *at))
+        return strcspn(at, " ,:()\n");
+    if (*at == '<' && !strncmp(at + 1 + strspn(at + 1, digits), " x ", 3))
+        return 1 + strspn(at + 1, digits) + 3;
+    return *at == '>' ? 1 : strspn(at, digits);
 }
 
-/* An invariant's name; or the message's last clause, without names and numbers, which change as the input shrinks. */
+/* An invariant's name; or the message's first line without its place and particulars, which shrinking changes. */
 static const char *cause_of(lgl_context *context, const char *message)
 {
     static const char before_name[] = "invariant '";
     const char *invariant = strstr(message, before_name);
-    if (invariant)
-        return scratch_format(context, "the broken %.*s'",
-                              (int)(strlen(before_name) + strcspn(invariant + strlen(before_name), "'")), invariant);
+    if (invariant) {
+        const char *name = invariant + strlen(before_name);
+        return scratch_format(context, "%.*s", (int)strcspn(name, "'"), name);
+    }
+    if (!strncmp(message, "in @", 4) && strstr(message, ": "))
+        message = strstr(message, ": ");
     struct text cause = {.context = context};
-    for (const char *at = message; *at && *at != '\n';) {
-        if (at[0] == ':' && at[1] == ' ') {
-            cause.bytes.count = 0;
-            at += 2;
-        } else if (strchr("%@^", *at)) {
-            at = skip_name(at);
-        } else if (!isdigit((unsigned char)*at++)) {
-            text_append(&cause, at - 1, 1);
-        }
+    while (*message && *message != '\n') {
+        size_t skipped = particular_at(message);
+        text_append(&cause, message, !skipped);
+        message += skipped ? skipped : 1;
     }
     return text_string(&cause);
 }
