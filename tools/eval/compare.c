@@ -117,7 +117,7 @@ static void check_effects(struct comparison *c)
     }
     if (m->fence_counts[LEGALIZED] < m->fence_counts[ORIGINAL])
         stop(m, ENDING_FAULTED, "leaves out a fence");
-    c->is_exact &= check_memory(m);
+    c->is_exact &= compare_memories(m);
 }
 
 /* Returns whether the work ended as a function may: it was not wrong, and not cut short. */

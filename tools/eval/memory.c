@@ -398,7 +398,7 @@ static bool check_written(struct machine *m, object_id object, uint64_t address)
     return true;
 }
 
-bool check_memory(struct machine *m)
+bool compare_memories(struct machine *m)
 {
     bool is_exact = true;
     for (uint32_t i = 0; i < m->pages.count; i++) {

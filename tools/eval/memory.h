@@ -48,7 +48,7 @@ struct snapshot take_snapshot(struct machine *m, const struct lane *pointer);
 /* These two stop the legalized run if memory does not hold what it should. */
 void check_snapshot(struct machine *m, struct snapshot snapshot, const struct lane *pointer);
 /* Returns whether all that the original wrote is exact. */
-bool check_memory(struct machine *m);
+bool compare_memories(struct machine *m);
 
 /* bytes.c */
 
