@@ -23,7 +23,7 @@ _Noreturn void reject(const struct checker *c, const char *format, ...) PRINTF_L
 void require(const struct checker *c, bool holds, const char *rule);
 
 void check_operation(const struct checker *c);
-void check_memory(const struct checker *c);
+void check_memory_operation(const struct checker *c);
 void check_boundary(const struct checker *c);
 void check_successors(const struct checker *c, const block_id *successors, uint32_t count);
 /* The terminator against its successors and the function's signature. */

@@ -150,7 +150,7 @@ static void check_value_moved(const struct checker *c, union access access)
         require(c, is_scalar(c, type, KIND_INT), "with this update takes a scalar integer");
 }
 
-void check_memory(const struct checker *c)
+void check_memory_operation(const struct checker *c)
 {
     union access access = {.detail = c->operation.detail};
     check_types(c);

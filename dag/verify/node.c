@@ -80,7 +80,8 @@ static void turn_to(struct checker *c, node_id id)
     c->block = NO_BLOCK;
     if (node->op >= OP_COUNT)
         reject(c, "the slot holds no node");
-    if (op_table[node->op].op_class == CLASS_LEAF ? node->block != NO_BLOCK : node->block >= c->f->blocks.count)
+    bool is_leaf = op_table[node->op].op_class == CLASS_LEAF || (node->op == OP_PARTS && node->block == NO_BLOCK);
+    if (is_leaf ? node->block != NO_BLOCK : node->block >= c->f->blocks.count)
         reject(c, "a leaf must be in no block, and any other node in one of the function's");
     c->block = node->block;
 }

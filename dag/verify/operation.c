@@ -390,7 +390,7 @@ void check_operation(const struct checker *c)
     } else if (info->op_class == CLASS_LEAF) {
         check_leaf(c);
     } else if (info->op_class == CLASS_MEMORY) {
-        check_memory(c);
+        check_memory_operation(c);
     } else if (info->op_class == CLASS_BOUNDARY) {
         check_boundary(c);
     } else {
