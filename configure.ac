@@ -7,6 +7,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AM_PROG_AR
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 
@@ -35,5 +36,5 @@ PKG_CHECK_MODULES([MPFR], [mpfr gmp])
 PKG_CHECK_MODULES([Z3], [z3])
 PKG_CHECK_MODULES([CHECK], [check])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile legalize/legalize.pc])
 AC_OUTPUT

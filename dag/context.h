@@ -45,6 +45,8 @@ struct lgl_context {
     struct arena permanent; /* until the context is freed */
     struct type_table types;
     struct signature_table signatures;
+    uint64_t clients_made;   /* so that each function's public handles differ: see legalize/api/client.h */
+    uint32_t callback_depth; /* of the embedder's hooks and listeners that are running */
     lgl_status status;
     char message[MESSAGE_SIZE];
 };

@@ -121,8 +121,7 @@ const char *debug_quote(lgl_context *context, const char *bytes, size_t length)
     return text_string(&quoted);
 }
 
-/* Empty unless the field is a string. */
-static const char *unquoted_field(lgl_context *context, type_id entry, const char *name)
+const char *debug_string(lgl_context *context, type_id entry, const char *name)
 {
     const char *quoted = debug_field(context, entry, name).text;
     if (!quoted || *quoted != '"')
@@ -148,8 +147,8 @@ const char *debug_file_name(lgl_context *context, type_id scope)
     if (debug_is(context, scope, "DILocation"))
         scope = debug_field(context, scope, "scope").reference;
     type_id file = debug_is(context, scope, "DIFile") ? scope : debug_field(context, scope, "file").reference;
-    const char *name = unquoted_field(context, file, "filename");
-    const char *directory = unquoted_field(context, file, "directory");
+    const char *name = debug_string(context, file, "filename");
+    const char *directory = debug_string(context, file, "directory");
     if (!*name)
         return NULL;
     return *name == '/' || !*directory ? name : scratch_format(context, "%s/%s", directory, name);

@@ -36,6 +36,8 @@ struct debug_field debug_field(lgl_context *context, type_id entry, const char *
 
 /* A string as a field's text, in the scratch arena. */
 const char *debug_quote(lgl_context *context, const char *bytes, size_t length);
+/* The string that a field holds, in the scratch arena; empty if it holds none. */
+const char *debug_string(lgl_context *context, type_id entry, const char *name);
 /* The scope that says only which file a location is in. */
 type_id debug_file(lgl_context *context, const char *path);
 /* The path of the file that a scope is in, in the scratch arena; NULL if it names none. */

@@ -19,6 +19,8 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 void function_free(lgl_function *f)
 {
     lgl_context *context = f->context;
+    if (f->client)
+        owned_free(context, f->client);
     f->symbol->function = NULL;
     f->symbol->flags &= ~(uint32_t)SYMBOL_DEFINED;
     slots_unpoison(f);

@@ -19,6 +19,7 @@ static void destroy_module(lgl_context *context, struct owned *owned)
             function_free(module->symbols.items[i]->function);
     VECTOR_FREE(context, module->symbols);
     VECTOR_FREE(context, module->unlegalized_routines);
+    VECTOR_FREE(context, module->spare_symbols);
     index_free(context, &module->names);
     debug_text_free(context, &module->debug_text);
     arena_free(context, &module->arena);

@@ -51,6 +51,9 @@ struct symbol {
     /* Sorted by offset. An alias has one, which says what it stands for. */
     const struct relocation *relocations;
     uint32_t relocation_count;
+
+    uint32_t name_room; /* not 0: the API may reuse the symbol once nothing needs it; see legalize/api/symbols.c */
+    bool is_spare;      /* it is waiting for that, and stands for nothing */
 };
 
 /* Totals over all the legalization done in a module. */
@@ -83,6 +86,9 @@ struct lgl_module {
     VECTOR(struct symbol *) symbols;        /* in order of creation: symbol n is at n - 1 */
     struct index names;
     id_list unlegalized_routines; /* generated, and still to be legalized */
+    id_list spare_symbols;
+    uint32_t next_collection; /* how many symbols there may be before spare ones are sought */
+    uint32_t handed_over;     /* no symbol up to this one is a routine that the embedder has yet to take */
     struct statistics statistics;
     struct debug_text debug_text;
 };

@@ -5,6 +5,8 @@
 #include "dag/build.h"
 #include "targets/target.h"
 
+#include <legalize/lower.h>
+
 enum check_level { CHECK_OFF, CHECK_INCREMENTAL, CHECK_FULL };
 
 enum work_order { ORDER_LIFO, ORDER_RANDOM };
@@ -28,6 +30,8 @@ struct lgl_options {
     enum fault fault;
     lowering_hook *hook;
     void *hook_user;
+    lgl_hook *public_hook; /* what `hook` calls, if lgl_options_set_hook set it */
+    void *public_hook_user;
     void (*trace)(void *user, const char *line); /* a line has no newline */
     void *trace_user;
 };

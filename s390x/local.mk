@@ -1,1 +1,15 @@
 libtools_la_SOURCES += s390x/s390x.h
+libtools_la_SOURCES += s390x/allocate.c
+libtools_la_SOURCES += s390x/arithmetic.c
+libtools_la_SOURCES += s390x/assembly.c
+libtools_la_SOURCES += s390x/branch.c
+libtools_la_SOURCES += s390x/call.c
+libtools_la_SOURCES += s390x/emit.c
+libtools_la_SOURCES += s390x/frame.c
+libtools_la_SOURCES += s390x/memory.c
+libtools_la_SOURCES += s390x/module.c
+libtools_la_SOURCES += s390x/move.c
+libtools_la_SOURCES += s390x/select.c
+libtools_la_SOURCES += s390x/support.c
+libtools_la_SOURCES += s390x/target.c
+libtools_la_SOURCES += s390x/backend.h

@@ -21,7 +21,7 @@ extern "C" {
 LGL_API lgl_block lgl_block_new(lgl_function *function, const lgl_type *params, size_t count);
 /* The entry block's parameters are the function's. */
 LGL_API lgl_value lgl_block_param(lgl_function *function, lgl_block block, size_t index);
-/* Builds at the end of this block from now on. A terminator ends it. */
+/* Builds at the end of this block from now on. After its terminator, it takes no more effects. */
 LGL_API lgl_status lgl_block_enter(lgl_function *function, lgl_block block);
 
 /* Checks the operation, builds it and stores its results. `results` may be NULL. The library makes each entry, params,
@@ -53,13 +53,20 @@ typedef struct lgl_node_info {
     size_t after_count;
     lgl_block block; /* LGL_NO_BLOCK for a leaf: a const, undef, address or block_address */
     lgl_location location;
+    /* A debug_value gives `bits` of the variable that its operation names, from `offset` on in the order of memory; or
+     * all of it if `bits` is 0. Its `data` is a DWARF expression to apply first, a uint64_t for each opcode and
+     * argument. An undef operand means that the variable is optimized out. */
+    struct {
+        uint64_t offset, bits;
+        bool is_address; /* the variable lives where the operand points */
+    } fragment;
 } lgl_node_info;
 
 /* Describes a node, or the one that defines a value; or returns NULL. The description lasts until the function is
  * legalized, has a value replaced or is freed. One asked for in a callback lasts until that returns. */
 LGL_API const lgl_node_info *lgl_read(lgl_function *function, lgl_node node);
 LGL_API lgl_type lgl_value_type(lgl_function *function, lgl_value value);
-/* A small number for your own tables. No other value has it, and it is below the function's bound. 0 on failure. */
+/* A value's or a node's own small number, for your tables. It is below the function's bound, and 0 on failure. */
 LGL_API size_t lgl_value_index(lgl_function *function, lgl_value value);
 LGL_API size_t lgl_function_index_bound(const lgl_function *function);
 LGL_API size_t lgl_function_block_count(const lgl_function *function);
@@ -79,7 +86,7 @@ LGL_API size_t lgl_pin_parts(lgl_function *function, lgl_pin pin, lgl_value *par
  * another node is merged into it, and so on through their users. */
 LGL_API lgl_status lgl_replace(lgl_function *function, lgl_value from, lgl_value to);
 
-/* One operand of the node has changed. */
+/* One operand of the node has changed; or one of the nodes that it comes after, and then `from` and `to` are nodes. */
 typedef void lgl_updated(void *user, lgl_node node, lgl_value from, lgl_value to);
 /* The node is about to go. It was merged into `twin`, which has its users now; or else `twin` is 0. */
 typedef void lgl_deleted(void *user, lgl_node node, lgl_node twin);
@@ -88,10 +95,13 @@ typedef void lgl_deleted(void *user, lgl_node node, lgl_node twin);
  * function, and nothing more. A second call with the same `user` replaces its callbacks. */
 LGL_API lgl_status lgl_listen(lgl_function *function, lgl_updated *updated, lgl_deleted *deleted, void *user);
 
-/* Debug information. It follows values into their parts, and never changes the code. */
+/* Debug information. It follows values into their parts, and never changes the code. The context keeps each
+ * distinct name of a file or a variable for its own life. */
 
 /* Where the nodes that are built from now on come from. */
 LGL_API lgl_status lgl_set_location(lgl_function *function, lgl_location location);
+/* From here on, the source variable with this name and size holds the value. A debug_value keeps nothing alive. */
+LGL_API lgl_status lgl_debug_value(lgl_function *function, const char *variable, uint64_t bits, lgl_value value);
 
 #ifdef __cplusplus
 }

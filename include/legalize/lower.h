@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* The defaults for a target, or NULL. One set of options serves any number of functions. */
+/* The defaults, with their own copy of the target; or NULL. One set of options serves any number of functions. */
 LGL_API lgl_options *lgl_options_new(lgl_target *target);
 /* NULL is allowed. */
 LGL_API void lgl_options_free(lgl_options *options);
@@ -38,7 +38,8 @@ typedef enum lgl_verdict {
 
 /* Is offered, before any rule, each node that has an illegal type or that the target lacks; so to lower a legal
  * operation, make the target lack it. The hook builds in the node's place, from the node's operands, and stores a value
- * of the same type for each result. What it builds need not be legal, and is offered to it in turn. */
+ * of the same type for each result. What it builds need not be legal, and is offered to it in turn. Parameters,
+ * terminators, pins and debug values are not offered. A hook may read and build, and nothing more. */
 typedef lgl_verdict lgl_hook(void *user, lgl_function *function, const lgl_node_info *node, lgl_value *results);
 
 LGL_API lgl_status lgl_options_set_hook(lgl_options *options, lgl_hook *hook, void *user);

@@ -53,7 +53,8 @@ enum {
     LGL_SYMBOL_GENERATED = 1 << 6 /* an lgl.* routine */
 };
 
-/* What a name stands for. Its pointers last until a function of the module is freed. */
+/* What a name stands for. The name of a mere declaration that no function mentions may not outlast the next call that
+ * builds; the other pointers last as long as what they describe. */
 typedef struct lgl_symbol {
     const char *name;
     lgl_symbol_kind kind;

@@ -113,7 +113,7 @@ typedef struct lgl_access {
  *     memory operations       `access`; for atomic_rmw also `detail`: LGL_RMW_*
  *     reductions              `detail`: the lgl_op to fold with
  *     shuffle                 `data`: a uint32_t for each lane of the result, or LGL_UNDEFINED_LANE
- *     foreign, foreign_pure   `name`, and any payload in `data`
+ *     foreign, foreign_pure   `name`, which may not start with "lgl.", and any payload in `data`
  *     terminators             `successors`, whose arguments follow the terminator's own operands
  *     others                  `detail`: a lane, a scale or the like, where <legalize/ops.def> says so
  *

@@ -1,7 +1,6 @@
 /* Targets: what a machine holds and does, and how each type reaches its registers.
  *
- * A target from lgl_target_new or lgl_target_copy can be changed until it is first used. That use fails, with the
- * reason, if the description cannot work. All other targets are fixed from the start. */
+ * A target can be changed at any time. If its description then cannot work, its next use fails with the reason. */
 #ifndef LGL_TARGET_H
 #define LGL_TARGET_H
 
@@ -20,7 +19,7 @@ LGL_API lgl_target *lgl_target_parse(lgl_context *context, const char *path, con
 /* Little-endian, with 32-bit pointers and ints, no carry, no legal types and no routines. */
 LGL_API lgl_target *lgl_target_new(lgl_context *context, const char *name);
 LGL_API lgl_target *lgl_target_copy(const lgl_target *target);
-/* Options made from it keep it alive until they are freed too. NULL is allowed. */
+/* NULL is allowed. */
 LGL_API void lgl_target_free(lgl_target *target);
 
 LGL_API lgl_context *lgl_target_context(const lgl_target *target);

@@ -1,0 +1,366 @@
+/* Building through the API. The folding builder trusts its callers, so each operation is checked here first. */
+#include "dag/debug.h"
+#include "dag/verify.h"
+#include "legalize/api/client.h"
+
+#include <string.h>
+
+enum { ACCESS_FLAGS = LGL_ACCESS_VOLATILE | LGL_ACCESS_SINGLE_THREAD | LGL_ACCESS_WEAK, WIDEST_NARROW_BYTES = 1 << 14 };
+
+static builder *builder_of(struct client *client)
+{
+    return client->hook ? client->hook->b : &client->b;
+}
+
+/* For any call that adds to the function. */
+static struct client *start_building(lgl_function *f)
+{
+    struct client *client = client_of(f);
+    if (client->hook)
+        return client;
+    REQUIRE(f->context, !f->context->callback_depth, "@%s cannot be built in a listener or another function's hook",
+            f->symbol->name);
+    outdate_schedules(client);
+    client->is_unverified = true;
+    return client;
+}
+
+/* For one that reaches beyond a single node's place. */
+static struct client *start_shaping(lgl_function *f)
+{
+    struct client *client = start_building(f);
+    REQUIRE(f->context, !client->hook, "in @%s: a hook only builds operations in its node's place", f->symbol->name);
+    return client;
+}
+
+static bool is_same_value(const void *key, uint32_t id)
+{
+    return *(const value *)key == id;
+}
+
+static bool is_granted(const struct hook_call *hook, value v)
+{
+    return index_find(&hook->granted, (uint32_t)hash_mix(0, v), is_same_value, &v);
+}
+
+value usable_value(const struct client *client, lgl_value handle)
+{
+    const lgl_function *f = client->f;
+    value v = value_from_handle(client, handle);
+    REQUIRE(f->context, !client->hook || node_at(f, v)->block == NO_BLOCK || is_granted(client->hook, v),
+            "a hook may use only its node's operands, constants, and what it has built");
+    return v;
+}
+
+const value *usable_values(const struct client *client, const lgl_value *handles, size_t count)
+{
+    lgl_context *context = client->f->context;
+    value *values = SCRATCH(context, value, checked_count(context, handles, count, "values"));
+    for (size_t i = 0; i < count; i++)
+        values[i] = usable_value(client, handles[i]);
+    return values;
+}
+
+lgl_value grant(const struct client *client, value v)
+{
+    struct hook_call *hook = client->hook;
+    if (hook && !is_granted(hook, v)) {
+        REQUIRE(client->f->context, node_of(client->f, v) != hook->node, "a hook built the very node that it is lowering");
+        index_insert(client->f->context, &hook->granted, (uint32_t)hash_mix(0, v), v);
+    }
+    return handle_of(client, v);
+}
+
+static const type_id *checked_types(lgl_context *context, const lgl_type *handles, size_t count)
+{
+    type_id *types = SCRATCH(context, type_id, checked_count(context, handles, count, "types"));
+    for (size_t i = 0; i < count; i++) {
+        types[i] = value_type_from_handle(context, handles[i]);
+        REQUIRE(context, types[i] != TYPE_CHAIN, "chains are left out of the types that are built");
+    }
+    return types;
+}
+
+static unsigned checked_log2(lgl_context *context, uint64_t bytes, uint64_t most, const char *what)
+{
+    REQUIRE(context, !(bytes & (bytes - 1)) && bytes <= most, "%s cannot be %ju bytes", what, (uintmax_t)bytes);
+    return bytes ? (unsigned)__builtin_ctzll(bytes) : 0;
+}
+
+static uint32_t access_detail(lgl_context *context, const lgl_operation *operation)
+{
+    const lgl_access *given = &operation->access;
+    REQUIRE(context, !(given->flags & ~(uint32_t)ACCESS_FLAGS), "an access has an unknown flag");
+    REQUIRE(context, (unsigned)given->ordering <= ORDERING_SEQ_CST && (unsigned)given->failure_ordering <= ORDERING_SEQ_CST,
+            "an access has an unknown ordering");
+    REQUIRE(context, operation->detail < RMW_COUNT, "there is no atomic operation %ju", (uintmax_t)operation->detail);
+    unsigned narrow_log2 = checked_log2(context, given->narrow_bytes, WIDEST_NARROW_BYTES, "a narrow access");
+    union access access = {.detail = 0};
+    access.align_log2 = checked_log2(context, given->align, UINT64_MAX, "an alignment") & 63;
+    access.source_align_log2 = checked_log2(context, given->source_align, UINT64_MAX, "an alignment") & 63;
+    access.narrow = (given->narrow_bytes ? narrow_log2 + 1 : 0) & 15;
+    access.is_volatile = (given->flags & LGL_ACCESS_VOLATILE) != 0;
+    access.single_thread = (given->flags & LGL_ACCESS_SINGLE_THREAD) != 0;
+    access.weak = (given->flags & LGL_ACCESS_WEAK) != 0;
+    access.ordering = given->ordering & 7;
+    access.failure_ordering = given->failure_ordering & 7;
+    access.rmw = operation->detail & 31;
+    return access.detail;
+}
+
+static uint32_t detail_of(lgl_function *f, const lgl_operation *operation)
+{
+    lgl_context *context = f->context;
+    switch (op_table[operation->op].detail) {
+    case DETAIL_SIGNATURE: return signature_from_handle(context, operation->detail);
+    case DETAIL_ACCESS: return access_detail(context, operation);
+    case DETAIL_MASK: return blob_intern(f, operation->data, operation->data_size);
+    case DETAIL_FOREIGN:
+        check_name(context, operation->name);
+        return foreign_detail(f, operation->name, operation->data, operation->data_size);
+    default:
+        REQUIRE(context, operation->detail <= UINT32_MAX, "the detail %ju is too large", (uintmax_t)operation->detail);
+        return (uint32_t)operation->detail;
+    }
+}
+
+value build_constant(builder *b, type_id type, const void *words, size_t size)
+{
+    REQUIRE(b->context, type != TYPE_GLUE, "glue cannot be constant");
+    REQUIRE(b->context, size % sizeof(uint64_t) == 0, "a constant's data is whole words, not %zu bytes", size);
+    size_t count = size / sizeof(uint64_t) < word_count(LIMIT_INT_BITS) ? size / sizeof(uint64_t) : word_count(LIMIT_INT_BITS);
+    const uint64_t *aligned = arena_copy(b->context, &b->context->scratch, words, count * sizeof(uint64_t));
+    return constant_from_words(b, type, aligned, (uint32_t)count);
+}
+
+/* The library's own names can be mentioned once it has made them. */
+static const struct symbol *mentioned_symbol(lgl_module *module, const char *name)
+{
+    const struct symbol *symbol = name ? module_find(module, name) : NULL;
+    if (symbol && !symbol->is_spare)
+        return symbol;
+    check_name(module->context, name);
+    return symbol_named(module, name);
+}
+
+static value build_leaf(builder *b, const lgl_operation *given, const struct operation *operation)
+{
+    lgl_context *context = b->context;
+    const char *name = op_table[operation->op].name;
+    REQUIRE(context, !operation->count && operation->result_count == 1 && operation->types[0] != TYPE_GLUE,
+            "%s takes no operands, and gives one value", name);
+    if (operation->op == OP_CONST)
+        return build_constant(b, operation->types[0], given->data, given->data_size);
+    if (operation->op == OP_UNDEF)
+        return undefined(b, operation->types[0]);
+    value address = operation->op == OP_ADDRESS ? address_of(b, mentioned_symbol(b->f->module, given->name))
+                                                : address_of_block(b, checked_block(b->f, given->detail));
+    REQUIRE(context, type_of(b, address) == operation->types[0], "this %s is a %s", name,
+            type_name(context, type_of(b, address)));
+    return address;
+}
+
+static void require_open_block(const builder *b, const char *what)
+{
+    REQUIRE(b->context, !block_at(b->f, b->block)->terminator, "%s comes after the block's terminator", what);
+}
+
+static void end_block(struct client *client, const lgl_operation *given, const struct operation *operation)
+{
+    lgl_function *f = client->f;
+    REQUIRE(f->context, !client->hook, "a hook cannot build a terminator");
+    uint32_t count = checked_count(f->context, given->successors, given->successor_count, "successors");
+    for (uint32_t i = 0; i < count; i++)
+        checked_block(f, given->successors[i]);
+    verify_terminator(f, operation, given->successors, count);
+    build_terminator(&client->b, operation->op, operation->in, operation->count, given->successors, count);
+}
+
+bool is_made_by_library(enum op op)
+{
+    return op == OP_ENTRY || op == OP_PARAMS || op == OP_JOIN || op == OP_PIN || op == OP_DEBUG_VALUE ||
+           op_is(op, TRAIT_INTERNAL);
+}
+
+static void build_checked(struct client *client, const lgl_operation *given, const value *in, value *results)
+{
+    builder *b = builder_of(client);
+    lgl_context *context = b->context;
+    enum op op = checked_op(context, given->op);
+    REQUIRE(context, !is_made_by_library(op), "only the library makes '%s'", op_table[op].name);
+    REQUIRE(context, given->flags < 2 * FLAG_REASSOC, "%s has an unknown flag", op_table[op].name);
+    REQUIRE(context, given->data || !given->data_size, "the data of %s is null", op_table[op].name);
+    REQUIRE(context, op_is(op, TRAIT_TERMINATOR) || !given->successor_count, "%s has no successors", op_table[op].name);
+    if (op_is(op, TRAIT_CHAINED) && !client->hook)
+        require_open_block(b, op_table[op].name);
+    struct operation operation = {.op = op,
+                                  .flags = given->flags,
+                                  .detail = detail_of(b->f, given),
+                                  .count = (uint32_t)given->operand_count,
+                                  .result_count = (uint32_t)given->result_count,
+                                  .in = in,
+                                  .types = checked_types(context, given->types, given->result_count)};
+    if (op_table[op].op_class == CLASS_LEAF) {
+        *results = build_leaf(b, given, &operation);
+    } else if (op_is(op, TRAIT_TERMINATOR)) {
+        end_block(client, given, &operation);
+    } else {
+        verify_operation(b->f, &operation);
+        build_operation(b, &operation, results);
+    }
+}
+
+const value *build_public(struct client *client, const lgl_operation *operation, const value *in)
+{
+    lgl_context *context = client->f->context;
+    value *volatile results = SCRATCH(context, value, checked_count(context, operation->types, operation->result_count, "types"));
+    if (client->hook) { /* the engine names the place */
+        build_checked(client, operation, in, results);
+        return results;
+    }
+    struct guard guard;
+    if (GUARD_FAILED(context, &guard)) {
+        prefix_message(context, "in @%s, block %u: ", client->f->symbol->name, client->b.block);
+        fail_again(context);
+    }
+    build_checked(client, operation, in, results);
+    guard_leave(context, &guard);
+    return results;
+}
+
+static void build_and_grant(lgl_function *f, const lgl_operation *operation, lgl_value *handles)
+{
+    struct client *client = start_building(f);
+    require_given(f->context, operation, "the operation");
+    const value *in = usable_values(client, operation->operands, operation->operand_count);
+    const value *results = build_public(client, operation, in);
+    for (size_t i = 0; handles && i < operation->result_count; i++)
+        handles[i] = grant(client, results[i]);
+}
+
+lgl_status lgl_build(lgl_function *function, const lgl_operation *operation, lgl_value *results)
+{
+    CALL_BUILDING(function, FAILURE_STATUS);
+    build_and_grant(function, operation, results);
+    return LGL_OK;
+}
+
+static lgl_value build_one(lgl_function *f, lgl_type type, lgl_operation operation)
+{
+    lgl_value result = 0;
+    operation.types = &type;
+    operation.result_count = 1;
+    lgl_build(f, &operation, &result);
+    return result;
+}
+
+lgl_value lgl_apply(lgl_function *function, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
+{
+    lgl_value operands[] = {x, y};
+    return build_one(function, type, (lgl_operation){.op = op, .operands = operands, .operand_count = y ? 2 : x != 0});
+}
+
+lgl_value lgl_constant(lgl_function *function, lgl_type type, uint64_t bits)
+{
+    return build_one(function, type, (lgl_operation){.op = LGL_OP_CONST, .data = &bits, .data_size = sizeof bits});
+}
+
+lgl_block lgl_block_new(lgl_function *function, const lgl_type *params, size_t count)
+{
+    CALL_BUILDING(function, LGL_NO_BLOCK);
+    start_shaping(function);
+    return block_new(function, NULL, checked_types(function->context, params, count), (uint32_t)count);
+}
+
+lgl_value lgl_block_param(lgl_function *function, lgl_block block, size_t index)
+{
+    CALL_ON(function, 0);
+    struct client *client = client_of(function);
+    node_id params = block_at(function, checked_block(function, block))->params;
+    REQUIRE(function->context, params && index < describe(client, params)->operation.result_count,
+            "in @%s: block %u has no parameter %zu", function->symbol->name, block, index);
+    return describe(client, params)->results[index];
+}
+
+static void enter_block(struct client *client, block_id block)
+{
+    while (client->chains.count < client->f->blocks.count)
+        VECTOR_PUSH(client->f->context, client->chains, 0);
+    client->chains.items[client->b.block] = client->b.chain;
+    builder_enter(&client->b, block);
+    if (client->chains.items[block])
+        client->b.chain = client->chains.items[block];
+}
+
+lgl_status lgl_block_enter(lgl_function *function, lgl_block block)
+{
+    CALL_BUILDING(function, FAILURE_STATUS);
+    struct client *client = start_shaping(function);
+    enter_block(client, checked_block(function, block));
+    return LGL_OK;
+}
+
+uint32_t build_pin(lgl_function *f, value v)
+{
+    uint32_t index = f->pins.count;
+    block_id block = node_at(f, v)->block == NO_BLOCK ? 0 : node_at(f, v)->block;
+    REQUIRE(f->context, value_type(f, v) != TYPE_GLUE, "in @%s: glue cannot be pinned", f->symbol->name);
+    node_make(f, &(struct node_request){.op = OP_PIN, .detail = index, .block = block, .operands = &v, .operand_count = 1});
+    return index;
+}
+
+/* A pin's handle is its index, from 1, under the function's tag. */
+lgl_pin lgl_pin_new(lgl_function *function, lgl_value pinned)
+{
+    CALL_BUILDING(function, 0);
+    struct client *client = start_shaping(function);
+    return (lgl_pin)client->tag << 32 | (build_pin(function, value_from_handle(client, pinned)) + 1);
+}
+
+size_t lgl_pin_parts(lgl_function *function, lgl_pin pin, lgl_value *parts, size_t room)
+{
+    CALL_ON(function, 0);
+    struct client *client = client_of(function);
+    uint32_t index = (uint32_t)pin - 1;
+    REQUIRE(function->context, pin >> 32 == client->tag && index < function->pins.count && function->pins.items[index],
+            "in @%s: a pin is null, or belongs to another function", function->symbol->name);
+    node_id node = function->pins.items[index];
+    uint32_t count = node_at(function, node)->operand_count;
+    for (uint32_t i = 0; i < checked_room(function->context, parts, room, count); i++)
+        parts[i] = handle_of(client, operand(function, node, i));
+    return count;
+}
+
+lgl_status lgl_set_location(lgl_function *function, lgl_location location)
+{
+    CALL_BUILDING(function, FAILURE_STATUS);
+    struct client *client = start_shaping(function);
+    struct location own = {location.line, location.column, location.file ? debug_file(call.context, location.file) : 0, NULL};
+    client->b.location = location.line ? location_new(function, own) : 0;
+    return LGL_OK;
+}
+
+/* As much of a variable as splitting it needs: a name, and a type with a size. */
+static type_id variable_entry(lgl_context *context, const char *name, uint64_t bits)
+{
+    struct debug_entry type = {.kind = "DIBasicType"};
+    SCRATCH_PUSH(context, type.fields, (struct debug_field){"size", scratch_format(context, "%ju", (uintmax_t)bits), 0});
+    struct debug_entry variable = {.kind = "DILocalVariable"};
+    SCRATCH_PUSH(context, variable.fields, (struct debug_field){"name", debug_quote(context, name, strlen(name)), 0});
+    SCRATCH_PUSH(context, variable.fields, (struct debug_field){"type", NULL, debug_entry_make(context, &type)});
+    return debug_entry_make(context, &variable);
+}
+
+lgl_status lgl_debug_value(lgl_function *function, const char *variable, uint64_t bits, lgl_value held)
+{
+    CALL_BUILDING(function, FAILURE_STATUS);
+    struct client *client = start_shaping(function);
+    REQUIRE(function->context, variable && bits, "a variable needs a name and a size");
+    require_open_block(&client->b, "a debug value");
+    value in[] = {client->b.chain, value_from_handle(client, held)};
+    struct debug_use use = {.variable = variable_entry(function->context, variable, bits)};
+    struct operation operation = {.op = OP_DEBUG_VALUE, .detail = debug_use_intern(function, &use), .count = 2, .in = in};
+    verify_operation(function, &operation);
+    build_operation(&client->b, &operation, NULL);
+    return LGL_OK;
+}

@@ -1,0 +1,108 @@
+/* What the API keeps about a function that an embedder has touched, and the handles of its values.
+ *
+ * A handle is a slot, under the sum of its serial and the function's tag. A later tenant of the slot has another
+ * serial, and another function has another tag, so a stale or foreign handle does not match. */
+#ifndef LEGALIZE_API_CLIENT_H
+#define LEGALIZE_API_CLIENT_H
+
+#include "legalize/api/call.h"
+#include "legalize/options.h"
+
+enum { KEPT_MESSAGE_SIZE = 512 };
+
+/* One call of the embedder's hook. */
+struct hook_call {
+    builder *b;
+    node_id node;
+    struct index granted; /* the values that the hook may use: the node's operands, and what it has built */
+};
+
+struct client {
+    struct owned owned;
+    lgl_function *f;
+    uint32_t tag;
+
+    builder b;
+    id_list chains;         /* by block: where it was left, or 0 */
+    struct hook_call *hook; /* or NULL */
+    bool is_unverified;     /* it was changed through the API since its last verification */
+    lgl_status failure;
+    char message[KEPT_MESSAGE_SIZE];
+
+    /* What lgl_read has returned. */
+    struct descriptions {
+        struct arena arena;
+        struct index by_node;
+        VECTOR(const lgl_node_info *) all;
+        uint32_t scope;   /* the latest that was asked about, */
+        const char *file; /* and its file */
+    } described;
+    lgl_schedule *schedules; /* those that still hold */
+
+    struct listener listener; /* among the function's, once it has `listeners` */
+    VECTOR(struct public_listener {
+        lgl_updated *updated;
+        lgl_deleted *deleted;
+        void *user;
+    }) listeners;
+};
+
+/* client.c */
+
+/* Fails if the function is broken, with the message of the failure that broke it. */
+struct client *client_of(lgl_function *f);
+/* Breaks the function, and keeps the context's message. */
+void client_fail(lgl_function *f);
+void client_verify(lgl_function *f);
+/* Before nodes change or go. */
+void client_forget(struct client *client);
+
+/* 0 stays 0. */
+lgl_value handle_of(const struct client *client, value v);
+/* Of any result, a chain too. */
+value slot_from_handle(const struct client *client, lgl_node handle);
+value value_from_handle(const struct client *client, lgl_value handle);
+block_id checked_block(const lgl_function *f, uint64_t block);
+
+/* build.c */
+
+/* A value that may be used where the client is building. */
+value usable_value(const struct client *client, lgl_value handle);
+const value *usable_values(const struct client *client, const lgl_value *handles, size_t count);
+/* The handle of a value that may be used from now on. */
+lgl_value grant(const struct client *client, value v);
+/* Checks and builds, with `in` for the operation's operands. Returns the results, in the scratch arena. */
+const value *build_public(struct client *client, const lgl_operation *operation, const value *in);
+value build_constant(builder *b, type_id type, const void *words, size_t size);
+bool is_made_by_library(enum op op);
+/* Returns its index. */
+uint32_t build_pin(lgl_function *f, value v);
+
+/* read.c */
+
+const lgl_node_info *describe(struct client *client, node_id node);
+
+/* legalize.c */
+
+void check_options(lgl_context *context, const lgl_options *options);
+void legalize_verified(lgl_function *f, const lgl_options *options);
+
+/* hook.c */
+
+/* The type of the parts of a type, which must have that many. */
+type_id checked_part_type(lgl_target *target, type_id type, size_t count);
+
+/* schedule.c */
+
+void outdate_schedules(struct client *client);
+
+/* symbols.c */
+
+/* The symbol of that name, or else a new declaration that lasts for as long as a function mentions it. */
+struct symbol *symbol_named(lgl_module *module, const char *name);
+/* With its entry block. A failure leaves no body behind. */
+lgl_function *define_function(lgl_module *module, const char *name, signature_id signature);
+/* Fails for a name that is null, empty or the library's own. */
+void check_name(lgl_context *context, const char *name);
+
+#endif

@@ -1,0 +1,239 @@
+/* Compares, selects and branches. A branch passes its arguments on the edge that it takes, and on no other. */
+#include "s390x/backend.h"
+
+#include <stdlib.h>
+
+/* A switch gets a table for this many cases, if they fill at least a quarter of it. */
+enum { FEWEST_TABLE_CASES = 5, TABLE_SPARSENESS = 4, MOST_LINEAR_CASES = 3 };
+
+struct edge {
+    const struct block *to;
+    struct value **arguments;
+    const char *label; /* the block's own, unless there are arguments to pass first */
+};
+
+struct switch_case {
+    int64_t number;
+    const char *label;
+};
+
+static void compare_integers(backend *b, unsigned x, const struct value *y, bool is_signed)
+{
+    const char *mnemonic = y->kind == I64 ? (is_signed ? "cg" : "clg") : (is_signed ? "c" : "cl");
+    int64_t number = !is_signed && y->kind == I32 ? (uint32_t)y->place.number : y->place.number;
+    if (y->place.is == CONSTANT && (is_signed ? fits_signed(number, 32) : (uint64_t)number <= UINT32_MAX))
+        put_ri(b, format_string(b, "%sfi", mnemonic), x, number);
+    else
+        put_rr(b, format_string(b, "%sr", mnemonic), x, in_register(b, y, R1));
+}
+
+/* Sets the condition code, and returns the mask under which the node's test holds. */
+static unsigned compare(backend *b, const struct node *node)
+{
+    uint64_t test = node->operation->detail;
+    enum kind kind = node->in[0]->kind;
+    unsigned mask = (test & LGL_TEST_EQUAL ? IF_EQUAL : 0) | (test & LGL_TEST_LESS ? IF_LESS : 0) |
+                    (test & LGL_TEST_GREATER ? IF_GREATER : 0);
+    unsigned x = in_register(b, node->in[0], first_scratch(kind));
+    if (!is_float(kind)) {
+        compare_integers(b, x, node->in[1], test & LGL_TEST_SIGNED);
+        return mask;
+    }
+    put_rr(b, kind == F32 ? "cebr" : kind == F64 ? "cdbr" : "cxbr", x, in_register(b, node->in[1], F1));
+    return mask | (test & LGL_TEST_UNORDERED ? IF_UNORDERED : 0);
+}
+
+/* The same for "is not zero". */
+static unsigned test_condition(backend *b, const struct value *condition)
+{
+    if (condition->node->is_folded)
+        return compare(b, condition->node);
+    unsigned r = in_register(b, condition, R0);
+    put_rr(b, condition->kind == I64 ? "ltgr" : "ltr", r, r);
+    return ALWAYS ^ IF_EQUAL;
+}
+
+/* A z10 has no conditional move, so this and select branch over a move. */
+void keep_condition(backend *b, const struct value *result, unsigned mask, int truth)
+{
+    unsigned r = result_register(result);
+    const char *done = new_label(b);
+    put_ri(b, "lghi", r, truth);
+    jump_if(b, mask, done);
+    put_ri(b, "lghi", r, 0);
+    put_label(b, done);
+    keep(b, result, r);
+}
+
+void emit_compare(backend *b, const struct node *node)
+{
+    lgl_op op = node->operation->op;
+    keep_condition(b, node->out, compare(b, node), op == LGL_OP_ICMP || op == LGL_OP_FCMP ? 1 : -1);
+}
+
+void emit_select(backend *b, const struct node *node)
+{
+    const char *done = new_label(b);
+    unsigned mask = test_condition(b, node->in[0]);
+    copy_value(b, node->out->place, node->in[1]);
+    jump_if(b, mask, done);
+    copy_value(b, node->out->place, node->in[2]);
+    put_label(b, done);
+}
+
+static size_t param_count(const struct block *block)
+{
+    return block->params ? block->params->operation->result_count : 0;
+}
+
+/* `own_count` operands come before the arguments. */
+static struct edge *edges_of(backend *b, const struct node *node, size_t own_count)
+{
+    struct edge *edges = NEW(b, struct edge, node->operation->successor_count);
+    struct value **arguments = node->in + own_count;
+    for (size_t i = 0; i < node->operation->successor_count; i++) {
+        const struct block *to = &b->f.blocks[node->operation->successors[i]];
+        edges[i] = (struct edge){to, arguments, to->params ? new_label(b) : to->label};
+        arguments += param_count(to);
+    }
+    return edges;
+}
+
+static void pass_block_arguments(backend *b, const struct edge *edge)
+{
+    struct move *moves = NEW(b, struct move, 2 * param_count(edge->to));
+    struct move *end = moves;
+    for (size_t i = 0; i < param_count(edge->to); i++)
+        end = add_moves(end, edge->to->params->out[i].place, edge->arguments[i]);
+    move_all(b, moves, (size_t)(end - moves));
+}
+
+static bool comes_next(const struct block *block, const struct node *terminator)
+{
+    return block->first == terminator->position + 1;
+}
+
+/* The code behind an edge's label, if it is not the block's. */
+static void emit_detour(backend *b, const struct edge *edge)
+{
+    if (!edge->to->params)
+        return;
+    put_label(b, edge->label);
+    pass_block_arguments(b, edge);
+    jump_if(b, ALWAYS, edge->to->label);
+}
+
+void emit_br(backend *b, const struct node *node)
+{
+    const struct edge *edge = edges_of(b, node, 0);
+    pass_block_arguments(b, edge);
+    if (!comes_next(edge->to, node))
+        jump_if(b, ALWAYS, edge->to->label);
+}
+
+void emit_br_if(backend *b, const struct node *node)
+{
+    const struct edge *edges = edges_of(b, node, 1);
+    unsigned mask = test_condition(b, node->in[0]);
+    bool jumps_if_true = edges[1].to->params || (!edges[0].to->params && !comes_next(edges[0].to, node));
+    const struct edge *jumped = &edges[!jumps_if_true];
+    const struct edge *other = &edges[jumps_if_true];
+    jump_if(b, jumps_if_true ? mask : ALWAYS ^ mask, jumped->label);
+    pass_block_arguments(b, other);
+    if (jumped->to->params || !comes_next(other->to, node))
+        jump_if(b, ALWAYS, other->to->label);
+    emit_detour(b, jumped);
+}
+
+/* The address is a block's own, so one with parameters is found by comparing. */
+void emit_br_indirect(backend *b, const struct node *node)
+{
+    const struct edge *edges = edges_of(b, node, 1);
+    unsigned address = in_register(b, node->in[0], R1);
+    for (size_t i = 0; i < node->operation->successor_count; i++)
+        if (edges[i].to->params) {
+            put(b, "larl\t%%r0,%s", edges[i].to->label);
+            put_rr(b, "cgr", R0, address);
+            jump_if(b, IF_EQUAL, edges[i].label);
+        }
+    put(b, "br\t%s", register_name(address));
+    for (size_t i = 0; i < node->operation->successor_count; i++)
+        emit_detour(b, &edges[i]);
+}
+
+static int compare_cases(const void *x, const void *y)
+{
+    int64_t first = ((const struct switch_case *)x)->number;
+    int64_t second = ((const struct switch_case *)y)->number;
+    return (first > second) - (first < second);
+}
+
+static void compare_with_case(backend *b, const struct switch_case *with)
+{
+    compare_integers(b, R0, &(struct value){.kind = I64, .place = at_constant(with->number)}, true);
+}
+
+/* The table holds distances from itself, so it needs no relocations. */
+static void emit_jump_table(backend *b, const struct switch_case *cases, uint64_t span, const char *otherwise)
+{
+    const char *table = new_label(b);
+    uint64_t lowest = (uint64_t)cases->number;
+    move(b, at_register(R1), at_constant(cases->number));
+    put_rr(b, "sgr", R0, R1);
+    put_ri(b, "clgfi", R0, (int64_t)span);
+    jump_if(b, IF_GREATER, otherwise);
+    put(b, "sllg\t%%r1,%%r0,2");
+    put(b, "larl\t%%r14,%s", table);
+    put(b, "agf\t%%r14,0(%%r1,%%r14)");
+    put(b, "br\t%%r14");
+    put(b, ".balign\t4");
+    put_label(b, table);
+    for (uint64_t i = 0; i <= span; i++)
+        put(b, ".long\t%s-%s", (uint64_t)cases->number - lowest == i ? cases++->label : otherwise, table);
+}
+
+/* Searches sorted cases for the number in r0, by halves. */
+static void emit_cases(backend *b, const struct switch_case *cases, size_t count, const char *otherwise)
+{
+    if (count <= MOST_LINEAR_CASES) {
+        for (size_t i = 0; i < count; i++) {
+            compare_with_case(b, &cases[i]);
+            jump_if(b, IF_EQUAL, cases[i].label);
+        }
+        jump_if(b, ALWAYS, otherwise);
+        return;
+    }
+    uint64_t span = (uint64_t)cases[count - 1].number - (uint64_t)cases[0].number;
+    if (count >= FEWEST_TABLE_CASES && span < TABLE_SPARSENESS * count) {
+        emit_jump_table(b, cases, span, otherwise);
+        return;
+    }
+    size_t half = count / 2;
+    const char *lower = new_label(b);
+    compare_with_case(b, &cases[half]);
+    jump_if(b, IF_LESS, lower);
+    emit_cases(b, cases + half, count - half, otherwise);
+    put_label(b, lower);
+    emit_cases(b, cases, half, otherwise);
+}
+
+void emit_switch(backend *b, const struct node *node)
+{
+    size_t count = node->operation->successor_count - 1;
+    const struct edge *edges = edges_of(b, node, 1 + count);
+    struct switch_case *cases = NEW(b, struct switch_case, count);
+    for (size_t i = 0; i < count; i++)
+        cases[i] = (struct switch_case){node->in[i + 1]->place.number, edges[i + 1].label};
+    qsort(cases, count, sizeof *cases, compare_cases);
+    put_rr(b, node->in[0]->kind == I64 ? "lgr" : "lgfr", R0, in_register(b, node->in[0], R0));
+    emit_cases(b, cases, count, edges[0].label);
+    for (size_t i = 0; i <= count; i++)
+        emit_detour(b, &edges[i]);
+}
+
+/* A jump into its own middle, where there is no valid instruction. */
+void emit_trap(backend *b, const struct node *node)
+{
+    (void)node;
+    put(b, "j\t.+2");
+}
