@@ -97,7 +97,7 @@ struct lgl_function {
     struct arena arena;
     struct listener *listeners;
     struct owned *client; /* what the public API keeps about it, or NULL; freed with it */
-    id_list *made; /* if set, each new node is added to it */
+    id_list *made;        /* if set, each new node is added to it */
 
     uint32_t node_count; /* live nodes */
     uint32_t last_serial;
@@ -108,7 +108,7 @@ struct lgl_function {
     bool slots_reused; /* slot order is no longer serial order */
     bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
     bool has_debug_values;
-    bool glue_blind; /* a deliberate fault, for the searches of a public schedule */
+    bool glue_blind;          /* a deliberate fault, for the searches of a public schedule */
     bool has_engine_marks;    /* `state` and `cell` are left from an earlier run */
     uint32_t failed_location; /* of the node that broke it */
     bool broken;              /* a failure left it half rewritten: it can only be freed */

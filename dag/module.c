@@ -18,7 +18,8 @@ static void destroy_module(lgl_context *context, struct owned *owned)
         if (module->symbols.items[i]->function)
             function_free(module->symbols.items[i]->function);
     VECTOR_FREE(context, module->symbols);
-    VECTOR_FREE(context, module->unlegalized_routines);
+    VECTOR_FREE(context, module->new_routines);
+    VECTOR_FREE(context, module->finished_routines);
     VECTOR_FREE(context, module->spare_symbols);
     index_free(context, &module->names);
     debug_text_free(context, &module->debug_text);

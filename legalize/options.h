@@ -41,8 +41,9 @@ lgl_options *options_new(lgl_target *target);
 
 const char *fault_name(enum fault fault);
 
-/* lgl_legalize(function, options) is public. It lowers the function's signature and body, and any routine that they
- * need; the function is `broken` if it fails. This lowers a declaration's signature to match. */
+/* The work of lgl_legalize: lowers the function's signature and body, and any routine that they need. */
+void legalize_function(lgl_function *f, const lgl_options *options);
+/* Lowers a declaration's signature to match. */
 void legalize_declaration(struct symbol *symbol, lgl_target *target);
 
 /* Gives a `pin` of an illegal value its parts as operands, in memory order: see targets/abi.h. Inside a hook, these two

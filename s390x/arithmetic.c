@@ -39,10 +39,8 @@ static const char *const unaries[LGL_OP_COUNT][GLUE] = {
 
 /* By the result's kind, and then the operand's. */
 static const char *const conversions[GLUE][GLUE] = {
-    [I32] = {[F32] = "cfebr", "cfdbr", "cfxbr"},
-    [I64] = {[F32] = "cgebr", "cgdbr", "cgxbr"},
-    [F32] = {"cefbr", "cegbr", NULL, "ledbr", "lexbr"},
-    [F64] = {"cdfbr", "cdgbr", "ldebr", NULL, "ldxbr"},
+    [I32] = {[F32] = "cfebr", "cfdbr", "cfxbr"},         [I64] = {[F32] = "cgebr", "cgdbr", "cgxbr"},
+    [F32] = {"cefbr", "cegbr", NULL, "ledbr", "lexbr"},  [F64] = {"cdfbr", "cdgbr", "ldebr", NULL, "ldxbr"},
     [F128] = {"cxfbr", "cxgbr", "lxebr", "lxdbr", NULL},
 };
 
@@ -72,17 +70,17 @@ void emit_binary(backend *b, const struct node *node)
     } else if (forms->immediate && y->place.is == CONSTANT && fits_signed(y->place.number, 32)) {
         put_ri(b, forms->immediate, r, y->place.number);
     } else {
-        put_rr(b, forms->registers, r, in_register(b, y, second_scratch(kind)));
+        put_rr(b, forms->registers, r, operand_register(b, y, second_scratch(kind)));
     }
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 void emit_unary(backend *b, const struct node *node)
 {
     enum kind kind = node->out->kind;
     unsigned r = result_register(node->out);
-    put_rr(b, unaries[node->operation->op][kind], r, in_register(b, node->in[0], first_scratch(kind)));
-    keep(b, node->out, r);
+    put_rr(b, unaries[node->operation->op][kind], r, operand_register(b, node->in[0], first_scratch(kind)));
+    set_result(b, node->out, r);
 }
 
 void emit_copy(backend *b, const struct node *node)
@@ -96,22 +94,24 @@ void emit_shift(backend *b, const struct node *node)
     lgl_op op = node->operation->op;
     const char *mnemonic = op == LGL_OP_SHL ? "sll" : op == LGL_OP_LSHR ? "srl" : "sra";
     const struct value *by = node->in[1];
-    const char *amount = by->place.is == CONSTANT ? format_string(b, "%d", (int)(by->place.number & 63))
-                                                  : format_string(b, "0(%s)", register_name(in_register(b, by, R1)));
+    const char *amount = by->place.is == CONSTANT
+                             ? format_string(b, "%d", (int)(by->place.number & 63))
+                             : format_string(b, "0(%s)", register_name(operand_register(b, by, R1)));
     unsigned r = result_register(node->out);
     if (node->out->kind == I64) {
-        put(b, "%sg\t%s,%s,%s", mnemonic, register_name(r), register_name(in_register(b, node->in[0], R0)), amount);
+        put(b, "%sg\t%s,%s,%s", mnemonic, register_name(r), register_name(operand_register(b, node->in[0], R0)),
+            amount);
     } else {
         load_into(b, r, node->in[0]);
         put(b, "%s\t%s,%s", mnemonic, register_name(r), amount);
     }
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 void emit_sext_low(backend *b, const struct node *node)
 {
     unsigned bits = (unsigned)node->operation->detail;
-    unsigned x = in_register(b, node->in[0], R0);
+    unsigned x = operand_register(b, node->in[0], R0);
     unsigned r = result_register(node->out);
     if (bits == 8 || bits == 16 || bits == 32) {
         put_rr(b, bits == 8 ? "lgbr" : bits == 16 ? "lghr" : "lgfr", r, x);
@@ -119,13 +119,13 @@ void emit_sext_low(backend *b, const struct node *node)
         put(b, "sllg\t%s,%s,%u", register_name(r), register_name(x), 64 - bits);
         put(b, "srag\t%s,%s,%u", register_name(r), register_name(r), 64 - bits);
     }
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 /* This and the next two write a pair of registers, which r0 and r1 are. */
 void emit_ctlz(backend *b, const struct node *node)
 {
-    unsigned x = in_register(b, node->in[0], R1);
+    unsigned x = operand_register(b, node->in[0], R1);
     if (node->out->kind == I64) {
         put_rr(b, "flogr", R0, x);
     } else {
@@ -133,14 +133,14 @@ void emit_ctlz(backend *b, const struct node *node)
         put_rr(b, "flogr", R0, R1);
         put_ri(b, "ahi", R0, -32);
     }
-    keep(b, node->out, R0);
+    set_result(b, node->out, R0);
 }
 
 void emit_umulh(backend *b, const struct node *node)
 {
     load_into(b, R1, node->in[0]);
-    put_rr(b, node->out->kind == I64 ? "mlgr" : "mlr", R0, in_register(b, node->in[1], R14));
-    keep(b, node->out, R0);
+    put_rr(b, node->out->kind == I64 ? "mlgr" : "mlr", R0, operand_register(b, node->in[1], R14));
+    set_result(b, node->out, R0);
 }
 
 /* An unsigned dividend fills the pair, and a signed one all of r1. The remainder comes in r0, the quotient in r1. */
@@ -155,8 +155,8 @@ void emit_divide(backend *b, const struct node *node)
     else if (!is_wide)
         put_rr(b, "lgfr", R1, R1);
     const char *mnemonic = is_signed ? (is_wide ? "dsgr" : "dsgfr") : (is_wide ? "dlgr" : "dlr");
-    put_rr(b, mnemonic, R0, in_register(b, node->in[1], R14));
-    keep(b, node->out, op == LGL_OP_UREM || op == LGL_OP_SREM ? R0 : R1);
+    put_rr(b, mnemonic, R0, operand_register(b, node->in[1], R14));
+    set_result(b, node->out, op == LGL_OP_UREM || op == LGL_OP_SREM ? R0 : R1);
 }
 
 /* Every float has its sign in the first bit of its first register. */
@@ -165,32 +165,32 @@ void emit_sign(backend *b, const struct node *node)
     unsigned r = result_register(node->out);
     load_into(b, r, node->in[0]);
     put_rr(b, node->operation->op == LGL_OP_FNEG ? "lcdfr" : "lpdfr", r, r);
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 void emit_fma(backend *b, const struct node *node)
 {
     unsigned r = result_register(node->out);
-    unsigned x = in_register(b, node->in[0], F1);
-    unsigned y = in_register(b, node->in[1], F1 + 1);
+    unsigned x = operand_register(b, node->in[0], F1);
+    unsigned y = operand_register(b, node->in[1], F1 + 1);
     load_into(b, r, node->in[2]);
     put(b, "%s\t%s,%s,%s", node->out->kind == F32 ? "maebr" : "madbr", register_name(r), register_name(x),
         register_name(y));
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 void emit_conversion(backend *b, const struct node *node)
 {
     enum kind from = node->in[0]->kind;
     enum kind to = node->out->kind;
-    unsigned x = in_register(b, node->in[0], first_scratch(from));
+    unsigned x = operand_register(b, node->in[0], first_scratch(from));
     /* Rounding an F128 takes a pair for its result too. */
     unsigned r = from == F128 ? first_scratch(to) : result_register(node->out);
     if (is_float(to))
         put_rr(b, conversions[to][from], r, x);
     else
         put(b, "%s\t%s,%d,%s", conversions[to][from], register_name(r), ROUND_TOWARDS_ZERO, register_name(x));
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 /* An I32 and an F32 are in opposite halves of their words. */
@@ -202,5 +202,5 @@ void emit_bitcast(backend *b, const struct node *node)
     }
     load_into(b, R0, node->in[0]);
     put(b, "rllg\t%%r0,%%r0,32");
-    keep(b, node->out, R0);
+    set_result(b, node->out, R0);
 }

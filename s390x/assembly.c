@@ -19,9 +19,10 @@ struct source_file {
 
 const char *register_name(unsigned r)
 {
-    static const char names[REGISTER_COUNT][5] = {
-        "%r0", "%r1", "%r2", "%r3", "%r4", "%r5", "%r6", "%r7", "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15",
-        "%f0", "%f1", "%f2", "%f3", "%f4", "%f5", "%f6", "%f7", "%f8", "%f9", "%f10", "%f11", "%f12", "%f13", "%f14", "%f15"};
+    static const char names[REGISTER_COUNT][5] = {"%r0", "%r1", "%r2",  "%r3",  "%r4",  "%r5",  "%r6",  "%r7",
+                                                  "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15",
+                                                  "%f0", "%f1", "%f2",  "%f3",  "%f4",  "%f5",  "%f6",  "%f7",
+                                                  "%f8", "%f9", "%f10", "%f11", "%f12", "%f13", "%f14", "%f15"};
     return names[r];
 }
 

@@ -70,17 +70,17 @@ struct node {
     const lgl_node_info *info;
     const lgl_operation *operation;
     struct value **in, *out;
-    size_t position;  /* among the steps */
-    bool is_folded;   /* its user does its work */
-    bool is_held_up;  /* while select.c moves a load down */
-    int64_t offset;   /* a slot's, in the frame */
+    size_t position;               /* among the steps */
+    bool is_folded;                /* its user does its work */
+    bool is_held_up;               /* while select.c moves a load down */
+    int64_t offset;                /* a slot's, in the frame */
     struct convention *convention; /* a call's */
 };
 
 struct block {
     const char *label;
     struct node *params; /* or NULL */
-    size_t first; /* its first step */
+    size_t first;        /* its first step */
 };
 
 /* Where a signature's values cross a call. Memory counts from the caller's stack pointer. */
@@ -92,7 +92,7 @@ struct convention {
         int64_t copy; /* where the caller keeps what it passes by reference */
     } *params, *results;
     size_t param_count, result_count;
-    bool has_results_in_memory; /* their address is in r2, and their places count from it */
+    bool has_results_in_memory;          /* their address is in r2, and their places count from it */
     unsigned general_count, float_count; /* the registers that the parameters take */
     int64_t arguments_end;               /* where the results in memory start; the copies follow them */
     int64_t end;
@@ -134,7 +134,7 @@ typedef struct backend {
 
 _Noreturn void give_up(backend *b, lgl_status status, const char *format, ...) FORMAT_AT(3);
 /* Passes on the library's own failure, unless the call succeeded. */
-void require(backend *b, bool succeeded);
+void check_call(backend *b, bool succeeded);
 /* Zeroed memory that lasts until the current symbol is written. */
 void *allocate(backend *b, size_t count, size_t size);
 const char *format_string(backend *b, const char *format, ...) FORMAT_AT(2);
@@ -179,10 +179,10 @@ struct move *add_moves(struct move *moves, struct place to, const struct value *
 void copy_value(backend *b, struct place to, const struct value *from);
 void load_into(backend *b, unsigned r, const struct value *value);
 /* The register that holds the value: its own, or else `scratch`. */
-unsigned in_register(backend *b, const struct value *value, unsigned scratch);
-/* Where to compute a result: its own register, or else r0 or f0. Then `keep` it. */
+unsigned operand_register(backend *b, const struct value *value, unsigned scratch);
+/* Where to compute a result: its own register, or else r0 or f0. Then call set_result. */
 unsigned result_register(const struct value *result);
-void keep(backend *b, const struct value *result, unsigned r);
+void set_result(backend *b, const struct value *result, unsigned r);
 
 /* The stages. */
 
@@ -219,7 +219,7 @@ void copy_memory(backend *b, uint64_t size);
 /* Rounds a register down to a multiple of a power of two. */
 void align_down(backend *b, unsigned r, uint64_t align);
 /* Sets a result to `truth` if the mask holds, or else to 0. */
-void keep_condition(backend *b, const struct value *result, unsigned mask, int truth);
+void set_from_condition(backend *b, const struct value *result, unsigned mask, int truth);
 void receive_params(backend *b);
 
 typedef void emitter(backend *b, const struct node *node);

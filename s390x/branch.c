@@ -24,7 +24,7 @@ static void compare_integers(backend *b, unsigned x, const struct value *y, bool
     if (y->place.is == CONSTANT && (is_signed ? fits_signed(number, 32) : (uint64_t)number <= UINT32_MAX))
         put_ri(b, format_string(b, "%sfi", mnemonic), x, number);
     else
-        put_rr(b, format_string(b, "%sr", mnemonic), x, in_register(b, y, R1));
+        put_rr(b, format_string(b, "%sr", mnemonic), x, operand_register(b, y, R1));
 }
 
 /* Sets the condition code, and returns the mask under which the node's test holds. */
@@ -34,12 +34,12 @@ static unsigned compare(backend *b, const struct node *node)
     enum kind kind = node->in[0]->kind;
     unsigned mask = (test & LGL_TEST_EQUAL ? IF_EQUAL : 0) | (test & LGL_TEST_LESS ? IF_LESS : 0) |
                     (test & LGL_TEST_GREATER ? IF_GREATER : 0);
-    unsigned x = in_register(b, node->in[0], first_scratch(kind));
+    unsigned x = operand_register(b, node->in[0], first_scratch(kind));
     if (!is_float(kind)) {
         compare_integers(b, x, node->in[1], test & LGL_TEST_SIGNED);
         return mask;
     }
-    put_rr(b, kind == F32 ? "cebr" : kind == F64 ? "cdbr" : "cxbr", x, in_register(b, node->in[1], F1));
+    put_rr(b, kind == F32 ? "cebr" : kind == F64 ? "cdbr" : "cxbr", x, operand_register(b, node->in[1], F1));
     return mask | (test & LGL_TEST_UNORDERED ? IF_UNORDERED : 0);
 }
 
@@ -48,13 +48,13 @@ static unsigned test_condition(backend *b, const struct value *condition)
 {
     if (condition->node->is_folded)
         return compare(b, condition->node);
-    unsigned r = in_register(b, condition, R0);
+    unsigned r = operand_register(b, condition, R0);
     put_rr(b, condition->kind == I64 ? "ltgr" : "ltr", r, r);
     return ALWAYS ^ IF_EQUAL;
 }
 
 /* A z10 has no conditional move, so this and select branch over a move. */
-void keep_condition(backend *b, const struct value *result, unsigned mask, int truth)
+void set_from_condition(backend *b, const struct value *result, unsigned mask, int truth)
 {
     unsigned r = result_register(result);
     const char *done = new_label(b);
@@ -62,13 +62,13 @@ void keep_condition(backend *b, const struct value *result, unsigned mask, int t
     jump_if(b, mask, done);
     put_ri(b, "lghi", r, 0);
     put_label(b, done);
-    keep(b, result, r);
+    set_result(b, result, r);
 }
 
 void emit_compare(backend *b, const struct node *node)
 {
     lgl_op op = node->operation->op;
-    keep_condition(b, node->out, compare(b, node), op == LGL_OP_ICMP || op == LGL_OP_FCMP ? 1 : -1);
+    set_from_condition(b, node->out, compare(b, node), op == LGL_OP_ICMP || op == LGL_OP_FCMP ? 1 : -1);
 }
 
 void emit_select(backend *b, const struct node *node)
@@ -149,7 +149,7 @@ void emit_br_if(backend *b, const struct node *node)
 void emit_br_indirect(backend *b, const struct node *node)
 {
     const struct edge *edges = edges_of(b, node, 1);
-    unsigned address = in_register(b, node->in[0], R1);
+    unsigned address = operand_register(b, node->in[0], R1);
     for (size_t i = 0; i < node->operation->successor_count; i++)
         if (edges[i].to->params) {
             put(b, "larl\t%%r0,%s", edges[i].to->label);
@@ -225,7 +225,7 @@ void emit_switch(backend *b, const struct node *node)
     for (size_t i = 0; i < count; i++)
         cases[i] = (struct switch_case){node->in[i + 1]->place.number, edges[i + 1].label};
     qsort(cases, count, sizeof *cases, compare_cases);
-    put_rr(b, node->in[0]->kind == I64 ? "lgr" : "lgfr", R0, in_register(b, node->in[0], R0));
+    put_rr(b, node->in[0]->kind == I64 ? "lgr" : "lgfr", R0, operand_register(b, node->in[0], R0));
     emit_cases(b, cases, count, edges[0].label);
     for (size_t i = 0; i <= count; i++)
         emit_detour(b, &edges[i]);

@@ -30,7 +30,7 @@ static struct place within_word(struct place word, enum kind kind)
 static void load_result(backend *b, const struct value *result, struct place memory)
 {
     load_memory(b, result_register(result), result->kind, memory);
-    keep(b, result, result_register(result));
+    set_result(b, result, result_register(result));
 }
 
 /* Through general registers, since the float ones may still hold arguments. */
@@ -95,7 +95,7 @@ static struct value passed_form(backend *b, const struct argument *argument, con
 
 static void pass_on_stack(backend *b, const struct argument *argument, const struct value *value)
 {
-    unsigned r = in_register(b, value, first_scratch(value->kind));
+    unsigned r = operand_register(b, value, first_scratch(value->kind));
     if (value->kind == I32) {
         extend(b, argument, R0, r);
         store_memory(b, R0, I64, argument->place);
@@ -176,7 +176,7 @@ static void return_in_memory(backend *b, const struct node *node)
     move(b, at_register(R1), at_memory(b->f.frame.base, b->f.frame.results_address));
     for (size_t i = 0; i < node->operation->operand_count; i++) {
         const struct value *value = node->in[i];
-        unsigned r = in_register(b, value, first_scratch(value->kind));
+        unsigned r = operand_register(b, value, first_scratch(value->kind));
         store_memory(b, r, value->kind, at_memory(R1, b->f.convention->results[i].place.number));
     }
 }
@@ -201,7 +201,7 @@ void emit_va_start(backend *b, const struct node *node)
 {
     const struct convention *convention = b->f.convention;
     const struct frame *frame = &b->f.frame;
-    unsigned list = in_register(b, node->in[0], R1);
+    unsigned list = operand_register(b, node->in[0], R1);
     move(b, at_memory(list, VA_GENERALS), at_constant(convention->general_count));
     move(b, at_memory(list, VA_FLOATS), at_constant(convention->float_count));
     move(b, at_memory(list, VA_STACK), at_address(frame->base, frame->size + convention->arguments_end));
@@ -241,7 +241,7 @@ static void find_next_argument(backend *b, unsigned list, enum kind kind)
 
 void emit_va_arg(backend *b, const struct node *node)
 {
-    find_next_argument(b, in_register(b, node->in[0], R1), node->out->kind);
+    find_next_argument(b, operand_register(b, node->in[0], R1), node->out->kind);
     if (node->out->kind == F128)
         put_rx(b, "lg", R14, at_memory(R14, 0));
     load_result(b, node->out, at_memory(R14, 0));

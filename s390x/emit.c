@@ -11,12 +11,14 @@ static void emit_nothing(backend *b, const struct node *node)
 
 static void refuse_exception(backend *b, const struct node *node)
 {
-    give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit exceptions (%s)", lgl_op_name(node->operation->op));
+    give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit exceptions (%s)",
+            lgl_op_name(node->operation->op));
 }
 
 static void refuse_foreign(backend *b, const struct node *node)
 {
-    give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit the foreign operation '%s'", node->operation->name);
+    give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit the foreign operation '%s'",
+            node->operation->name);
 }
 
 static const struct row {
@@ -126,7 +128,8 @@ static void emit_step(backend *b, const struct node *node)
 {
     lgl_op op = node->operation->op;
     if (!knows_operation(op))
-        give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit '%s': legalize for its target", lgl_op_name(op));
+        give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit '%s': legalize for its target",
+                lgl_op_name(op));
     if (op == LGL_OP_ENTRY)
         put_label(b, b->f.blocks[node->info->block].label);
     put_location(b, node->info->location);
@@ -144,7 +147,7 @@ void emit_function(backend *b, lgl_function *graph)
 {
     b->f.graph = graph;
     b->f.schedule = lgl_schedule_new(graph);
-    require(b, b->f.schedule);
+    check_call(b, b->f.schedule);
     select_instructions(b);
     start_frame(b);
     allocate_registers(b);

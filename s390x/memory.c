@@ -15,7 +15,7 @@ struct place memory_at(backend *b, const struct value *pointer)
     }
     if (pointer->place.is == ADDRESS)
         return at_memory(pointer->place.base, pointer->place.number + offset);
-    return at_memory(in_register(b, pointer, R14), offset);
+    return at_memory(operand_register(b, pointer, R14), offset);
 }
 
 static void access_memory(backend *b, const char *mnemonic, unsigned r, enum kind kind, struct place memory)
@@ -51,7 +51,7 @@ void emit_load(backend *b, const struct node *node)
         put_rx(b, size == 1 ? "llgc" : size == 2 ? "llgh" : "llgf", r, memory);
     else
         load_memory(b, r, node->out->kind, memory);
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 void emit_fence(backend *b, const struct node *node)
@@ -64,7 +64,7 @@ void emit_store(backend *b, const struct node *node)
 {
     const struct value *value = node->in[1];
     unsigned size = access_size(node, value);
-    unsigned r = in_register(b, value, first_scratch(value->kind));
+    unsigned r = operand_register(b, value, first_scratch(value->kind));
     struct place memory = memory_at(b, node->in[0]);
     if (size < size_of(value->kind))
         put_rx(b, size == 1 ? "stcy" : size == 2 ? "sthy" : "sty", r, memory);
@@ -114,13 +114,13 @@ void emit_cmpxchg(backend *b, const struct node *node)
         exchange_within_word(b, node, 8 * size);
     } else {
         load_into(b, R0, node->in[1]);
-        unsigned replacement = in_register(b, node->in[2], R1);
+        unsigned replacement = operand_register(b, node->in[2], R1);
         put_rs(b, size == 4 ? "csy" : "csg", R0, replacement, memory_at(b, node->in[0]));
         if (size < size_of(node->out->kind))
             put_rr(b, "llgfr", R0, R0);
     }
-    keep(b, &node->out[0], R0);
-    keep_condition(b, &node->out[1], IF_EQUAL, 1);
+    set_result(b, &node->out[0], R0);
+    set_from_condition(b, &node->out[1], IF_EQUAL, 1);
 }
 
 void copy_memory(backend *b, uint64_t size)
@@ -143,19 +143,19 @@ void align_down(backend *b, unsigned r, uint64_t align)
     put_ri(b, "nilf", r, (uint32_t)-align);
 }
 
-static void keep_aligned_address(backend *b, const struct node *node, unsigned base, int64_t offset, uint64_t align)
+static void set_aligned_address(backend *b, const struct node *node, unsigned base, int64_t offset, uint64_t align)
 {
     unsigned r = result_register(node->out);
     move(b, at_register(r), at_address(base, offset + (int64_t)(align - WORD)));
     if (align > WORD)
         align_down(b, r, align);
-    keep(b, node->out, r);
+    set_result(b, node->out, r);
 }
 
 void emit_slot(backend *b, const struct node *node)
 {
     if (node->out->place.is != ADDRESS)
-        keep_aligned_address(b, node, b->f.frame.base, node->offset, node->operation->access.align);
+        set_aligned_address(b, node, b->f.frame.base, node->offset, node->operation->access.align);
 }
 
 /* What calls need moves down with the stack pointer, and the new memory lies above it. */
@@ -168,12 +168,12 @@ void emit_alloca(backend *b, const struct node *node)
     put_ri(b, "agfi", R0, (int64_t)align - 1);
     align_down(b, R0, WORD);
     put_rr(b, "sgr", R15, R0);
-    keep_aligned_address(b, node, R15, b->f.frame.calls_end, align);
+    set_aligned_address(b, node, R15, b->f.frame.calls_end, align);
 }
 
 void emit_stack_save(backend *b, const struct node *node)
 {
-    keep(b, node->out, R15);
+    set_result(b, node->out, R15);
 }
 
 void emit_stack_restore(backend *b, const struct node *node)
@@ -189,5 +189,5 @@ void emit_thread_local(backend *b, const struct node *node)
     put(b, "ear\t%%r0,%%a1");
     put(b, "larl\t%%r1,%s@INDNTPOFF", symbol_name(b, node->operation->name));
     put_rx(b, "ag", R0, at_memory(R1, 0));
-    keep(b, node->out, R0);
+    set_result(b, node->out, R0);
 }

@@ -12,13 +12,14 @@ enum { STRUCTOR_SIZE = 24, STRUCTOR_FUNCTION = 8 };
 static lgl_relocation relocation_of(backend *b, const lgl_symbol *symbol, size_t index)
 {
     lgl_relocation relocation;
-    require(b, lgl_module_relocation(b->module, symbol->name, index, &relocation));
+    check_call(b, lgl_module_relocation(b->module, symbol->name, index, &relocation));
     return relocation;
 }
 
 static const char *expression_of(backend *b, lgl_relocation relocation)
 {
-    const char *sum = relocation.block ? block_label(b, relocation.symbol, relocation.block) : symbol_name(b, relocation.symbol);
+    const char *sum =
+        relocation.block ? block_label(b, relocation.symbol, relocation.block) : symbol_name(b, relocation.symbol);
     if (relocation.addend)
         sum = format_string(b, "%s%+" PRId64, sum, relocation.addend);
     return relocation.minus ? format_string(b, "%s-%s", sum, symbol_name(b, relocation.minus)) : sum;

@@ -138,7 +138,7 @@ void load_into(backend *b, unsigned r, const struct value *value)
     copy_value(b, at_register(r), value);
 }
 
-unsigned in_register(backend *b, const struct value *value, unsigned scratch)
+unsigned operand_register(backend *b, const struct value *value, unsigned scratch)
 {
     if (value->place.is == REGISTER)
         return value->place.base;
@@ -151,7 +151,7 @@ unsigned result_register(const struct value *result)
     return result->place.is == REGISTER ? result->place.base : first_scratch(result->kind);
 }
 
-void keep(backend *b, const struct value *result, unsigned r)
+void set_result(backend *b, const struct value *result, unsigned r)
 {
     copy_value(b, result->place, &(struct value){.kind = result->kind, .place = at_register(r)});
 }

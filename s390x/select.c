@@ -23,7 +23,8 @@ enum kind kind_of(backend *b, lgl_type type)
         break;
     default: break;
     }
-    give_up(b, LGL_ERROR_UNSUPPORTED, "a value has a type that no z10 register holds: legalize for the backend's target");
+    give_up(b, LGL_ERROR_UNSUPPORTED,
+            "a value has a type that no z10 register holds: legalize for the backend's target");
 }
 
 static struct place constant_place(const lgl_operation *constant, enum kind kind)
@@ -41,7 +42,7 @@ static struct place constant_place(const lgl_operation *constant, enum kind kind
 static struct place symbol_place(backend *b, const char *name)
 {
     lgl_symbol symbol;
-    require(b, lgl_module_find(b->module, name, &symbol));
+    check_call(b, lgl_module_find(b->module, name, &symbol));
     if (symbol.flags & LGL_SYMBOL_THREAD_LOCAL)
         return (struct place){.is = NOWHERE};
     bool is_local = symbol.linkage == LGL_LINKAGE_INTERNAL || symbol.flags & (LGL_SYMBOL_LOCAL | LGL_SYMBOL_HIDDEN);
@@ -65,7 +66,7 @@ static struct place fixed_place(backend *b, const lgl_operation *operation, enum
 static const lgl_node_info *describe(backend *b, lgl_node node)
 {
     const lgl_node_info *info = lgl_read(b->f.graph, node);
-    require(b, info);
+    check_call(b, info);
     return info;
 }
 
@@ -137,8 +138,8 @@ static bool is_only_for(const struct value *value, const struct node *user)
 static void fold_offset(struct node *node)
 {
     struct place offset = node->in[1]->place;
-    node->is_folded =
-        node->out->uses == node->out->uses_as_address && offset.is == CONSTANT && fits_signed(offset.number, OFFSET_BITS);
+    node->is_folded = node->out->uses == node->out->uses_as_address && offset.is == CONSTANT &&
+                      fits_signed(offset.number, OFFSET_BITS);
 }
 
 static void fold_compare(const struct node *user)

@@ -23,7 +23,7 @@ void give_up(backend *b, lgl_status status, const char *format, ...)
     longjmp(b->failure, 1);
 }
 
-void require(backend *b, bool succeeded)
+void check_call(backend *b, bool succeeded)
 {
     if (!succeeded)
         longjmp(b->failure, 1);

@@ -130,6 +130,8 @@ void print_module_contents(struct text *text, lgl_module *module)
     print_setting(text, "cpu", module->cpu);
     print_setting(text, "layout", module->data_layout);
     for (symbol_id id = 1; id <= module->symbols.count; id++) {
+        if (symbol_at(module, id)->is_spare)
+            continue;
         if (id == 1 || symbol_at(module, id)->function || symbol_at(module, id - 1)->function)
             text_add(text, "\n");
         struct arena_mark mark = arena_mark(scratch);

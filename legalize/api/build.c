@@ -65,7 +65,8 @@ lgl_value grant(const struct client *client, value v)
 {
     struct hook_call *hook = client->hook;
     if (hook && !is_granted(hook, v)) {
-        REQUIRE(client->f->context, node_of(client->f, v) != hook->node, "a hook built the very node that it is lowering");
+        REQUIRE(client->f->context, node_of(client->f, v) != hook->node,
+                "a hook built the very node that it is lowering");
         index_insert(client->f->context, &hook->granted, (uint32_t)hash_mix(0, v), v);
     }
     return handle_of(client, v);
@@ -91,7 +92,8 @@ static uint32_t access_detail(lgl_context *context, const lgl_operation *operati
 {
     const lgl_access *given = &operation->access;
     REQUIRE(context, !(given->flags & ~(uint32_t)ACCESS_FLAGS), "an access has an unknown flag");
-    REQUIRE(context, (unsigned)given->ordering <= ORDERING_SEQ_CST && (unsigned)given->failure_ordering <= ORDERING_SEQ_CST,
+    REQUIRE(context,
+            (unsigned)given->ordering <= ORDERING_SEQ_CST && (unsigned)given->failure_ordering <= ORDERING_SEQ_CST,
             "an access has an unknown ordering");
     REQUIRE(context, operation->detail < RMW_COUNT, "there is no atomic operation %ju", (uintmax_t)operation->detail);
     unsigned narrow_log2 = checked_log2(context, given->narrow_bytes, WIDEST_NARROW_BYTES, "a narrow access");
@@ -128,7 +130,8 @@ value build_constant(builder *b, type_id type, const void *words, size_t size)
 {
     REQUIRE(b->context, type != TYPE_GLUE, "glue cannot be constant");
     REQUIRE(b->context, size % sizeof(uint64_t) == 0, "a constant's data is whole words, not %zu bytes", size);
-    size_t count = size / sizeof(uint64_t) < word_count(LIMIT_INT_BITS) ? size / sizeof(uint64_t) : word_count(LIMIT_INT_BITS);
+    size_t count =
+        size / sizeof(uint64_t) < word_count(LIMIT_INT_BITS) ? size / sizeof(uint64_t) : word_count(LIMIT_INT_BITS);
     const uint64_t *aligned = arena_copy(b->context, &b->context->scratch, words, count * sizeof(uint64_t));
     return constant_from_words(b, type, aligned, (uint32_t)count);
 }
@@ -213,7 +216,8 @@ static void build_checked(struct client *client, const lgl_operation *given, con
 const value *build_public(struct client *client, const lgl_operation *operation, const value *in)
 {
     lgl_context *context = client->f->context;
-    value *volatile results = SCRATCH(context, value, checked_count(context, operation->types, operation->result_count, "types"));
+    value *volatile results =
+        SCRATCH(context, value, checked_count(context, operation->types, operation->result_count, "types"));
     if (client->hook) { /* the engine names the place */
         build_checked(client, operation, in, results);
         return results;
@@ -305,7 +309,8 @@ uint32_t build_pin(lgl_function *f, value v)
     uint32_t index = f->pins.count;
     block_id block = node_at(f, v)->block == NO_BLOCK ? 0 : node_at(f, v)->block;
     REQUIRE(f->context, value_type(f, v) != TYPE_GLUE, "in @%s: glue cannot be pinned", f->symbol->name);
-    node_make(f, &(struct node_request){.op = OP_PIN, .detail = index, .block = block, .operands = &v, .operand_count = 1});
+    node_make(
+        f, &(struct node_request){.op = OP_PIN, .detail = index, .block = block, .operands = &v, .operand_count = 1});
     return index;
 }
 
@@ -335,7 +340,8 @@ lgl_status lgl_set_location(lgl_function *function, lgl_location location)
 {
     CALL_BUILDING(function, FAILURE_STATUS);
     struct client *client = start_shaping(function);
-    struct location own = {location.line, location.column, location.file ? debug_file(call.context, location.file) : 0, NULL};
+    struct location own = {location.line, location.column, location.file ? debug_file(call.context, location.file) : 0,
+                           NULL};
     client->b.location = location.line ? location_new(function, own) : 0;
     return LGL_OK;
 }
@@ -344,7 +350,8 @@ lgl_status lgl_set_location(lgl_function *function, lgl_location location)
 static type_id variable_entry(lgl_context *context, const char *name, uint64_t bits)
 {
     struct debug_entry type = {.kind = "DIBasicType"};
-    SCRATCH_PUSH(context, type.fields, (struct debug_field){"size", scratch_format(context, "%ju", (uintmax_t)bits), 0});
+    SCRATCH_PUSH(context, type.fields,
+                 (struct debug_field){"size", scratch_format(context, "%ju", (uintmax_t)bits), 0});
     struct debug_entry variable = {.kind = "DILocalVariable"};
     SCRATCH_PUSH(context, variable.fields, (struct debug_field){"name", debug_quote(context, name, strlen(name)), 0});
     SCRATCH_PUSH(context, variable.fields, (struct debug_field){"type", NULL, debug_entry_make(context, &type)});
@@ -359,7 +366,8 @@ lgl_status lgl_debug_value(lgl_function *function, const char *variable, uint64_
     require_open_block(&client->b, "a debug value");
     value in[] = {client->b.chain, value_from_handle(client, held)};
     struct debug_use use = {.variable = variable_entry(function->context, variable, bits)};
-    struct operation operation = {.op = OP_DEBUG_VALUE, .detail = debug_use_intern(function, &use), .count = 2, .in = in};
+    struct operation operation = {
+        .op = OP_DEBUG_VALUE, .detail = debug_use_intern(function, &use), .count = 2, .in = in};
     verify_operation(function, &operation);
     build_operation(&client->b, &operation, NULL);
     return LGL_OK;

@@ -55,7 +55,8 @@ enum op checked_op(lgl_context *context, lgl_op op)
 bool is_outside_callbacks(lgl_context *context)
 {
     if (context->callback_depth)
-        lgl_context_report(context, LGL_ERROR_INVALID, "a hook or a listener may only read and build, and this call does more");
+        lgl_context_report(context, LGL_ERROR_INVALID,
+                           "a hook or a listener may only read and build, and this call does more");
     return !context->callback_depth;
 }
 

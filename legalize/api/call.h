@@ -10,7 +10,7 @@
 
 struct call {
     lgl_context *context;
-    lgl_function *changed; /* the function that a failure sticks to, or NULL */
+    lgl_function *volatile changed; /* the function that a failure sticks to, or NULL */
     struct guard guard;
 };
 

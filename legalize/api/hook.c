@@ -4,7 +4,8 @@
 
 _Static_assert((int)LGL_SPARE_ZERO == EXTEND_ZERO && (int)LGL_SPARE_SIGN == EXTEND_SIGN, "a public number has changed");
 
-static void take_results(const struct client *client, const lgl_node_info *info, const lgl_value *handles, value *results)
+static void take_results(const struct client *client, const lgl_node_info *info, const lgl_value *handles,
+                         value *results)
 {
     const lgl_function *f = client->f;
     for (size_t i = 0; i < info->operation.result_count; i++) {

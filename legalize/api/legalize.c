@@ -60,18 +60,13 @@ void legalize_verified(lgl_function *f, const lgl_options *options)
         client_forget(client_of(f));
 }
 
-static lgl_status legalize_or_break(lgl_function *function, const lgl_options *options)
-{
-    CALL_BUILDING(function, FAILURE_STATUS);
-    legalize_verified(function, options);
-    return LGL_OK;
-}
-
 lgl_status lgl_legalize(lgl_function *function, const lgl_options *options)
 {
     CALL_ON(function, FAILURE_STATUS);
     check_options(function->context, options);
-    return legalize_or_break(function, options);
+    call.changed = function;
+    legalize_verified(function, options);
+    return LGL_OK;
 }
 
 /* The module with only a declaration for each other symbol, in the scratch arena. */

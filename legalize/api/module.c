@@ -45,7 +45,8 @@ lgl_function *lgl_function_new(lgl_module *module, const char *name, lgl_signatu
     CALL_ON(module, NULL);
     check_name(module->context, name);
     signature_id id = signature_from_handle(module->context, signature);
-    REQUIRE(module->context, signature_at(module->context, id)->fixed_count == signature_at(module->context, id)->param_count,
+    REQUIRE(module->context,
+            signature_at(module->context, id)->fixed_count == signature_at(module->context, id)->param_count,
             "@%s cannot have parameters after its ellipsis", name);
     return define_function(module, name, id);
 }
@@ -76,23 +77,12 @@ lgl_status lgl_function_verify(lgl_function *function)
     return LGL_OK;
 }
 
-/* A routine that a failed legalization left waiting is handed over once a later one has finished it. */
-static bool is_waiting(const lgl_module *module, symbol_id id)
-{
-    for (uint32_t i = 0; i < module->unlegalized_routines.count; i++)
-        if (module->unlegalized_routines.items[i] == id)
-            return true;
-    return false;
-}
-
 lgl_function *lgl_module_next_routine(lgl_module *module)
 {
-    while (module && module->handed_over < module->symbols.count && !is_waiting(module, module->handed_over + 1)) {
-        const struct symbol *symbol = symbol_at(module, ++module->handed_over);
-        if (symbol->flags & SYMBOL_GENERATED && symbol->function && !symbol->function->broken)
-            return symbol->function;
-    }
-    return NULL;
+    lgl_function *routine = NULL;
+    while (!routine && module && module->finished_routines.count)
+        routine = symbol_at(module, VECTOR_POP(module->finished_routines))->function;
+    return routine;
 }
 
 static bool describe_symbol(const struct symbol *symbol, lgl_symbol *description)

@@ -150,7 +150,8 @@ const lgl_node_info *describe(struct client *client, node_id node)
     lgl_context *context = client->f->context;
     struct descriptions *described = &client->described;
     uint32_t hash = (uint32_t)hash_mix(0, node);
-    uint32_t id = index_find(&described->by_node, hash, is_about, &(struct description_key){described, handle_of(client, node)});
+    uint32_t id =
+        index_find(&described->by_node, hash, is_about, &(struct description_key){described, handle_of(client, node)});
     if (!id) {
         const lgl_node_info *info = describe_anew(client, node);
         ARENA_PUSH(context, &described->arena, described->all, info);

@@ -38,8 +38,8 @@ static const struct param *import_params(lgl_context *context, const lgl_param *
 {
     struct param *params = SCRATCH(context, struct param, count);
     for (uint32_t i = 0; i < count; i++)
-        params[i] =
-            (struct param){value_type_from_handle(context, given[i].type), given[i].flags, given[i].size, given[i].align};
+        params[i] = (struct param){value_type_from_handle(context, given[i].type), given[i].flags, given[i].size,
+                                   given[i].align};
     return params;
 }
 
@@ -106,7 +106,8 @@ static void export_passings(const struct passing *own, uint32_t count, lgl_passi
         passings[i] = (lgl_passing){(lgl_passing_kind)own[i].kind, own[i].first, own[i].count};
 }
 
-lgl_signature lgl_signature_lower(lgl_target *target, lgl_signature signature, lgl_passing *params, lgl_passing *results)
+lgl_signature lgl_signature_lower(lgl_target *target, lgl_signature signature, lgl_passing *params,
+                                  lgl_passing *results)
 {
     CALL_ON(target, 0);
     target_finish(target);

@@ -50,7 +50,8 @@ static value build_input(const struct lowering *lowering, const lgl_input *input
 static void build_body(const struct lowering *lowering, const lgl_operation *operation, const lgl_input *inputs)
 {
     lgl_context *context = lowering->f->context;
-    REQUIRE(context, !op_is(checked_op(context, operation->op), TRAIT_TERMINATOR), "a terminator cannot be lowered alone");
+    REQUIRE(context, !op_is(checked_op(context, operation->op), TRAIT_TERMINATOR),
+            "a terminator cannot be lowered alone");
     value *in = SCRATCH(context, value, checked_count(context, inputs, operation->operand_count, "inputs"));
     for (size_t i = 0; i < operation->operand_count; i++)
         in[i] = build_input(lowering, &inputs[i]);

@@ -35,7 +35,8 @@ static void reset_symbol(lgl_module *module, struct symbol *symbol, const char *
     index_remove(&module->names, hash_of_name(symbol->name), symbol->id);
     memcpy((char *)symbol->name, name, strlen(name) + 1);
     index_insert(module->context, &module->names, hash_of_name(name), symbol->id);
-    *symbol = (struct symbol){.name = symbol->name, .id = symbol->id, .kind = SYMBOL_DATA, .name_room = symbol->name_room};
+    *symbol =
+        (struct symbol){.name = symbol->name, .id = symbol->id, .kind = SYMBOL_DATA, .name_room = symbol->name_room};
 }
 
 /* Marks the symbols that functions mention, and returns how many nodes that took. */
@@ -126,5 +127,6 @@ void check_name(lgl_context *context, const char *name)
 {
     REQUIRE(context, name && *name, "a name is null or empty");
     REQUIRE(context, strlen(name) < INT32_MAX, "a name is too long");
-    REQUIRE(context, strncmp(name, "lgl.", strlen("lgl.")) != 0, "'%s': names that start with lgl. are the library's", name);
+    REQUIRE(context, strncmp(name, "lgl.", strlen("lgl.")) != 0, "'%s': names that start with lgl. are the library's",
+            name);
 }

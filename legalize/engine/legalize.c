@@ -1,6 +1,4 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
-#include <legalize/legalize.h>
-
 #include "legalize/engine/engine.h"
 #include "legalize/rules/lower.h"
 #include "targets/abi.h"
@@ -66,32 +64,40 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
     statistics->nodes_after += f->node_count;
 }
 
-static void legalize_with_routines(lgl_function *f, const lgl_options *options)
+/* Those of a failed run may be half made, or call one that is. The next function to need them makes them again. */
+static void discard_new_routines(lgl_module *module)
 {
-    lgl_module *module = f->module;
-    if (!options || options->target->context != f->context)
-        fail(f->context, LGL_ERROR_INVALID, "the options are null, or belong to another context");
-    if (f->broken || f->made || !f->blocks.count)
-        fail(f->context, LGL_ERROR_INVALID, "@%s %s", f->symbol->name,
-             f->broken ? "was left half rewritten by a failure, and can only be freed"
-             : f->made ? "is being legalized already"
-                       : "has no blocks");
-    target_finish(options->target);
-    legalize_one(f, options);
-    while (module->unlegalized_routines.count) {
-        lgl_function *routine = symbol_at(module, VECTOR_POP(module->unlegalized_routines))->function;
-        if (routine && !routine->broken)
-            legalize_one(routine, options);
+    while (module->new_routines.count) {
+        struct symbol *symbol = symbol_at(module, VECTOR_POP(module->new_routines));
+        if (symbol->function)
+            function_free(symbol->function);
+        symbol->flags &= ~(uint32_t)SYMBOL_GENERATED;
+        symbol->linkage = LINKAGE_EXTERNAL;
     }
 }
 
-lgl_status lgl_legalize(lgl_function *function, const lgl_options *options)
+static void legalize_with_routines(lgl_function *f, const lgl_options *options)
 {
-    if (!function)
-        return LGL_ERROR_INVALID;
+    lgl_module *module = f->module;
+    target_finish(options->target);
+    legalize_one(f, options);
+    for (uint32_t i = 0; i < module->new_routines.count; i++)
+        legalize_one(symbol_at(module, module->new_routines.items[i])->function, options);
+    VECTOR_RESERVE(f->context, module->finished_routines, module->new_routines.count);
+    while (module->new_routines.count)
+        VECTOR_PUSH(f->context, module->finished_routines, VECTOR_POP(module->new_routines));
+}
+
+void legalize_function(lgl_function *f, const lgl_options *options)
+{
+    if (f->made || !f->blocks.count)
+        fail(f->context, LGL_ERROR_INVALID, "@%s %s", f->symbol->name,
+             f->made ? "is being legalized already" : "has no blocks");
     struct guard guard;
-    if (GUARD_FAILED(function->context, &guard))
-        return function->context->status;
-    legalize_with_routines(function, options);
-    return guard_leave(function->context, &guard);
+    if (GUARD_FAILED(f->context, &guard)) {
+        discard_new_routines(f->module);
+        fail_again(f->context);
+    }
+    legalize_with_routines(f, options);
+    guard_leave(f->context, &guard);
 }

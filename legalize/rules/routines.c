@@ -92,8 +92,8 @@ static const char *routine_name(builder *b, const char *stem, const operation *o
 
 static void define_routine(builder *caller, struct symbol *symbol, const operation *o, rule *body)
 {
+    VECTOR_PUSH(caller->context, caller->f->module->new_routines, symbol->id);
     lgl_function *f = function_new(caller->f->module, symbol);
-    f->broken = true;
     type_id *types = SCRATCH(f->context, type_id, o->count);
     for (uint32_t i = 0; i < o->count; i++)
         types[i] = type_of(caller, o->in[i]);
@@ -104,13 +104,11 @@ static void define_routine(builder *caller, struct symbol *symbol, const operati
         params[i] = result_at(f, block_at(f, 0)->params, i);
     value result = body(&b, &(operation){o->op, 0, o->detail, o->count, o->result_count, params, o->types});
     build_terminator(&b, OP_RET, (value[]){result, b.second}, o->result_count, NULL, 0);
-    VECTOR_PUSH(f->context, f->module->unlegalized_routines, symbol->id);
-    f->broken = false;
     symbol->flags |= SYMBOL_GENERATED;
+    symbol->linkage = LINKAGE_INTERNAL;
 }
 
-/* A routine that is there already, from this run or from an earlier one's output, is used; one that a failure left
- * half made is made again. */
+/* A routine that is there already, from this run or from an earlier one's output, is used. */
 value call_generated(builder *b, const char *stem, const operation *o, rule *body)
 {
     const char *name = routine_name(b, stem, o);
@@ -120,14 +118,9 @@ value call_generated(builder *b, const char *stem, const operation *o, rule *bod
         symbol = declare(b, name, signature, SYMBOL_LOCAL);
     if (symbol->kind != SYMBOL_FUNCTION)
         fail(b->context, LGL_ERROR_INVALID, "@%s is data, but names that start with lgl. are for routines", name);
-    if (symbol->function && symbol->function->broken) {
-        function_free(symbol->function);
-        symbol->flags &= ~(uint32_t)SYMBOL_GENERATED;
-    }
     if (!symbol->function && !(symbol->flags & SYMBOL_GENERATED)) {
         symbol->signature = signature;
         symbol->source_signature = 0;
-        symbol->linkage = LINKAGE_INTERNAL;
         define_routine(b, symbol, o, body);
     }
     return call(b, symbol, signature, o);

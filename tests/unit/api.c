@@ -51,9 +51,11 @@ TEST(an_operation_reads_back_as_it_was_built)
     lgl_type i32 = integer(32);
     lgl_function *f = binary_function(lgl_module_new(context), "f", i32);
     lgl_value in[] = {address_named(f, "counter", pointer()), lgl_block_param(f, 0, 1)};
-    lgl_operation built = {.op = LGL_OP_ATOMIC_RMW, .operands = in, .operand_count = 2, .types = &i32, .result_count = 1};
+    lgl_operation built = {
+        .op = LGL_OP_ATOMIC_RMW, .operands = in, .operand_count = 2, .types = &i32, .result_count = 1};
     built.detail = LGL_RMW_UMAX;
-    built.access = (lgl_access){.align = 4, .narrow_bytes = 2, .flags = LGL_ACCESS_VOLATILE, .ordering = LGL_ORDERING_ACQUIRE};
+    built.access =
+        (lgl_access){.align = 4, .narrow_bytes = 2, .flags = LGL_ACCESS_VOLATILE, .ordering = LGL_ORDERING_ACQUIRE};
     lgl_value old;
     ASSERT_OK(lgl_set_location(f, (lgl_location){"a \"b\".c", 7, 3}));
     ASSERT_OK(lgl_build(f, &built, &old));
@@ -79,7 +81,13 @@ TEST(a_wide_constant_and_a_mask_read_back)
     lgl_value in[] = {lgl_block_param(f, 0, 0), lgl_block_param(f, 0, 1)};
     lgl_operation operations[] = {
         {.op = LGL_OP_CONST, .types = &i128, .result_count = 1, .data = words, .data_size = sizeof words},
-        {.op = LGL_OP_SHUFFLE, .operands = in, .operand_count = 2, .types = &vector, .result_count = 1, .data = mask, .data_size = sizeof mask}};
+        {.op = LGL_OP_SHUFFLE,
+         .operands = in,
+         .operand_count = 2,
+         .types = &vector,
+         .result_count = 1,
+         .data = mask,
+         .data_size = sizeof mask}};
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
         lgl_value result;
         ASSERT_OK(lgl_build(f, &operations[i], &result));
@@ -104,7 +112,9 @@ TEST(a_pin_gives_parts_in_memory_order)
     uint64_t words[] = {1, 2};
     lgl_type i128 = integer(128);
     lgl_value wide;
-    lgl_build(f, &(lgl_operation){.op = LGL_OP_CONST, .types = &i128, .result_count = 1, .data = words, .data_size = 16}, &wide);
+    lgl_build(f,
+              &(lgl_operation){.op = LGL_OP_CONST, .types = &i128, .result_count = 1, .data = words, .data_size = 16},
+              &wide);
     lgl_pin pin = lgl_pin_new(f, wide);
     lgl_value parts[2];
     ck_assert(lgl_pin_parts(f, pin, parts, 2) == 1 && parts[0] == wide);
@@ -139,7 +149,8 @@ TEST(a_function_type_becomes_a_signature_that_passes_by_pointer)
     lgl_passing params[2];
     lgl_param lowered[2];
     ck_assert(lgl_signature_is_variadic(context, signature));
-    ck_assert_uint_eq(lgl_signature_params(context, lgl_signature_lower(target, signature, params, NULL), lowered, 2), 2);
+    ck_assert_uint_eq(lgl_signature_params(context, lgl_signature_lower(target, signature, params, NULL), lowered, 2),
+                      2);
     ck_assert(params[1].kind == LGL_PASS_POINTER && lowered[0].type == integer(32) && lowered[1].type == pointer());
 }
 
@@ -259,7 +270,8 @@ TEST(a_legal_foreign_operation_keeps_its_payload)
     lgl_type i64 = integer(64);
     lgl_function *f = binary_function(lgl_module_new(context), "f", i64);
     lgl_value result;
-    lgl_operation foreign = {.op = LGL_OP_FOREIGN, .name = "clock", .types = &i64, .result_count = 1, .data = "a\0b", .data_size = 3};
+    lgl_operation foreign = {
+        .op = LGL_OP_FOREIGN, .name = "clock", .types = &i64, .result_count = 1, .data = "a\0b", .data_size = 3};
     ASSERT_OK(lgl_build(f, &foreign, &result));
     return_value(f, result);
     ASSERT_OK(lgl_legalize(f, options_for(context, "s390x")));
@@ -319,7 +331,11 @@ TEST(folding_a_load_into_a_glued_run_can_make_a_cycle)
     lgl_value high = load(f, types[0], address_named(f, "high", pointer()));
     lgl_value first[2];
     lgl_value second[2];
-    lgl_operation add = {.op = LGL_OP_ADDC, .operands = (lgl_value[]){lgl_block_param(f, 0, 0), low}, .operand_count = 2, .types = types, .result_count = 2};
+    lgl_operation add = {.op = LGL_OP_ADDC,
+                         .operands = (lgl_value[]){lgl_block_param(f, 0, 0), low},
+                         .operand_count = 2,
+                         .types = types,
+                         .result_count = 2};
     ASSERT_OK(lgl_build(f, &add, first));
     add.op = LGL_OP_ADDE;
     add.operands = (lgl_value[]){lgl_block_param(f, 0, 1), high, first[1]};
@@ -387,7 +403,8 @@ TEST(a_failed_legalization_leaves_the_other_functions_usable)
     lgl_function_free(bad);
     struct page page = {0};
     ASSERT_OK(lgl_module_print(module, write_on_page, &page));
-    ck_assert_msg(!strstr(page.bytes, ": i256") && lgl_module_parse(context, "printed", page.bytes, page.size), "%s", page.bytes);
+    ck_assert_msg(!strstr(page.bytes, ": i256") && lgl_module_parse(context, "printed", page.bytes, page.size), "%s",
+                  page.bytes);
     free(page.bytes);
 }
 

@@ -56,11 +56,13 @@ static lgl_options *options_with_carry(unsigned carry)
     return lgl_options_new(target);
 }
 
-static wide lower_binary(const lgl_options *options, lgl_op op, wide x, wide y, bool is_constant, struct machine *machine)
+static wide lower_binary(const lgl_options *options, lgl_op op, wide x, wide y, bool is_constant,
+                         struct machine *machine)
 {
     lgl_type i128 = lgl_type_int(context, 128);
     uint64_t limbs[2][2] = {{(uint64_t)x, (uint64_t)(x >> 64)}, {(uint64_t)y, (uint64_t)(y >> 64)}};
-    lgl_input inputs[] = {{i128, limbs[0], NULL, 2}, {i128, is_constant ? NULL : limbs[1], is_constant ? limbs[1] : NULL, 2}};
+    lgl_input inputs[] = {{i128, limbs[0], NULL, 2},
+                          {i128, is_constant ? NULL : limbs[1], is_constant ? limbs[1] : NULL, 2}};
     lgl_operation operation = {.op = op, .operand_count = 2, .types = &i128, .result_count = 1};
     lgl_value parts[2];
     lgl_module *module = lgl_module_new(context);
@@ -107,7 +109,8 @@ TEST(a_failed_lowering_says_why_and_leaves_no_function)
     inputs[1].count = 2;
     lgl_lower(module, options, &operation, inputs, execute, &machine, parts, 1);
     assert_failure(LGL_ERROR_INVALID, "there is room for 1");
-    ck_assert_int_eq(lgl_lower(module, options, &operation, inputs, execute, &machine, parts, 2), LGL_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(lgl_lower(module, options, &operation, inputs, execute, &machine, parts, 2),
+                     LGL_ERROR_UNSUPPORTED);
     assert_failure(LGL_ERROR_UNSUPPORTED, "the emitter failed at 'ashr'");
     lgl_symbol symbol;
     for (size_t i = 0; lgl_module_symbol(module, i, &symbol); i++)
@@ -137,7 +140,13 @@ TEST(a_hook_lowers_a_foreign_operation_through_parts)
     ASSERT_OK(lgl_options_set_hook(options, lower_swap, &declined));
     ASSERT_OK(lgl_options_set(options, LGL_OPTION_CHECK, 2));
     lgl_type i128 = lgl_type_int(context, 128);
-    lgl_operation swap = {.op = LGL_OP_FOREIGN_PURE, .name = "swap", .operand_count = 1, .types = &i128, .result_count = 1, .data = &(uint64_t){3}, .data_size = 8};
+    lgl_operation swap = {.op = LGL_OP_FOREIGN_PURE,
+                          .name = "swap",
+                          .operand_count = 1,
+                          .types = &i128,
+                          .result_count = 1,
+                          .data = &(uint64_t){3},
+                          .data_size = 8};
     lgl_value parts[] = {7, UINT64_MAX};
     ASSERT_OK(lgl_lower(lgl_module_new(context), options, &swap, &(lgl_input){i128, parts, NULL, 2}, execute,
                         &(struct machine){0}, parts, 2));
@@ -149,7 +158,8 @@ static lgl_verdict multiply_by_adding(void *user, lgl_function *f, const lgl_nod
     (void)user;
     if (node->operation.op != LGL_OP_MUL)
         return LGL_DECLINED;
-    results[0] = lgl_apply(f, LGL_OP_ADD, node->operation.types[0], node->operation.operands[0], node->operation.operands[1]);
+    results[0] =
+        lgl_apply(f, LGL_OP_ADD, node->operation.types[0], node->operation.operands[0], node->operation.operands[1]);
     return LGL_LOWERED;
 }
 
@@ -162,7 +172,19 @@ TEST(a_hook_comes_before_the_rules_until_it_is_removed)
     ck_assert(lower_binary(options, LGL_OP_MUL, 5, 6, false, &(struct machine){0}) == 30);
 }
 
-enum mischief { REPORTS, REFUSES, WRONG_TYPE, NO_RESULT, BAD_BUILD, OUTSIDE_VALUE, SAME_NODE, NEW_BLOCK, WRONG_PARTS, FREES, MISCHIEF_COUNT };
+enum mischief {
+    REPORTS,
+    REFUSES,
+    WRONG_TYPE,
+    NO_RESULT,
+    BAD_BUILD,
+    OUTSIDE_VALUE,
+    SAME_NODE,
+    NEW_BLOCK,
+    WRONG_PARTS,
+    FREES,
+    MISCHIEF_COUNT
+};
 
 struct culprit {
     enum mischief mischief;
@@ -193,12 +215,20 @@ static lgl_verdict misbehave(void *user, lgl_function *f, const lgl_node_info *n
 
 TEST(a_hook_that_misbehaves_fails_the_legalization_with_the_reason)
 {
-    static const char *const reasons[MISCHIEF_COUNT] = {
-        "not on this machine", "the hook refused 'mul'", "gave i64 for a result of type i128", "a value is null", "fadd",
-        "only its node's operands", "the very node", "only builds operations", "are of type i64, not i128", "may only read and build"};
+    static const char *const reasons[MISCHIEF_COUNT] = {"not on this machine",
+                                                        "the hook refused 'mul'",
+                                                        "gave i64 for a result of type i128",
+                                                        "a value is null",
+                                                        "fadd",
+                                                        "only its node's operands",
+                                                        "the very node",
+                                                        "only builds operations",
+                                                        "are of type i64, not i128",
+                                                        "may only read and build"};
     lgl_type i128 = lgl_type_int(context, 128);
     lgl_function *f = binary_function(lgl_module_new(context), "f", i128);
-    lgl_value product = lgl_apply(f, LGL_OP_MUL, i128, apply_to_params(f, LGL_OP_ADD, i128), apply_to_params(f, LGL_OP_SUB, i128));
+    lgl_value product =
+        lgl_apply(f, LGL_OP_MUL, i128, apply_to_params(f, LGL_OP_ADD, i128), apply_to_params(f, LGL_OP_SUB, i128));
     struct culprit culprit = {(enum mischief)iteration, lgl_apply(f, LGL_OP_CTPOP, i128, product, 0)};
     return_value(f, culprit.outside);
     lgl_options *options = options_with_carry(LGL_CARRY_NONE);

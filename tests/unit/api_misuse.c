@@ -74,7 +74,11 @@ TEST(a_use_that_its_definition_does_not_dominate_is_refused)
     lgl_function *f = empty_function();
     lgl_block arms[] = {lgl_block_new(f, NULL, 0), lgl_block_new(f, NULL, 0)};
     lgl_value condition = lgl_block_param(f, 0, 0);
-    lgl_build(f, &(lgl_operation){.op = LGL_OP_BR_IF, .operands = &condition, .operand_count = 1, .successors = arms, .successor_count = 2}, NULL);
+    lgl_build(
+        f,
+        &(lgl_operation){
+            .op = LGL_OP_BR_IF, .operands = &condition, .operand_count = 1, .successors = arms, .successor_count = 2},
+        NULL);
     lgl_block_enter(f, arms[0]);
     lgl_value sum = apply_to_params(f, LGL_OP_ADD, i32());
     return_value(f, sum);
@@ -129,7 +133,8 @@ TEST(what_belongs_to_another_context_is_refused)
     ASSERT_REFUSED(lgl_legalize(f, options_for(other, "avr")) != LGL_OK, "another context");
     ASSERT_REFUSED(lgl_legalize(f, NULL) != LGL_OK, "null");
     ASSERT_OK(lgl_legalize(f, options_for(context, "avr")));
-    ASSERT_REFUSED(!lgl_function_new(lgl_module_new(context), "g", lgl_signature_new(other, NULL, 0, NULL, 0)), "does not belong");
+    ASSERT_REFUSED(!lgl_function_new(lgl_module_new(context), "g", lgl_signature_new(other, NULL, 0, NULL, 0)),
+                   "does not belong");
     ASSERT_REFUSED(!lgl_constant(empty_function(), lgl_type_int(other, 32), 0), "does not belong");
     lgl_context_free(other);
 }
@@ -154,7 +159,8 @@ TEST(a_replacement_that_would_break_the_graph_is_refused)
 {
     lgl_function *f = empty_function();
     lgl_value to = iteration ? apply_to_params(f, LGL_OP_ADD, i32()) : lgl_constant(f, lgl_type_int(context, 8), 0);
-    ASSERT_REFUSED(lgl_replace(f, lgl_block_param(f, 0, 0), to) != LGL_OK, iteration ? "depends on it" : "i8 cannot replace i32");
+    ASSERT_REFUSED(lgl_replace(f, lgl_block_param(f, 0, 0), to) != LGL_OK,
+                   iteration ? "depends on it" : "i8 cannot replace i32");
 }
 
 TEST(names_and_settings_are_checked)
@@ -189,27 +195,68 @@ TEST(a_writer_that_fails_is_an_error)
 TEST(a_null_object_fails_every_call)
 {
     size_t count;
-    const lgl_status statuses[] = {
-        lgl_context_status(NULL), lgl_context_report(NULL, LGL_ERROR_LIMIT, ""), lgl_context_set_node_budget(NULL, 1),
-        lgl_module_print(NULL, NULL, NULL), lgl_block_enter(NULL, 0), lgl_build(NULL, NULL, NULL), lgl_function_verify(NULL),
-        lgl_replace(NULL, 0, 0), lgl_listen(NULL, NULL, NULL, NULL), lgl_set_location(NULL, (lgl_location){0}),
-        lgl_debug_value(NULL, NULL, 0, 0), lgl_options_set(NULL, 0, 0), lgl_options_set_hook(NULL, NULL, NULL),
-        lgl_legalize(NULL, NULL), lgl_reproducer(NULL, NULL, NULL, NULL), lgl_lower(NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0),
-        lgl_target_set(NULL, 0, 0), lgl_target_add_legal(NULL, 0), lgl_target_add_lack(NULL, 0, 0),
-        lgl_target_add_routine(NULL, NULL, NULL), lgl_target_add_carrier(NULL, 0, 0, 0)};
-    const void *const pointers[] = {
-        lgl_module_new(NULL), lgl_module_context(NULL), lgl_module_parse(NULL, NULL, NULL, 0), lgl_module_next_routine(NULL),
-        lgl_function_new(NULL, NULL, 0), lgl_function_name(NULL), lgl_read(NULL, 0), lgl_schedule_new(NULL),
-        lgl_schedule_blocks(NULL, &count), lgl_schedule_nodes(NULL, 0, &count), lgl_options_new(NULL), lgl_target_named(NULL, NULL),
-        lgl_target_parse(NULL, NULL, NULL, 0), lgl_target_new(NULL, NULL), lgl_target_copy(NULL), lgl_target_context(NULL)};
-    const uint64_t numbers[] = {
-        lgl_function_signature(NULL), lgl_module_symbol(NULL, 0, NULL), lgl_module_find(NULL, NULL, NULL),
-        lgl_module_relocation(NULL, NULL, 0, NULL), lgl_block_param(NULL, 0, 0), lgl_apply(NULL, 0, 0, 0, 0), lgl_constant(NULL, 0, 0),
-        lgl_value_type(NULL, 0), lgl_value_index(NULL, 0), lgl_function_index_bound(NULL), lgl_function_block_count(NULL),
-        lgl_pin_new(NULL, 0), lgl_pin_parts(NULL, 0, NULL, 0), lgl_split(NULL, 0, 0, NULL, 0), lgl_join(NULL, 0, 0, NULL, 0),
-        lgl_signature_new(NULL, NULL, 0, NULL, 0), lgl_signature_variadic(NULL, 0, 0), lgl_signature_of_type(NULL, 0),
-        lgl_signature_params(NULL, 0, NULL, 0), lgl_signature_results(NULL, 0, NULL, 0), lgl_signature_is_variadic(NULL, 0),
-        lgl_signature_lower(NULL, 0, NULL, NULL), lgl_target_get(NULL, 0), lgl_target_has(NULL, 0, 0), lgl_target_parts(NULL, 0, NULL, 0)};
+    const lgl_status statuses[] = {lgl_context_status(NULL),
+                                   lgl_context_report(NULL, LGL_ERROR_LIMIT, ""),
+                                   lgl_context_set_node_budget(NULL, 1),
+                                   lgl_module_print(NULL, NULL, NULL),
+                                   lgl_block_enter(NULL, 0),
+                                   lgl_build(NULL, NULL, NULL),
+                                   lgl_function_verify(NULL),
+                                   lgl_replace(NULL, 0, 0),
+                                   lgl_listen(NULL, NULL, NULL, NULL),
+                                   lgl_set_location(NULL, (lgl_location){0}),
+                                   lgl_debug_value(NULL, NULL, 0, 0),
+                                   lgl_options_set(NULL, 0, 0),
+                                   lgl_options_set_hook(NULL, NULL, NULL),
+                                   lgl_legalize(NULL, NULL),
+                                   lgl_reproducer(NULL, NULL, NULL, NULL),
+                                   lgl_lower(NULL, NULL, NULL, NULL, NULL, NULL, NULL, 0),
+                                   lgl_target_set(NULL, 0, 0),
+                                   lgl_target_add_legal(NULL, 0),
+                                   lgl_target_add_lack(NULL, 0, 0),
+                                   lgl_target_add_routine(NULL, NULL, NULL),
+                                   lgl_target_add_carrier(NULL, 0, 0, 0)};
+    const void *const pointers[] = {lgl_module_new(NULL),
+                                    lgl_module_context(NULL),
+                                    lgl_module_parse(NULL, NULL, NULL, 0),
+                                    lgl_module_next_routine(NULL),
+                                    lgl_function_new(NULL, NULL, 0),
+                                    lgl_function_name(NULL),
+                                    lgl_read(NULL, 0),
+                                    lgl_schedule_new(NULL),
+                                    lgl_schedule_blocks(NULL, &count),
+                                    lgl_schedule_nodes(NULL, 0, &count),
+                                    lgl_options_new(NULL),
+                                    lgl_target_named(NULL, NULL),
+                                    lgl_target_parse(NULL, NULL, NULL, 0),
+                                    lgl_target_new(NULL, NULL),
+                                    lgl_target_copy(NULL),
+                                    lgl_target_context(NULL)};
+    const uint64_t numbers[] = {lgl_function_signature(NULL),
+                                lgl_module_symbol(NULL, 0, NULL),
+                                lgl_module_find(NULL, NULL, NULL),
+                                lgl_module_relocation(NULL, NULL, 0, NULL),
+                                lgl_block_param(NULL, 0, 0),
+                                lgl_apply(NULL, 0, 0, 0, 0),
+                                lgl_constant(NULL, 0, 0),
+                                lgl_value_type(NULL, 0),
+                                lgl_value_index(NULL, 0),
+                                lgl_function_index_bound(NULL),
+                                lgl_function_block_count(NULL),
+                                lgl_pin_new(NULL, 0),
+                                lgl_pin_parts(NULL, 0, NULL, 0),
+                                lgl_split(NULL, 0, 0, NULL, 0),
+                                lgl_join(NULL, 0, 0, NULL, 0),
+                                lgl_signature_new(NULL, NULL, 0, NULL, 0),
+                                lgl_signature_variadic(NULL, 0, 0),
+                                lgl_signature_of_type(NULL, 0),
+                                lgl_signature_params(NULL, 0, NULL, 0),
+                                lgl_signature_results(NULL, 0, NULL, 0),
+                                lgl_signature_is_variadic(NULL, 0),
+                                lgl_signature_lower(NULL, 0, NULL, NULL),
+                                lgl_target_get(NULL, 0),
+                                lgl_target_has(NULL, 0, 0),
+                                lgl_target_parts(NULL, 0, NULL, 0)};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         ck_assert_int_eq(statuses[i], LGL_ERROR_INVALID);
     for (size_t i = 0; i < COUNT_OF(pointers); i++)

@@ -34,14 +34,16 @@ static lgl_options *plain_options(lgl_context *owner)
 {
     lgl_target *target = lgl_target_new(owner, "plain");
     lgl_type i64 = target ? lgl_type_int(owner, 64) : 0;
-    bool is_described = lgl_target_add_legal(target, i64) == LGL_OK && lgl_target_add_lack(target, LGL_OP_CTLZ, 0) == LGL_OK &&
+    bool is_described = lgl_target_add_legal(target, i64) == LGL_OK &&
+                        lgl_target_add_lack(target, LGL_OP_CTLZ, 0) == LGL_OK &&
                         lgl_target_add_routine(target, "memcpy", NULL) == LGL_OK;
     return is_described ? lgl_options_new(target) : NULL;
 }
 
 static bool load_targets(lgl_context *owner)
 {
-    return lgl_options_new(lgl_target_parse(owner, "toy.td", target_text, strlen(target_text))) && lgl_target_named(owner, "avr");
+    return lgl_options_new(lgl_target_parse(owner, "toy.td", target_text, strlen(target_text))) &&
+           lgl_target_named(owner, "avr");
 }
 
 static bool parse_legalize_and_print(lgl_context *owner)
@@ -114,7 +116,8 @@ static bool build_legalize_and_walk(lgl_context *owner)
     lgl_type i128 = lgl_type_int(owner, 128);
     lgl_value parts[2] = {0};
     lgl_operation count = {.op = LGL_OP_CTLZ, .operand_count = 1, .types = &i128, .result_count = 1};
-    return lgl_lower(module, options, &count, &(lgl_input){i128, parts, NULL, 2}, emit_nothing, NULL, parts, 2) == LGL_OK;
+    return lgl_lower(module, options, &count, &(lgl_input){i128, parts, NULL, 2}, emit_nothing, NULL, parts, 2) ==
+           LGL_OK;
 }
 
 TEST(each_failed_allocation_is_a_status_and_leaks_nothing)
@@ -127,7 +130,8 @@ TEST(each_failed_allocation_is_a_status_and_leaks_nothing)
         bool has_failed = heap.requests >= failing;
         ck_assert_msg(succeeded != has_failed, "request %zu: %s", failing, lgl_context_message(owner));
         if (owner && has_failed) {
-            ck_assert_msg(lgl_context_status(owner) == LGL_ERROR_MEMORY, "request %zu: %s", failing, lgl_context_message(owner));
+            ck_assert_msg(lgl_context_status(owner) == LGL_ERROR_MEMORY, "request %zu: %s", failing,
+                          lgl_context_message(owner));
             ck_assert_msg(jobs[iteration](owner), "after request %zu: %s", failing, lgl_context_message(owner));
         }
         lgl_context_free(owner);
@@ -152,9 +156,11 @@ TEST(running_out_while_legalizing_leaves_the_other_function_usable)
         has_failed = lgl_legalize(first, options) != LGL_OK;
         heap.failing_request = 0;
         lgl_function_free(first);
-        ck_assert_msg(lgl_legalize(second, options) == LGL_OK && walk(second), "request %zu: %s", failing, lgl_context_message(owner));
+        ck_assert_msg(lgl_legalize(second, options) == LGL_OK && walk(second), "request %zu: %s", failing,
+                      lgl_context_message(owner));
         ck_assert_msg(walk(lgl_module_next_routine(module)), "request %zu leaves no routine", failing);
-        ck_assert_msg(lgl_module_print(module, discard, NULL) == LGL_OK, "request %zu: %s", failing, lgl_context_message(owner));
+        ck_assert_msg(lgl_module_print(module, discard, NULL) == LGL_OK, "request %zu: %s", failing,
+                      lgl_context_message(owner));
         lgl_context_free(owner);
         ck_assert_uint_eq(heap.live_bytes, 0);
     }
