@@ -1,0 +1,2 @@
+EXTRA_DIST += docs/command.md
+EXTRA_DIST += docs/examples/fibonacci.ll
