@@ -33,3 +33,4 @@ check_PROGRAMS += tests/unit/verifier
 check_PROGRAMS += tests/unit/graph
 check_PROGRAMS += tests/unit/fold
 check_PROGRAMS += tests/unit/memory
+check_PROGRAMS += tests/unit/types

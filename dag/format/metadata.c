@@ -9,8 +9,14 @@
 #define EXPRESSION_START "!DIExpression("
 
 /* The second argument of DW_OP_LLVM_convert, by number. */
-static const char *const encodings[] = {NULL,           "DW_ATE_address", "DW_ATE_boolean",     "DW_ATE_complex_float",
-                                        "DW_ATE_float", "DW_ATE_signed",  "DW_ATE_signed_char", "DW_ATE_unsigned",
+static const char *const encodings[] = {NULL,
+                                        "DW_ATE_address",
+                                        "DW_ATE_boolean",
+                                        "DW_ATE_complex_float",
+                                        "DW_ATE_float",
+                                        "DW_ATE_signed",
+                                        "DW_ATE_signed_char",
+                                        "DW_ATE_unsigned",
                                         "DW_ATE_unsigned_char"};
 
 static const char *copy_span(struct lexer *lexer, const char *start, size_t length)
@@ -115,7 +121,7 @@ static uint64_t expect_argument(struct lexer *lexer)
     return encoding >= 0 ? (uint64_t)encoding : expect_number(lexer, UINT64_MAX);
 }
 
-static void expect_fragment(struct lexer *lexer, struct debug_use *use)
+void expect_fragment(struct lexer *lexer, struct debug_use *use)
 {
     const char *place = lexer->cursor;
     use->offset = expect_argument(lexer);

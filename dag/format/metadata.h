@@ -18,6 +18,8 @@ typedef void field_reader(void *user, struct lexer *lexer, struct debug_field *f
 struct debug_entry expect_entry(struct lexer *lexer, field_reader *read_other, void *user);
 /* Stops, with false, at an operation that is not known. The words are in the scratch arena. */
 bool accept_expression(struct lexer *lexer, struct debug_use *use);
+/* What follows the word DW_OP_LLVM_fragment, to the end of the expression. */
+void expect_fragment(struct lexer *lexer, struct debug_use *use);
 void print_expression(struct text *text, const struct debug_use *use);
 
 /* Entries are numbered as they are mentioned. Twins get one number if type_merge_twins came first. */

@@ -2,6 +2,7 @@
 #include "dag/format/parse.h"
 
 #include "dag/format.h"
+#include "dag/format/debug.h"
 #include "dag/verify.h"
 
 #include <inttypes.h>
@@ -132,7 +133,7 @@ static bool accept_attribute(struct parser *p, struct symbol *symbol)
     else if (symbol->kind == SYMBOL_FUNCTION && accept_word(lexer, "was"))
         symbol->source_signature = expect_signature(lexer, &(struct written_params){0});
     else
-        return false;
+        return accept_symbol_debug(lexer, p->module, symbol);
     return true;
 }
 
@@ -233,7 +234,7 @@ static void parse_statement(struct parser *p)
     if (accept_one_of(&p->lexer, symbol_kind_words) >= 0)
         parse_symbol(p);
     else if (!accept_setting(p, "triple", &module->triple) && !accept_setting(p, "cpu", &module->cpu) &&
-             !accept_setting(p, "layout", &module->data_layout) &&
+             !accept_setting(p, "layout", &module->data_layout) && !accept_debug_entry(&p->lexer, module) &&
              !(p->extension && p->extension->read_statement(p->extension->user, &p->lexer, module)))
         fail_expecting(&p->lexer, "a statement, such as 'function' or 'data'");
     expect_line_end(&p->lexer);
@@ -258,6 +259,7 @@ static void parse_file(struct parser *p)
     declare_symbols(p);
     while (next_statement(&p->lexer))
         parse_statement(p);
+    finish_debug_entries(&p->lexer, p->module);
     for (uint32_t i = 0; i < p->symbol_places.count; i++)
         verify_symbol_at(p, i + 1);
     const struct symbol *alias = find_alias_cycle(p->module);

@@ -2,6 +2,7 @@
 #include "dag/format/print.h"
 
 #include "dag/format.h"
+#include "dag/format/debug.h"
 
 #include <inttypes.h>
 
@@ -98,6 +99,7 @@ void print_symbol(struct text *text, lgl_module *module, const struct symbol *sy
     if (is_function)
         print_signature(text, symbol->signature, has_body);
     print_attributes(text, module, symbol, has_body);
+    print_symbol_debug(text, module, symbol);
     if (has_body) {
         text_add(text, is_function ? " {\n" : " {");
         if (is_function)
@@ -126,6 +128,7 @@ static void print_setting(struct text *text, const char *word, const char *setti
 void print_module_contents(struct text *text, lgl_module *module)
 {
     struct arena *scratch = &text->context->scratch;
+    start_debug_numbers(module);
     print_setting(text, "triple", module->triple);
     print_setting(text, "cpu", module->cpu);
     print_setting(text, "layout", module->data_layout);
@@ -141,6 +144,7 @@ void print_module_contents(struct text *text, lgl_module *module)
         if (text->bytes.items == bytes)
             arena_release(text->context, scratch, mark);
     }
+    print_debug_entries(text, module);
 }
 
 void print_module(struct text *text, lgl_module *module)

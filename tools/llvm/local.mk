@@ -38,4 +38,9 @@ libtools_la_SOURCES += tools/llvm/write/symbol.c
 libtools_la_SOURCES += tools/llvm/write/values.c
 libtools_la_SOURCES += tools/llvm/write/vector.c
 libtools_la_SOURCES += tools/llvm/write/writer.h
+libtools_la_SOURCES += tools/llvm/debug.h
+libtools_la_SOURCES += tools/llvm/debug_homes.c
+libtools_la_SOURCES += tools/llvm/debug_metadata.c
+libtools_la_SOURCES += tools/llvm/read/debug.c
+libtools_la_SOURCES += tools/llvm/write/debug.c
 endif

@@ -42,6 +42,7 @@ static void destroy_bridge(lgl_context *context, struct owned *owned)
     struct bridge *bridge = (struct bridge *)owned;
     LLVMDisposeTargetData(bridge->layout);
     LLVMDisposeBuilder(bridge->builder);
+    LLVMDisposeDIBuilder(bridge->debug_builder);
     LLVMContextDispose(bridge->llvm);
     LLVMDisposeMemoryBuffer(bridge->input);
     arena_free(context, &bridge->function_arena);
@@ -60,6 +61,7 @@ struct bridge *bridge_new(lgl_context *context)
     bridge->module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
     bridge->builder = LLVMCreateBuilderInContext(bridge->llvm);
     bridge->shapes = bridge->sizes = bridge->symbols = bridge->dso_locals = map_new(context, &bridge->arena);
+    bridge->debug_nodes.index.arena = bridge->debug_entries.index.arena = &bridge->arena;
     for (unsigned i = 0; i < PARAM_FLAG_ATTRIBUTES; i++)
         bridge->flag_attributes[i] = attribute_kind(flag_names[i]);
     return bridge;

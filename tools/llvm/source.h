@@ -37,6 +37,9 @@ struct bridge {
     struct map dso_locals;
     bool knows_dso_locals;
     VECTOR(struct source_symbol) sources; /* symbol n is at n - 1 */
+
+    struct numbering debug_nodes, debug_entries; /* a metadata node and its entry have the same number */
+    LLVMDIBuilderRef debug_builder;              /* or NULL */
 };
 
 /* With an empty module. */

@@ -1,6 +1,8 @@
 /* A function's blocks and the ways between them. Phis become parameters, and unreachable blocks are dropped. */
 #include "tools/llvm/read/reader.h"
 
+#include <llvm-c/DebugInfo.h>
+
 struct incoming {
     LLVMValueRef phi, v;
     struct incoming *next;
@@ -161,9 +163,8 @@ static enum op read_terminator(struct reader *r, LLVMValueRef terminator, value_
 static void read_instruction(struct reader *r, const struct source_block *block, LLVMValueRef instruction)
 {
     r->instruction = instruction;
-    r->b.location = location_new(r->b.f, (struct location){.line = LLVMGetDebugLocLine(instruction),
-                                                           .column = LLVMGetDebugLocColumn(instruction),
-                                                           .origin = instruction});
+    read_debug_records(r, instruction);
+    r->b.location = read_location(r, LLVMInstructionGetDebugLoc(instruction), instruction);
     if (LLVMGetNextInstruction(instruction)) {
         bind_values(r, instruction, read_operation(r, instruction, LLVMGetInstructionOpcode(instruction)));
         return;
@@ -195,5 +196,6 @@ void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbo
     for (uint32_t i = 0; i < blocks.count; i++)
         read_block(r, blocks.items[i]);
     r->instruction = NULL;
+    drop_undominated_debug_values(r);
     arena_release(r->context, &r->bridge->function_arena, mark);
 }

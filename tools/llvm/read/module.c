@@ -1,4 +1,5 @@
 /* A module's symbols, and the order in which the reader goes through them. */
+#include "tools/llvm/debug.h"
 #include "tools/llvm/read/reader.h"
 
 #include <string.h>
@@ -180,7 +181,9 @@ lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole)
     struct reader r = {.bridge = bridge, .context = context, .module = module, .target = target, .whole = whole};
     bridge->symbols = r.intrinsics = r.blocks = map_new(context, &bridge->arena);
     bridge->sources.count = 0;
+    r.variable_homes = find_variable_homes(bridge);
     declare_all(&r);
+    for_each_symbol(&r, read_symbol_debug);
     for_each_symbol(&r, read_code);
     if (whole) {
         for_each_symbol(&r, read_data);

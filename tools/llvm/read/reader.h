@@ -20,9 +20,10 @@ struct reader {
     lgl_module *module;
     lgl_target *target; /* or NULL */
     bool whole;
-    struct map intrinsics; /* by callee */
-    struct map blocks;     /* by LLVM block, for all functions so far */
-    unsigned depth;        /* of constants within constants */
+    struct map intrinsics;     /* by callee */
+    struct map blocks;         /* by LLVM block, for all functions so far */
+    struct map variable_homes; /* by debug record */
+    unsigned depth;            /* of constants within constants */
 
     LLVMValueRef function, instruction; /* being read */
     builder b;
@@ -83,6 +84,15 @@ uint64_t immediate_argument(LLVMValueRef call, unsigned index);
 struct values read_foreign(struct reader *r, LLVMValueRef instruction);
 value read_foreign_constant(struct reader *r, LLVMValueRef constant);
 void read_bundles(struct reader *r, LLVMValueRef call);
+
+/* debug.c */
+void read_symbol_debug(struct reader *r, LLVMValueRef global, struct symbol *symbol);
+/* A new location. The DILocation and the origin may be NULL. */
+uint32_t read_location(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin);
+/* The records that come just before an instruction. */
+void read_debug_records(struct reader *r, LLVMValueRef instruction);
+/* LLVM lets a record name a value that does not dominate it. The graph does not. */
+void drop_undominated_debug_values(struct reader *r);
 
 /* data.c */
 void read_contents(struct reader *r, LLVMValueRef global, struct symbol *symbol);

@@ -32,8 +32,8 @@ static void write_node(struct writer *w, node_id node)
     case OP_ENTRY:
     case OP_PARAMS:
     case OP_JOIN:
-    case OP_PIN:
-    case OP_DEBUG_VALUE: break;
+    case OP_PIN: break;
+    case OP_DEBUG_VALUE: write_debug_value(w, node); break;
     case OP_CALL:
     case OP_INVOKE:
     case OP_TAIL_CALL: write_call(w, node); break;

@@ -15,7 +15,8 @@ void set_location(struct writer *w, uint32_t location)
         return;
     w->location = location;
     w->origin = LLVMIsAInstruction(origin_at(w, location));
-    LLVMSetCurrentDebugLocation2(w->builder, w->origin ? LLVMInstructionGetDebugLoc(w->origin) : NULL);
+    LLVMSetCurrentDebugLocation2(w->builder,
+                                 w->origin ? LLVMInstructionGetDebugLoc(w->origin) : written_location(w, location));
 }
 
 static bool is_among(struct writer *w, unsigned kind, const char *const *names)

@@ -1,5 +1,6 @@
 /* Writing a module. New bodies grow beside the source's, from which they take what the graph does not hold; the old
  * ones go at the end, when nothing can ask for them any more. */
+#include "tools/llvm/debug.h"
 #include "tools/llvm/write/writer.h"
 
 #include <llvm-c/Analysis.h>
@@ -168,6 +169,10 @@ const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *
                        .bodies = SCRATCH_ZEROED(context, LLVMBasicBlockRef *, module->symbols.count + 1)};
     w.builder = w.bridge->builder;
     for_each_symbol(&w, declare);
+    if (!bridge) {
+        export_metadata(w.bridge, module);
+        for_each_symbol(&w, write_symbol_debug);
+    }
     for_each_symbol(&w, define);
     for_each_symbol(&w, retire_body);
     for_each_symbol(&w, retire_function);

@@ -132,6 +132,12 @@ void inherit_call_metadata(struct writer *w, LLVMValueRef call);
 LLVMValueRef insert_copy(struct writer *w, LLVMValueRef instruction);
 unsigned metadata_kind(struct writer *w, const char *name);
 
+/* debug.c */
+void write_symbol_debug(struct writer *w, const struct symbol *symbol);
+/* NULL if it has no scope in the function. */
+LLVMMetadataRef written_location(struct writer *w, uint32_t number);
+void write_debug_value(struct writer *w, node_id node);
+
 /* symbol.c */
 LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol);
 /* For a function of the source whose signature has changed. The old one stays, without its name. */

@@ -1,0 +1,20 @@
+/* Debug information across the bridge. LLVM's metadata nodes and the graph's entries correspond one to one. */
+#ifndef TOOLS_LLVM_DEBUG_H
+#define TOOLS_LLVM_DEBUG_H
+
+#include "tools/llvm/source.h"
+
+/* debug_metadata.c */
+/* The entry for a node, made with all that it refers to; 0 for NULL. */
+type_id import_metadata(struct bridge *bridge, LLVMMetadataRef node);
+/* For a module that this bridge did not read: makes the nodes for all of its entries. */
+void export_metadata(struct bridge *bridge, lgl_module *module);
+/* The node of an entry that was imported or exported; NULL for 0. */
+LLVMMetadataRef metadata_of(struct bridge *bridge, type_id entry);
+/* Reads a node's text. Nodes that it refers to appear as their addresses. */
+struct lexer metadata_lexer(struct bridge *bridge, LLVMMetadataRef node);
+
+/* debug_homes.c: for each #dbg_assign that introduces a variable's stack slot, the alloca. */
+struct map find_variable_homes(struct bridge *bridge);
+
+#endif

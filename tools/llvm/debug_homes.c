@@ -1,0 +1,81 @@
+/* Which stack slot a variable lives in, under assignment tracking.
+ *
+ * An alloca and the #dbg_assign that introduces its variable carry the same ID. The C API cannot read a record's, and
+ * printing one record costs as much as the whole module. So the module is printed once, and its lines are walked in
+ * step with the records and allocas themselves. */
+#include "tools/llvm/debug.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ASSIGN_LINE "\n    #dbg_assign("
+#define ID_ATTACHMENT ", !DIAssignID !"
+#define EXPRESSION ", !DIExpression("
+
+struct walk {
+    struct bridge *bridge;
+    const char *next_record, *next_attachment; /* in the text, which is NULL until it is needed */
+    struct numbering ids;
+    VECTOR(LLVMValueRef) allocas; /* by number; NULL for an ID that no alloca has had so far */
+    struct map homes;
+};
+
+static const char *move_past(struct walk *walk, const char **cursor, const char *marker)
+{
+    if (!*cursor)
+        walk->next_record = walk->next_attachment =
+            take_string(walk->bridge->context, LLVMPrintModuleToString(walk->bridge->module));
+    for (bool quoted = false; **cursor; ++*cursor) {
+        quoted = **cursor != '\n' && quoted != (**cursor == '"');
+        if (!quoted && **cursor == *marker && !strncmp(*cursor, marker, strlen(marker)))
+            return *cursor += strlen(marker);
+    }
+    return *cursor;
+}
+
+static LLVMValueRef *alloca_with_id(struct walk *walk, const char *digits)
+{
+    uint32_t number = numbering_add(walk->bridge->context, &walk->ids, strtoull(digits, NULL, 10));
+    if (number == walk->allocas.count)
+        SCRATCH_PUSH(walk->bridge->context, walk->allocas, NULL);
+    return &walk->allocas.items[number];
+}
+
+/* The line is #dbg_assign(value, variable, expression, ID, address, the address's expression, location). */
+static void visit_assign(struct walk *walk, LLVMDbgRecordRef record)
+{
+    move_past(walk, &walk->next_record, ASSIGN_LINE);
+    move_past(walk, &walk->next_record, EXPRESSION);
+    LLVMValueRef alloca = *alloca_with_id(walk, move_past(walk, &walk->next_record, "), !"));
+    if (*move_past(walk, &walk->next_record, EXPRESSION) == ')' && alloca)
+        map_add(&walk->homes, record, alloca);
+}
+
+static void visit_instruction(struct walk *walk, LLVMValueRef instruction, unsigned id_kind)
+{
+    for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record; record = LLVMGetNextDbgRecord(record))
+        if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordAssign)
+            visit_assign(walk, record);
+    if (!LLVMGetMetadata(instruction, id_kind))
+        return;
+    const char *digits = move_past(walk, &walk->next_attachment, ID_ATTACHMENT);
+    if (LLVMIsAAllocaInst(instruction))
+        *alloca_with_id(walk, digits) = instruction;
+}
+
+struct map find_variable_homes(struct bridge *bridge)
+{
+    struct arena *scratch = &bridge->context->scratch;
+    struct arena_mark mark = arena_mark(scratch);
+    struct walk walk = {
+        .bridge = bridge, .ids.index.arena = scratch, .homes = map_new(bridge->context, &bridge->arena)};
+    unsigned id_kind = LLVMGetMDKindIDInContext(bridge->llvm, "DIAssignID", strlen("DIAssignID"));
+    if (!LLVMGetNamedMetadataNumOperands(bridge->module, "llvm.dbg.cu"))
+        return walk.homes;
+    for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f))
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(f); block; block = LLVMGetNextBasicBlock(block))
+            for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; i = LLVMGetNextInstruction(i))
+                visit_instruction(&walk, i, id_kind);
+    arena_release(bridge->context, scratch, mark);
+    return walk.homes;
+}
