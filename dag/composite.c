@@ -41,7 +41,8 @@ static uint32_t hash_term(size_t position, uint32_t key)
     return (uint32_t)hash_mix(hash_mix(1, (uint64_t)position << 32 | key), 0);
 }
 
-static bool has_label(const struct composite *composite, enum form form, const void *label, size_t size, size_t count)
+static bool has_label(const struct composite *composite, enum type_form form, const void *label, size_t size,
+                      size_t count)
 {
     return composite->form == form && composite->edge_count == count && composite->label_size == size &&
            (!size || !memcmp(composite->label, label, size));
@@ -54,7 +55,7 @@ bool composites_look_alike(const lgl_context *context, type_id a, type_id b)
            has_label(composite_at(context, b), x->form, x->label, x->label_size, x->edge_count);
 }
 
-static unsigned role_of(enum form form, size_t position)
+static unsigned role_of(enum type_form form, size_t position)
 {
     if (form_is_function(form))
         return position ? ROLE_PARAMETER : ROLE_RESULT;
@@ -63,7 +64,7 @@ static unsigned role_of(enum form form, size_t position)
 
 const char *type_unfit_role(const lgl_context *context, type_id type, unsigned roles)
 {
-    enum form form = type_form(context, type);
+    enum type_form form = type_form(context, type);
     if (type != TYPE_NONE && type != TYPE_CHAIN && type != TYPE_GLUE && !form_is_function(form) && form != FORM_DEBUG)
         return NULL;
     if (roles & ROLE_PARAMETER)

@@ -7,7 +7,7 @@
 
 #include "dag/context.h"
 
-enum form {
+enum type_form {
     FORM_VALUE, /* not a composite: a value type, or void */
     FORM_OPAQUE,
     FORM_POINTER,
@@ -29,7 +29,7 @@ struct edge {
 };
 
 struct composite {
-    enum form form;
+    enum type_form form;
     uint32_t label_size;
     const void *label; /* stays where it is */
     uint32_t first_edge, edge_count;
@@ -48,7 +48,7 @@ struct composite {
 };
 
 struct composite_request {
-    enum form form;
+    enum type_form form;
     const void *label;
     size_t label_size;
     const type_id *elements;
@@ -73,7 +73,7 @@ static inline struct composite *composite_at(const lgl_context *context, type_id
     return &context->types.composites.items[type_at(context, type)->composite];
 }
 
-static inline enum form type_form(const lgl_context *context, type_id type)
+static inline enum type_form type_form(const lgl_context *context, type_id type)
 {
     return type_at(context, type)->kind == KIND_COMPOSITE ? composite_at(context, type)->form : FORM_VALUE;
 }
@@ -93,12 +93,12 @@ static inline uint64_t array_length(const lgl_context *context, type_id array)
     return *(const uint64_t *)composite_at(context, array)->label;
 }
 
-static inline bool form_is_aggregate(enum form form)
+static inline bool form_is_aggregate(enum type_form form)
 {
     return form == FORM_STRUCT || form == FORM_PACKED_STRUCT || form == FORM_ARRAY;
 }
 
-static inline bool form_is_function(enum form form)
+static inline bool form_is_function(enum type_form form)
 {
     return form == FORM_FUNCTION || form == FORM_VARIADIC_FUNCTION;
 }

@@ -24,7 +24,7 @@ static const char *list_elements(lgl_context *context, type_id type, uint32_t fi
 
 static const char *name_to_depth(lgl_context *context, type_id type, unsigned depth)
 {
-    enum form form = type_form(context, type);
+    enum type_form form = type_form(context, type);
     if (form == FORM_VALUE)
         return type_name(context, type);
     if (form == FORM_OPAQUE)

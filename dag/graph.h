@@ -239,6 +239,17 @@ static inline bool node_is_used(const lgl_function *f, node_id node)
     return false;
 }
 
+/* Whether the code uses it: debug values do not count, but for a leaf. */
+static inline bool value_is_needed(const lgl_function *f, value v)
+{
+    if (!f->has_debug_values || node_at(f, v)->block == NO_BLOCK)
+        return node_at(f, v)->first_use;
+    FOR_EACH_USE (f, u, v)
+        if (node_at(f, use_at(f, u)->user)->op != OP_DEBUG_VALUE)
+            return true;
+    return false;
+}
+
 static inline uint32_t word_count(uint32_t bits)
 {
     return (bits + 63) / 64;

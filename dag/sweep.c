@@ -6,16 +6,6 @@ static bool is_root(enum op op)
     return op_is(op, TRAIT_TERMINATOR) || op == OP_ENTRY || op == OP_PARAMS || op == OP_PIN || op == OP_DEBUG_VALUE;
 }
 
-static inline bool is_needed(const lgl_function *f, value v)
-{
-    if (!f->has_debug_values || node_at(f, v)->block == NO_BLOCK)
-        return node_at(f, v)->first_use;
-    FOR_EACH_USE (f, u, v)
-        if (node_at(f, use_at(f, u)->user)->op != OP_DEBUG_VALUE)
-            return true;
-    return false;
-}
-
 static bool is_plain_load(const struct node *node)
 {
     union access access = {.detail = node->detail};
@@ -25,12 +15,12 @@ static bool is_plain_load(const struct node *node)
 static inline bool is_dead(const lgl_function *f, node_id id)
 {
     const struct node *node = node_at(f, id);
-    if (node->op >= OP_COUNT || is_needed(f, id) || is_root(node->op))
+    if (node->op >= OP_COUNT || value_is_needed(f, id) || is_root(node->op))
         return false;
     if (is_plain_load(node))
         return true;
     for (value v = node->next_result; v; v = node_at(f, v)->next_result)
-        if (is_needed(f, v))
+        if (value_is_needed(f, v))
             return false;
     return true;
 }

@@ -42,7 +42,7 @@ type_id type_from_handle(lgl_context *context, lgl_type handle)
 type_id value_type_from_handle(lgl_context *context, lgl_type handle)
 {
     type_id type = type_from_handle(context, handle);
-    enum form form = type_form(context, type);
+    enum type_form form = type_form(context, type);
     if (form == FORM_POINTER)
         return TYPE_PTR;
     if (form != FORM_VALUE || type == TYPE_NONE)
@@ -70,7 +70,7 @@ static type_id make_simple(lgl_context *context, lgl_type_kind kind)
 }
 
 /* `first`, if it is not NULL, goes ahead of the list. */
-static type_id make_list(lgl_context *context, enum form form, const lgl_type *first, const lgl_type *list,
+static type_id make_list(lgl_context *context, enum type_form form, const lgl_type *first, const lgl_type *list,
                          size_t count)
 {
     if (count && !list)
@@ -165,7 +165,7 @@ bool lgl_type_equal(lgl_context *context, lgl_type a, lgl_type b)
 
 static lgl_type_kind kind_of(const lgl_context *context, type_id type)
 {
-    enum form form = type_form(context, type);
+    enum type_form form = type_form(context, type);
     const struct type *value = type_at(context, type);
     if (form_is_function(form))
         return LGL_TYPE_FUNCTION;
@@ -194,7 +194,7 @@ static uint64_t count_elements(const lgl_context *context, type_id type)
 
 type_id type_checked_element(lgl_context *context, type_id type, uint64_t index)
 {
-    enum form form = type_form(context, type);
+    enum type_form form = type_form(context, type);
     /* Even an empty array has an element type. */
     if (index >= count_elements(context, type) && (index || form != FORM_ARRAY))
         fail(context, LGL_ERROR_INVALID, "%s has no element %" PRIu64, type_name(context, type), index);

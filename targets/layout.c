@@ -144,7 +144,7 @@ static struct measure measure(struct measurer *m, type_id type, uint32_t depth)
 static void add_fields(struct measurer *m, type_id type, uint64_t offset)
 {
     lgl_context *context = m->context;
-    enum form form = type_form(context, type);
+    enum type_form form = type_form(context, type);
     if (!form_is_aggregate(form)) {
         SCRATCH_PUSH(context, m->fields, (struct field){as_value(context, type), offset});
     } else if (!measure(m, type, 0).values) {
@@ -213,7 +213,7 @@ signature_id target_flatten_function(lgl_target *target, type_id function)
 static uint64_t offset_of(lgl_target *target, type_id type, uint64_t index)
 {
     struct measurer m = measurer_for(target);
-    enum form form = type_form(m.context, type);
+    enum type_form form = type_form(m.context, type);
     measure(&m, type, 0);
     if (!form_is_aggregate(form))
         fail(m.context, LGL_ERROR_INVALID, "%s is not a struct or an array", type_name(m.context, type));

@@ -95,7 +95,7 @@ static void write_carry(struct writer *w, node_id node)
 {
     const struct node *n = node_at(w->f, node);
     bool adds = n->op == OP_ADDC || n->op == OP_ADDE || n->op == OP_ADD_CARRY;
-    bool carries_out = node_at(w->f, n->next_result)->first_use;
+    bool carries_out = value_is_needed(w->f, n->next_result);
     LLVMTypeRef type = written_type(w, node);
     LLVMValueRef first = NULL;
     LLVMValueRef second = NULL;

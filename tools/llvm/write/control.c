@@ -79,7 +79,7 @@ static bool is_last_in_block(struct writer *w, node_id invoke)
     FOR_EACH_RESULT (w->f, v, invoke)
         FOR_EACH_USE (w->f, u, v) {
             const struct node *user = node_at(w->f, use_at(w->f, u)->user);
-            if (user->block == w->block && !op_is(user->op, TRAIT_TERMINATOR))
+            if (user->block == w->block && !op_is(user->op, TRAIT_TERMINATOR) && user->op != OP_DEBUG_VALUE)
                 return false;
         }
     return true;

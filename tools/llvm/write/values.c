@@ -134,7 +134,7 @@ value unpack(struct writer *w, LLVMValueRef whole, value first)
         return node_at(w->f, first)->next_result;
     }
     for (unsigned i = 0; i < member_count(type); i++) {
-        if (is_aggregate(member_type(type, i)) || node_at(w->f, first)->first_use)
+        if (is_aggregate(member_type(type, i)) || value_is_needed(w->f, first))
             first = unpack(w, LLVMBuildExtractValue(w->builder, whole, i, ""), first);
         else
             first = node_at(w->f, first)->next_result;
