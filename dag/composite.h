@@ -5,7 +5,7 @@
 #ifndef DAG_COMPOSITE_H
 #define DAG_COMPOSITE_H
 
-#include "dag/context.h"
+#include "dag/refine.h"
 
 enum type_form {
     FORM_VALUE, /* not a composite: a value type, or void */
@@ -57,15 +57,6 @@ struct composite_request {
 
 /* The composite with this label and these elements, made if need be. Fails if an element is unfit for its role. */
 type_id type_composite(lgl_context *context, const struct composite_request *request);
-type_id type_opaque(lgl_context *context);
-/* See lgl_type_refine. `opaque` is the placeholder's own id, not what type_find gives. */
-void type_refine(lgl_context *context, type_id opaque, type_id definition);
-
-type_id type_find(lgl_context *context, type_id type);
-/* Whether the infinite unfoldings are equal. If so, the two are merged. Never fails. */
-bool type_equal(lgl_context *context, type_id a, type_id b);
-/* After this, and until the next refinement, types are equal only if type_find gives them one id. */
-void type_merge_twins(lgl_context *context);
 
 /* The queries take ids that type_find gave, and give such ids. */
 static inline struct composite *composite_at(const lgl_context *context, type_id type)

@@ -73,3 +73,4 @@ libcore_la_SOURCES += dag/format/parse_make.c
 libcore_la_SOURCES += dag/format/print.c
 libcore_la_SOURCES += dag/format/print.h
 libcore_la_SOURCES += dag/format/print_body.c
+libcore_la_SOURCES += dag/refine.h

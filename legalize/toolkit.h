@@ -6,12 +6,12 @@
 #include <legalize/legalize.h>
 
 #include "dag/build.h"
-#include "dag/composite.h"
 #include "dag/debug.h"
 #include "dag/format.h"
 #include "dag/format/lexer.h"
 #include "dag/format/metadata.h"
 #include "dag/order.h"
+#include "dag/refine.h"
 #include "dag/text.h"
 #include "dag/verify.h"
 #include "legalize/options.h"

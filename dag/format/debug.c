@@ -2,8 +2,8 @@
  * placeholder, which the definition refines. What a mention asks of the entry is checked at the end of the text. */
 #include "dag/format/debug.h"
 
-#include "dag/composite.h"
 #include "dag/format/metadata.h"
+#include "dag/refine.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Reading and printing debug entries and expressions. */
 #include "dag/format/metadata.h"
 
-#include "dag/composite.h"
+#include "dag/refine.h"
 
 #include <string.h>
 
