@@ -9,6 +9,7 @@ AC_PROG_CC
 AM_PROG_AR
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LT_INIT([pic-only])
+AC_SUBST([enable_static])
 PKG_PROG_PKG_CONFIG
 
 AC_ARG_ENABLE([checking],

@@ -1,2 +1,3 @@
 EXTRA_DIST += docs/command.md
 EXTRA_DIST += docs/examples/fibonacci.ll
+include docs/embedding.mk

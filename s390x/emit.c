@@ -1,6 +1,8 @@
 /* Writing a function: the table of all the operations that the backend knows, and the walk over the steps. */
 #include "s390x/backend.h"
 
+#include <string.h>
+
 /* Which operand an emitter has read for the last time when it first writes its result. */
 enum overwrites { NONE, FIRST, SECOND, THIRD };
 
@@ -15,10 +17,37 @@ static void refuse_exception(backend *b, const struct node *node)
             lgl_op_name(node->operation->op));
 }
 
-static void refuse_foreign(backend *b, const struct node *node)
+/* The LLVM intrinsics that reach a backend as foreign operations, but ask nothing new of it. */
+static const struct {
+    const char *prefix;
+    emitter *emit;
+} intrinsics[] = {
+    {"llvm.lifetime.", emit_nothing},
+    {"llvm.invariant.", emit_nothing},
+    {"llvm.experimental.noalias.scope.decl", emit_nothing},
+    {"llvm.prefetch", emit_nothing},
+    {"llvm.sideeffect", emit_nothing},
+    {"llvm.var.annotation", emit_nothing},
+    {"llvm.launder.invariant.group", emit_copy},
+    {"llvm.strip.invariant.group", emit_copy},
+    {"llvm.arithmetic.fence", emit_copy},
+    {"llvm.debugtrap", emit_trap},
+    {"llvm.ubsantrap", emit_trap},
+};
+
+static void emit_foreign(backend *b, const struct node *node)
 {
-    give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit the foreign operation '%s'",
-            node->operation->name);
+    const lgl_operation *operation = node->operation;
+    bool can_copy = operation->operand_count == 1 && operation->result_count == 1 && node->in[0]->kind == node->out->kind;
+    for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
+        if (!strncmp(operation->name, intrinsics[i].prefix, strlen(intrinsics[i].prefix)) &&
+            (intrinsics[i].emit != emit_copy || can_copy)) {
+            intrinsics[i].emit(b, node);
+            return;
+        }
+    if (!strcmp(operation->name, "asm"))
+        give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit inline assembly");
+    give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit the foreign operation '%s'", operation->name);
 }
 
 static const struct row {
@@ -29,8 +58,8 @@ static const struct row {
     [LGL_OP_ENTRY] = {emit_nothing, NONE},
     [LGL_OP_PARAMS] = {emit_nothing, NONE},
     [LGL_OP_JOIN] = {emit_nothing, NONE},
-    [LGL_OP_FOREIGN] = {refuse_foreign, NONE},
-    [LGL_OP_FOREIGN_PURE] = {refuse_foreign, NONE},
+    [LGL_OP_FOREIGN] = {emit_foreign, NONE},
+    [LGL_OP_FOREIGN_PURE] = {emit_foreign, NONE},
 
     [LGL_OP_BR] = {emit_br, NONE},
     [LGL_OP_BR_IF] = {emit_br_if, NONE},

@@ -2,12 +2,8 @@
 #include "s390x/backend.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { BYTES_A_LINE = 32, FUNCTION_ALIGN = 8, LARL_ALIGN = 2 };
-
-/* LLVM's lists of constructors and destructors hold a priority, a function and a key for each. */
-enum { STRUCTOR_SIZE = 24, STRUCTOR_FUNCTION = 8 };
 
 static lgl_relocation relocation_of(backend *b, const lgl_symbol *symbol, size_t index)
 {
@@ -94,36 +90,8 @@ static void put_definition(backend *b, const lgl_symbol *symbol, const char *nam
     put(b, ".size\t%s,.-%s", name, name);
 }
 
-static void put_structors(backend *b, const lgl_symbol *list, const char *section)
-{
-    for (size_t i = 0; i < list->relocation_count; i++) {
-        lgl_relocation function = relocation_of(b, list, i);
-        if (function.offset % STRUCTOR_SIZE != STRUCTOR_FUNCTION)
-            continue;
-        uint32_t priority = 0;
-        for (size_t byte = 0; list->bytes && byte < sizeof priority; byte++)
-            priority = priority << 8 | list->bytes[function.offset - STRUCTOR_FUNCTION + byte];
-        put(b, ".section\t%s.%05u,\"aw\"", section, priority);
-        put(b, ".balign\t%d", WORD);
-        put(b, ".8byte\t%s", expression_of(b, function));
-    }
-}
-
-/* Names that start with "llvm." are notes to the compiler, and never symbols. */
-static void put_note(backend *b, const lgl_symbol *note)
-{
-    if (!strcmp(note->name, "llvm.global_ctors"))
-        put_structors(b, note, ".init_array");
-    else if (!strcmp(note->name, "llvm.global_dtors"))
-        put_structors(b, note, ".fini_array");
-}
-
 static void put_symbol(backend *b, const lgl_symbol *symbol)
 {
-    if (!strncmp(symbol->name, "llvm.", strlen("llvm."))) {
-        put_note(b, symbol);
-        return;
-    }
     const char *name = symbol_name(b, symbol->name);
     put_linkage(b, symbol, name);
     if (!(symbol->flags & LGL_SYMBOL_DEFINED))

@@ -34,3 +34,6 @@ check_PROGRAMS += tests/unit/graph
 check_PROGRAMS += tests/unit/fold
 check_PROGRAMS += tests/unit/memory
 check_PROGRAMS += tests/unit/types
+include tests/compat/local.mk
+TESTS += tests/run/s390x.sh
+EXTRA_DIST += tests/run/s390x.sh tests/s390x/abi.c tests/s390x/corners.ll tests/s390x/glued-load.ll tests/s390x/large.awk

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LIMBS = 8, MOST_VALUES = 1024 };
 
@@ -139,10 +140,10 @@ int main(void)
     run(&machine);
 
     /* The result came back as its parts, the lowest first on this little-endian machine. */
-    printf("fibonacci(186) = 0x");
-    for (size_t i = LIMBS; i-- > 0;)
-        printf("%04x", machine.passed[i]);
-    printf("\n");
+    char digits[4 * LIMBS + 1];
+    for (size_t i = 0; i < LIMBS; i++)
+        snprintf(digits + 4 * i, 5, "%04x", machine.passed[LIMBS - 1 - i]);
+    printf("fibonacci(186) = 0x%s\n", digits);
     lgl_context_free(context);
-    return EXIT_SUCCESS;
+    return strcmp(digits, "fa63c8d9fa216a8fc8a7213b333270f8") ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,0 +1,16 @@
+dist_man3_MANS = docs/legalize.3
+EXTRA_DIST += docs/embedding.md docs/s390x.md
+
+check_PROGRAMS += docs/examples/toy
+docs_examples_toy_LDADD = liblegalize.la
+
+# Builds the example as an embedder would, against each of the installed libraries.
+INSTALLED_PKG_CONFIG = PKG_CONFIG_SYSROOT_DIR='$(DESTDIR)' PKG_CONFIG_PATH='$(DESTDIR)$(pkgconfigdir)' $(PKG_CONFIG)
+BUILD_TOY = $(CC) $(CFLAGS) $(srcdir)/docs/examples/toy.c -o installed-toy
+CLEANFILES += installed-toy
+installcheck-local:
+	$(BUILD_TOY) $$($(INSTALLED_PKG_CONFIG) --cflags --libs legalize)
+	LD_LIBRARY_PATH='$(DESTDIR)$(libdir)' ./installed-toy
+	test $(enable_static) = no || { \
+	  $(BUILD_TOY) -Wl,-Bstatic $$($(INSTALLED_PKG_CONFIG) --cflags --libs --static legalize) -Wl,-Bdynamic && \
+	  ./installed-toy; }

@@ -1,0 +1,155 @@
+#!/bin/sh
+# The s390x backend: its output is assembled, linked with GCC's, and run under qemu.
+# shellcheck source=tests/run/command-harness.sh
+. "${srcdir:?}/tests/run/command-harness.sh"
+
+inputs=$srcdir/tests/s390x
+
+# assemble IN OUT [OPTION...]
+assemble() {
+    needs LLVM
+    from=$1 to=$2
+    shift 2
+    legalize --target=s390x --emit=asm "$@" "$from" -o "$to"
+}
+
+# to_llvm IN OUT OPTION...
+to_llvm() {
+    needs LLVM
+    from=$1 to=$2
+    shift 2
+    clang-22 --target=s390x-linux-gnu -march=z10 -ffp-contract=off -S -emit-llvm "$@" "$from" -o "$to"
+}
+
+cross_gcc() {
+    s390x-linux-gnu-gcc -march=z10 -Wa,--fatal-warnings -Wl,--fatal-warnings "$@"
+}
+
+run_statically() {
+    cross_gcc -static "$@" -o program
+    qemu-s390x ./program
+}
+
+compile_the_other_side() {
+    cross_gcc -O2 -ffp-contract=off -fPIE -DOWN=gcc -DOTHER=ours -DWITH_MAIN -c "$inputs/abi.c" -o gcc.o
+}
+
+test_it_calls_and_is_called_by_gcc() {
+    compile_the_other_side
+    for level in -O0 -O2; do
+        to_llvm "$inputs/abi.c" abi.ll $level
+        assemble abi.ll abi.s
+        run_statically abi.s gcc.o
+    done
+}
+
+test_a_shared_library_needs_no_text_relocations() {
+    compile_the_other_side
+    to_llvm "$inputs/abi.c" abi.ll -O2 -fPIC
+    assemble abi.ll abi.s
+    cross_gcc -shared -Wl,-z,text abi.s -o libours.so
+    cross_gcc -pie gcc.o ./libours.so -o program
+    qemu-s390x -L /usr/s390x-linux-gnu ./program
+}
+
+test_what_clang_never_emits_runs_too() {
+    assemble "$inputs/corners.ll" corners.s
+    run_statically corners.s
+}
+
+test_large_frames_switches_and_calls_run() {
+    awk -f "$inputs/large.awk" >large.ll
+    assemble large.ll large.s
+    grep -q 'lgfi.%r14' large.s
+    run_statically large.s
+}
+
+test_a_carry_is_a_glued_run_that_holds_only_the_loads_it_can() {
+    assemble "$inputs/glued-load.ll" glued.s
+    awk '/^\t[a-z]/ { printf "%s ", $1 }' glued.s >mnemonics
+    grep -qE ' algr (lgr )?alcg ' mnemonics || die "$(cat glued.s)"
+}
+
+test_a_search_that_is_blind_to_glue_makes_a_cycle() {
+    needs checking
+    needs LLVM
+    exits 3 legalize --emit=asm --inject=glue-blind "$inputs/glued-load.ll"
+    has err 'makes a cycle'
+}
+
+test_a_loop_keeps_its_values_in_registers() {
+    echo 'long sum(long *p, long n) { long s = 0; while (n--) s += *p++ ^ n; return s; }' >sum.c
+    to_llvm sum.c sum.ll -O1
+    assemble sum.ll sum.s
+    [ "$(grep -c '(%r15)' sum.s)" -eq 2 ] || die "more than the prologue and epilogue touch the frame: $(cat sum.s)"
+}
+
+test_debug_information_adds_lines_and_changes_no_code() {
+    cp "$inputs/abi.c" 'a "b".c'
+    to_llvm 'a "b".c' debug.ll -O2 -g
+    opt-22 -S -strip-debug debug.ll -o plain.ll
+    assemble debug.ll debug.s
+    assemble plain.ll plain.s
+    grep -vE '^.\.(loc|file)\s' debug.s | cmp - plain.s
+    cross_gcc -c debug.s
+    llvm-dwarfdump-22 --debug-line debug.o >lines
+    has lines 'a \"b\".c'
+    line=$(grep -n 'return function(x) + 1' "$inputs/abi.c" | cut -d: -f1)
+    grep -q "^0x[0-9a-f]* *$line " lines
+}
+
+test_the_output_does_not_depend_on_slot_reuse() {
+    to_llvm "$inputs/abi.c" abi.ll -O2
+    assemble abi.ll lifo.s --reuse=lifo
+    assemble abi.ll random.s --reuse=random --seed=7
+    cmp lifo.s random.s
+}
+
+# refuses WORDS [TARGET]: the LLVM IR on standard input.
+refuses() {
+    needs LLVM
+    cat >refused.ll
+    exits 1 legalize --target="${2:-s390x}" --emit=asm refused.ll -o refused.s
+    has err "$1"
+    [ ! -e refused.s ]
+}
+
+test_inline_assembly_is_refused() {
+    refuses 'in @f: the s390x backend cannot emit inline assembly' <<'END'
+define void @f() {
+  call void asm sideeffect "nopr", ""()
+  ret void
+}
+END
+}
+
+test_exceptions_are_refused() {
+    refuses 'cannot emit exceptions' <<'END'
+declare i32 @personality(...)
+define void @f() personality ptr @personality {
+  invoke void @f() to label %done unwind label %pad
+pad:
+  %caught = landingpad { ptr, i32 } cleanup
+  br label %done
+done:
+  ret void
+}
+END
+}
+
+test_a_tail_call_that_needs_r6_is_refused() {
+    refuses 'tail call' <<'END'
+define void @f(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e) {
+  musttail call void @f(i64 %e, i64 %d, i64 %c, i64 %b, i64 %a)
+  ret void
+}
+END
+}
+
+test_another_machine_is_refused() {
+    for target in s390x-z13 x86-64; do
+        refuses 'for a z10 alone' $target </dev/null
+    done
+}
+
+run_tests
