@@ -37,3 +37,16 @@ check_PROGRAMS += tests/unit/types
 include tests/compat/local.mk
 TESTS += tests/run/s390x.sh
 EXTRA_DIST += tests/run/s390x.sh tests/s390x/abi.c tests/s390x/corners.ll tests/s390x/glued-load.ll tests/s390x/large.awk
+
+check_PROGRAMS += tests/unit/evaluator
+tests_unit_evaluator_LDADD = tests/libharness.la $(TOOL_LIBS) $(CHECK_LIBS)
+
+# Random targets and graphs, for the two tests below and for libFuzzer.
+check_LTLIBRARIES += tests/libtrials.la
+tests_libtrials_la_SOURCES = tests/fuzz/dice.h tests/fuzz/graph.c tests/fuzz/machines.c tests/fuzz/machines.h \
+	tests/fuzz/maker.c tests/fuzz/recipe.c tests/fuzz/recipe.h tests/fuzz/trial.c tests/fuzz/trial.h
+check_PROGRAMS += tests/unit/totality
+tests_unit_totality_LDADD = tests/libharness.la tests/libtrials.la $(TOOL_LIBS) $(CHECK_LIBS)
+check_PROGRAMS += tests/unit/random_graphs
+tests_unit_random_graphs_LDADD = $(tests_unit_totality_LDADD)
+EXTRA_DIST += tests/fuzz/graph_fuzzer.c

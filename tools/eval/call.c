@@ -105,7 +105,8 @@ void run_call(struct machine *m, const struct step *step)
     arena_release(m->context, &m->context->scratch, scratch);
 }
 
-/* Variadic arguments. A va_list is known by its address alone: code that reads its fields cannot be run. */
+/* Variadic arguments. A va_list is known by its address alone. An original that reads its fields cannot be run, and
+ * what the legalized form does to them, to skip padding, has no effect. */
 
 static struct argument_list *list_at(struct machine *m, const struct lane *pointer, bool is_new)
 {
@@ -130,6 +131,16 @@ static void take_variadic(struct machine *m, const struct step *step)
     *rest = (struct data){rest->items + 1, rest->count - 1};
 }
 
+static void poison_fields(struct machine *m, const struct lane *list)
+{
+    struct object *object = object_at(m, list->object);
+    if (!object || !object->bytes)
+        return;
+    uint64_t offset = mpz_get_ui(list->bits) - object->address;
+    for (; offset < object->size && object->bytes[offset].state == BYTE_UNSET; offset++)
+        object->bytes[offset].state = LANE_POISON;
+}
+
 void run_variadic(struct machine *m, const struct step *step)
 {
     if (step->op == OP_VA_ARG) {
@@ -140,8 +151,6 @@ void run_variadic(struct machine *m, const struct step *step)
     if (step->op != OP_VA_END)
         rest = step->op == OP_VA_COPY ? list_at(m, step->in[1].lanes, false)->rest : m->frame->variadic;
     list_at(m, step->in->lanes, true)->rest = rest;
-    struct object *object = object_at(m, step->in->lanes->object);
-    uint64_t offset = object ? mpz_get_ui(step->in->lanes->bits) - object->address : 0;
-    for (; object && object->bytes && offset < object->size && object->bytes[offset].state == BYTE_UNSET; offset++)
-        object->bytes[offset].state = LANE_POISON;
+    if (m->side == ORIGINAL)
+        poison_fields(m, step->in->lanes);
 }
