@@ -114,7 +114,7 @@ void write_call(struct writer *w, node_id node)
     LLVMValueRef *leaves = written_operands(w, node, 2, n->operand_count - 2);
     LLVMValueRef *arguments = SCRATCH(w->context, LLVMValueRef, p.count);
     for (unsigned i = 0; i < p.count; i++)
-        arguments[i] = pack(w, p.arguments[i], &leaves);
+        arguments[i] = pack_values(w, p.arguments[i], &leaves);
     LLVMValueRef callee = written_callee(w, node);
     LLVMValueRef call =
         p.is_unchanged ? copy_call(w, &p, callee, arguments) : new_call(w, n->op == OP_INVOKE, &p, callee, arguments);
@@ -127,7 +127,7 @@ void write_call(struct writer *w, node_id node)
     if (n->op == OP_TAIL_CALL)
         return_at_once(w, call);
     else
-        unpack(w, call, node);
+        unpack_values(w, call, node);
 }
 
 /* How many types the filter has that starts at this operand, plus one; or 0. See read_landing_pad. */
@@ -165,5 +165,5 @@ void write_landing_pad(struct writer *w, node_id node)
     add_clauses(w, pad, node);
     if (is_token)
         rename_operand(w, w->origin, pad);
-    unpack(w, pad, node);
+    unpack_values(w, pad, node);
 }

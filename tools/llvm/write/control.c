@@ -96,7 +96,7 @@ void link_invoke(struct writer *w, LLVMValueRef invoke, node_id node)
     feed_phis(w, &edges[1], here);
     if (!goes_straight)
         LLVMPositionBuilderAtEnd(w->builder, normal);
-    unpack(w, invoke, node);
+    unpack_values(w, invoke, node);
     if (goes_straight)
         feed_phis(w, &edges[0], here);
     w->state = goes_straight ? BLOCK_ENDED : BLOCK_AFTER_INVOKE;
@@ -129,10 +129,10 @@ static LLVMValueRef write_exit(struct writer *w, node_id node)
     LLVMValueRef *leaves = written_operands(w, node, 1, count);
     LLVMTypeRef type = LLVMGetReturnType(function_type_of(w->function));
     if (node_at(w->f, node)->op == OP_RESUME)
-        return LLVMBuildResume(w->builder, pack(w, exception_type(w, leaves, count), &leaves));
+        return LLVMBuildResume(w->builder, pack_values(w, exception_type(w, leaves, count), &leaves));
     if (LLVMGetTypeKind(type) == LLVMVoidTypeKind)
         return LLVMBuildRetVoid(w->builder);
-    return LLVMBuildRet(w->builder, pack(w, type, &leaves));
+    return LLVMBuildRet(w->builder, pack_values(w, type, &leaves));
 }
 
 LLVMTypeRef exception_type(struct writer *w, LLVMValueRef *leaves, uint32_t count)

@@ -71,7 +71,7 @@ static void write_by_name(struct writer *w, node_id node, const char *name)
         if (value_type(w->f, v) != TYPE_CHAIN)
             SCRATCH_PUSH(w->context, results, written_type(w, v));
     LLVMTypeRef type = LLVMFunctionType(tuple_type(w, results.items, results.count), types, count, false);
-    unpack(w, call_function(w, import_intrinsic(w, node, name, type), arguments, count), node);
+    unpack_values(w, call_function(w, import_intrinsic(w, node, name, type), arguments, count), node);
 }
 
 static bool has_types(struct writer *w, node_id node, LLVMValueRef call)
@@ -120,7 +120,7 @@ static LLVMValueRef copy_with_operands(struct writer *w, node_id node, LLVMValue
         if (is_intrinsic(x))
             operands[i] = import_intrinsic(w, node, name_of(x), function_type_of(x));
         else
-            operands[i] = is_carried(x) ? pack(w, LLVMTypeOf(x), &leaves) : kept_operand(w, x);
+            operands[i] = is_carried(x) ? pack_values(w, LLVMTypeOf(x), &leaves) : kept_operand(w, x);
     }
     LLVMValueRef copy = insert_copy(w, model);
     for (unsigned i = 0; i < count; i++)
@@ -137,7 +137,7 @@ static void link_outputs(struct writer *w, node_id node, LLVMValueRef callbr)
     LLVMBasicBlockRef meeting = add_block_here(w);
     LLVMPositionBuilderAtEnd(w->builder, meeting);
     LLVMValueRef destination = LLVMBuildPhi(w->builder, LLVMTypeOf(w->function), "");
-    set_value(w, unpack(w, callbr, node), destination);
+    set_value(w, unpack_values(w, callbr, node), destination);
     for (uint32_t i = 0; i < block->successor_count; i++) {
         LLVMBasicBlockRef edge = LLVMInsertBasicBlockInContext(w->bridge->llvm, meeting, "");
         LLVMValueRef address = LLVMBlockAddress(w->function, w->blocks[block->successors[i]]);
@@ -168,7 +168,7 @@ static void write_copy(struct writer *w, node_id node, LLVMValueRef model)
     if (LLVMIsATerminatorInst(copy))
         link_terminator(w, node, copy);
     else
-        unpack(w, copy, node);
+        unpack_values(w, copy, node);
 }
 
 bool is_foreign_invoke(struct writer *w)
@@ -191,7 +191,7 @@ static void note_bundles(struct writer *w, node_id node)
     for (unsigned i = LLVMGetNumArgOperands(w->origin); i < bundle_operands_end(w->origin); i++) {
         LLVMValueRef x = LLVMGetOperand(w->origin, i);
         if (is_carried(x))
-            rename_operand(w, x, pack(w, LLVMTypeOf(x), &leaves));
+            rename_operand(w, x, pack_values(w, LLVMTypeOf(x), &leaves));
     }
 }
 

@@ -12,7 +12,7 @@ static void write_parameters(struct writer *w)
 {
     value next = block_at(w->f, 0)->params;
     for (LLVMValueRef p = LLVMGetFirstParam(w->function); p; p = LLVMGetNextParam(p))
-        next = unpack(w, p, next);
+        next = unpack_values(w, p, next);
 }
 
 static void write_value_node(struct writer *w, node_id node)

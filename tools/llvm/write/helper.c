@@ -133,7 +133,7 @@ static LLVMValueRef split_result(struct writer *w, LLVMValueRef helper, struct p
         LLVMValueRef shifted = LLVMBuildLShr(w->builder, bits, part_place(w, whole, i, passing.count), "");
         parts[i] = LLVMBuildBitCast(w->builder, fit(w, shifted, integer_type(w, bits_of(w, part))), part, "");
     }
-    return pack(w, type, &parts);
+    return pack_values(w, type, &parts);
 }
 
 /* Padding is right for one calling convention only. The helper moves the bits into the routine's true signature, and

@@ -78,7 +78,7 @@ static void set_results(struct writer *w, node_id node, LLVMValueRef call)
         set_value(w, node, LLVMBuildExtractValue(w->builder, call, 0, ""));
         set_truth(w, node_at(w->f, node)->next_result, LLVMBuildExtractValue(w->builder, call, 1, ""), false);
     } else {
-        unpack(w, call, node);
+        unpack_values(w, call, node);
     }
 }
 

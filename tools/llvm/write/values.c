@@ -112,7 +112,7 @@ LLVMTypeRef tuple_type(struct writer *w, LLVMTypeRef *types, unsigned count)
     return count ? types[0] : LLVMVoidTypeInContext(w->bridge->llvm);
 }
 
-LLVMValueRef pack(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves)
+LLVMValueRef pack_values(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves)
 {
     if (!is_aggregate(type))
         return *(*leaves)++;
@@ -120,11 +120,11 @@ LLVMValueRef pack(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves)
         return LLVMConstNull(type);
     LLVMValueRef whole = LLVMGetPoison(type);
     for (unsigned i = 0; i < member_count(type); i++)
-        whole = LLVMBuildInsertValue(w->builder, whole, pack(w, member_type(type, i), leaves), i, "");
+        whole = LLVMBuildInsertValue(w->builder, whole, pack_values(w, member_type(type, i), leaves), i, "");
     return whole;
 }
 
-value unpack(struct writer *w, LLVMValueRef whole, value first)
+value unpack_values(struct writer *w, LLVMValueRef whole, value first)
 {
     LLVMTypeRef type = LLVMTypeOf(whole);
     if (!flatten(w->bridge, type)->count)
@@ -135,7 +135,7 @@ value unpack(struct writer *w, LLVMValueRef whole, value first)
     }
     for (unsigned i = 0; i < member_count(type); i++) {
         if (is_aggregate(member_type(type, i)) || value_is_needed(w->f, first))
-            first = unpack(w, LLVMBuildExtractValue(w->builder, whole, i, ""), first);
+            first = unpack_values(w, LLVMBuildExtractValue(w->builder, whole, i, ""), first);
         else
             first = node_at(w->f, first)->next_result;
     }

@@ -68,9 +68,9 @@ LLVMValueRef splat(struct writer *w, LLVMTypeRef shape, LLVMValueRef scalar);
 /* Void, the one type, or a literal struct. */
 LLVMTypeRef tuple_type(struct writer *w, LLVMTypeRef *types, unsigned count);
 /* Builds a value of any type from the next leaves. */
-LLVMValueRef pack(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves);
+LLVMValueRef pack_values(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves);
 /* Gives the leaves of `whole` to a result and those after it. Returns the next result. */
-value unpack(struct writer *w, LLVMValueRef whole, value first);
+value unpack_values(struct writer *w, LLVMValueRef whole, value first);
 
 /* function.c */
 void write_function(struct writer *w, const struct symbol *symbol);
