@@ -2,3 +2,4 @@ EXTRA_DIST += docs/command.md
 EXTRA_DIST += docs/examples/fibonacci.ll
 include docs/embedding.mk
 EXTRA_DIST += docs/verify.md
+EXTRA_DIST += docs/examples/toy.td

@@ -1,0 +1,275 @@
+/* Reading descriptions: their limits, the targets that they give, and writing those targets back. */
+#include "targets/load.h"
+#include "tests/unit/harness.h"
+
+#include <stdlib.h>
+
+enum { LONG_CHAIN = 100000, DIAMONDS = 60, BUILTIN_COUNT = 8 };
+
+static const char *json_of(const char *description)
+{
+    struct text json = {.context = context};
+    description_write_json(&json, "test.td", description, strlen(description));
+    return text_string(&json);
+}
+
+static lgl_target *target_of(const char *description)
+{
+    return target_from_text(context, "test.td", description, strlen(description));
+}
+
+static lgl_target *toy_with(const char *lets)
+{
+    return target_of(scratch_format(context, "include \"Target.td\"\ndef toy : Target {\n%s }", lets));
+}
+
+static const char *written(const lgl_target *target)
+{
+    struct text text = {.context = context};
+    target_write(&text, target);
+    return text_string(&text);
+}
+
+/* Each field needs the one after it, so the first cannot be resolved until all are. */
+static const char *chain_ending_in(const char *last)
+{
+    struct text text = {.context = context};
+    text_add(&text, "def chain {");
+    for (int i = 0; i <= LONG_CHAIN; i++)
+        text_format(&text, "int f%d;\n", i);
+    for (int i = 0; i < LONG_CHAIN; i++)
+        text_format(&text, "let f%d = !add(f%d, 1);\n", i, i + 1);
+    text_format(&text, "let f%d = %s; }", LONG_CHAIN, last);
+    return text_string(&text);
+}
+
+TEST(a_long_chain_of_fields_resolves)
+{
+    ck_assert(strstr(json_of(chain_ending_in("7")), "\"f0\":100007,"));
+}
+
+TEST(a_long_cycle_is_shown_by_its_ends)
+{
+    ASSERT_FAILS(LGL_ERROR_INVALID, "f10 -> (99980 more) -> f99991", json_of(chain_ending_in("f0")));
+}
+
+/* Declares v1 to v60, each as an expression that uses the one before twice. */
+static const char *doubling(const char *declarator, const char *left, const char *middle, const char *right)
+{
+    struct text text = {.context = context};
+    for (int i = 1; i <= DIAMONDS; i++)
+        text_format(&text, "%s v%d = %s v%d %s v%d %s;", declarator, i, left, i - 1, middle, i - 1, right);
+    return text_string(&text);
+}
+
+TEST(a_shared_value_is_resolved_once)
+{
+    const char *sums = doubling(iteration ? "defvar" : "int", "!add(", ",", ")");
+    const char *json = json_of(scratch_format(context, "class A<int v0> { %s int last = v60; } def a : A<1>;", sums));
+    ck_assert(strstr(json, "\"last\":1152921504606846976"));
+}
+
+TEST(a_value_that_keeps_doubling_is_refused)
+{
+    const char *text = scratch_format(context, "def a { string v0 = \"x\"; %s }", doubling("string", "", "#", ""));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "node budget", json_of(text));
+    ck_assert_uint_lt(context->peak_bytes, 200 << 20);
+}
+
+TEST(a_runaway_foreach_is_refused_before_it_starts)
+{
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "node budget", json_of("foreach i = 0...9223372036854775807 in def;"));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "node budget",
+                 json_of("foreach i = 0...999 in foreach j = 0...999 in foreach k = 0...999 in def;"));
+    ck_assert_uint_lt(context->peak_bytes, 1 << 20);
+}
+
+static const struct nesting {
+    const char *before, *open, *core, *close, *after;
+} nestings[] = {{"defvar x = ", "!add(1, ", "1", ")", ";"},
+                {"defvar x = ", "[", "1", "]", ";"},
+                {"def o; defvar x = ", "(o ", "1", ")", ";"},
+                {"defvar x = ", "1 # ", "1", "", ";"},
+                {"class A { ", "list<", "int", ">", " x; }"},
+                {"", "foreach i = [1] in {", "def;", "}", ""},
+                {"class A { int v; }", "let v = 1 in ", "def : A;", "", ""}};
+
+static const char *nested(struct nesting nesting, int depth)
+{
+    struct text text = {.context = context};
+    text_add(&text, nesting.before);
+    for (int i = 0; i <= 2 * depth; i++)
+        text_add(&text, i < depth ? nesting.open : i == depth ? nesting.core : nesting.close);
+    text_add(&text, nesting.after);
+    return text_string(&text);
+}
+
+TEST(nesting_is_refused_just_past_the_limit)
+{
+    json_of(nested(nestings[iteration], LIMIT_NESTING));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "nesting limit of 1000", json_of(nested(nestings[iteration], LIMIT_NESTING + 1)));
+}
+
+TEST(endless_recursion_meets_the_nesting_limit)
+{
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "nesting limit", json_of("class F<int n> { int v = F<!add(n, 1)>.v; } def : F<0>;"));
+}
+
+TEST(a_class_cannot_inherit_from_itself)
+{
+    ASSERT_FAILS(LGL_ERROR_INVALID, "from itself", json_of("class A; class B : A; class A : B;"));
+}
+
+TEST(a_written_target_reads_back_the_same)
+{
+    lgl_target *target = target_builtin(context, target_builtin_name((size_t)iteration));
+    lgl_target *again = target_of(written(target));
+    ck_assert_str_eq(again->name, target_builtin_name((size_t)iteration));
+    size_t first = offsetof(lgl_target, big_endian);
+    ck_assert_mem_eq((char *)again + first, (char *)target + first, offsetof(lgl_target, lacks) - first);
+    ck_assert_mem_eq(again->has, target->has, sizeof target->has);
+    ck_assert_str_eq(again->data_layout, target->data_layout);
+    ck_assert_uint_eq(again->carriers.count, target->carriers.count);
+    ck_assert_uint_eq(again->routines.count, target->routines.count);
+    for (uint32_t i = 0; i < target->routines.count; i++)
+        ck_assert_str_eq(target_routine(again, target->routines.items[i].name), target->routines.items[i].symbol);
+}
+
+TEST(odd_names_survive_being_written)
+{
+    const char *name = "a \"b\"\\\n\té";
+    lgl_target *target = target_new(context, name);
+    target_add_legal(target, TYPE_I32);
+    target_add_routine(target, "__muldi3", name);
+    lgl_target *again = target_of(written(target));
+    ck_assert_str_eq(again->name, name);
+    ck_assert_str_eq(target_routine(again, "__muldi3"), name);
+    ck_assert_ptr_null(again->triple);
+}
+
+TEST(triple_and_cpu_choose_a_target)
+{
+    static const char *const choices[][3] = {{"s390x-ibm-linux", NULL, "s390x"},
+                                             {"s390x-ibm-linux", "z196", "s390x"},
+                                             {"s390x-ibm-linux", "zEC12", "s390x"},
+                                             {"s390x-ibm-linux", "arch10", "s390x"},
+                                             {"s390x", "z13", "s390x-z13"},
+                                             {"s390x-ibm-linux", "arch14", "s390x-z13"},
+                                             {"x86_64-pc-linux", "z13", "x86-64"},
+                                             {"i386-pc-linux", NULL, "i686"},
+                                             {"avr-atmel-none", "atmega8", "avr"},
+                                             {"riscv64be-linux", NULL, NULL},
+                                             {"", NULL, NULL}};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        ck_assert_pstr_eq(target_name_for_triple(choices[i][0], choices[i][1]), choices[i][2]);
+}
+
+TEST(a_built_in_can_be_inherited_and_overridden)
+{
+    lgl_target *target =
+        target_of("include \"wasm32.td\" def mine : Wasm32 { let Lacks = Wasm32<>.Lacks # [Ops<[\"ctlz\"], [i64]>]; }");
+    ck_assert_str_eq(target->name, "mine");
+    ck_assert(!target_has(target, OP_UMULH, TYPE_I32) && !target_has(target, OP_CTLZ, TYPE_I64));
+    ck_assert(target_has(target, OP_CTLZ, TYPE_I32));
+    ck_assert_str_eq(target_routine(target, "sinf128"), "sinl");
+}
+
+TEST(vector_lacks_spare_the_scalars)
+{
+    lgl_target *target = target_builtin(context, "x86-64");
+    ck_assert(target_has(target, OP_UDIV, TYPE_I32));
+    ck_assert(!target_has(target, OP_UDIV, type_vector(context, TYPE_I32, 4)));
+}
+
+TEST(has_leaves_only_the_base_set_and_what_it_lists)
+{
+    lgl_target *target = toy_with("let Legal = [i16, i32]; let Carry = GlueCarry;"
+                                  "let Has = [Ops<[\"mul\"]>, Ops<[\"select\"], [i32]>];");
+    ck_assert(target_has(target, OP_MUL, TYPE_I16) && target_has(target, OP_ADD, TYPE_I16));
+    ck_assert(target_has(target, OP_SELECT, TYPE_I32) && target_has(target, OP_SELECT, TYPE_PTR));
+    ck_assert(target_has(target, OP_ADDE, TYPE_I32));
+    ck_assert(!target_has(target, OP_SELECT, TYPE_I16) && !target_has(target, OP_CTPOP, TYPE_I32));
+}
+
+static const char *const refusals[][2] = {
+    {"let Legal = [float];", "test.td:2:5: error: target 'toy' cannot work: it has no legal integer"},
+    {"let Legal = [i32]; let Lacks = [Ops<[\"add\"]>];", "it lacks 'add'"},
+    {"let Legal = [i32]; let Lacks = [Ops<[\"clz\"]>];", "test.td:3:38: error: unknown operation 'clz' in Lacks"},
+    {"let Legal = [Type<\"word\">];", "test.td:3:5: error: unknown type 'word' in Legal"},
+    {"let Legal = [Integer<0>];", "test.td:3:5: error: an integer type needs at least one bit"},
+    {"let Legal = [i32, ?];", "Legal needs a def, but has ?"},
+    {"let PointerBits = -1;", "PointerBits needs a number from 0"},
+    {"let Carry = CarryStyle<>;", "Carry needs one of Target.td's CarryStyle defs"},
+    {"let RenamedRoutines = [Renamed<[\"sin\"], []>];", "one symbol for each usual name"},
+    {"let Legal = [i32]; } def other : Target {", "here is 'other' as well as 'toy'"}};
+
+TEST(a_description_that_cannot_work_is_refused_with_the_reason)
+{
+    ASSERT_FAILS(LGL_ERROR_INVALID, refusals[iteration][1], toy_with(refusals[iteration][0]));
+    ck_assert_ptr_null(context->owned);
+}
+
+TEST(a_description_needs_a_target_def)
+{
+    ASSERT_FAILS(LGL_ERROR_INVALID, "no Target def; include \"Target.td\"", target_of(""));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "Legal needs a list", target_of("class Target { int Legal = 1; } def : Target;"));
+}
+
+static void *allocate_until_told(void *user, size_t size)
+{
+    long *allowed = user;
+    return (*allowed)-- > 0 ? malloc(size) : NULL;
+}
+
+static void *resize_until_told(void *user, void *block, size_t old_size, size_t new_size)
+{
+    (void)old_size;
+    long *allowed = user;
+    return (*allowed)-- > 0 ? realloc(block, new_size) : NULL;
+}
+
+static lgl_status try_loading(lgl_context *starved)
+{
+    struct guard guard;
+    if (GUARD_FAILED(starved, &guard))
+        return starved->status;
+    target_free(target_builtin(starved, "riscv64"));
+    return guard_leave(starved, &guard);
+}
+
+TEST(running_out_of_memory_anywhere_leaves_nothing_behind)
+{
+    lgl_status status = LGL_ERROR_MEMORY;
+    for (long allowance = 0, allowed; status != LGL_OK; allowance++) {
+        lgl_context *starved = lgl_context_new(NULL);
+        starved->allocator.allocate = allocate_until_told;
+        starved->allocator.resize = resize_until_told;
+        starved->allocator.user = &allowed;
+        allowed = allowance;
+        status = try_loading(starved);
+        ck_assert_int_eq(status, allowed < 0 ? LGL_ERROR_MEMORY : LGL_OK);
+        ck_assert_ptr_null(starved->owned);
+        lgl_context_free(starved);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_long_chain_of_fields_resolves);
+    tcase_add_test(tests, a_long_cycle_is_shown_by_its_ends);
+    tcase_add_loop_test(tests, a_shared_value_is_resolved_once, 0, 2);
+    tcase_add_test(tests, a_value_that_keeps_doubling_is_refused);
+    tcase_add_test(tests, a_runaway_foreach_is_refused_before_it_starts);
+    tcase_add_loop_test(tests, nesting_is_refused_just_past_the_limit, 0, COUNT_OF(nestings));
+    tcase_add_test(tests, endless_recursion_meets_the_nesting_limit);
+    tcase_add_test(tests, a_class_cannot_inherit_from_itself);
+    tcase_add_loop_test(tests, a_written_target_reads_back_the_same, 0, BUILTIN_COUNT);
+    tcase_add_test(tests, odd_names_survive_being_written);
+    tcase_add_test(tests, triple_and_cpu_choose_a_target);
+    tcase_add_test(tests, a_built_in_can_be_inherited_and_overridden);
+    tcase_add_test(tests, vector_lacks_spare_the_scalars);
+    tcase_add_test(tests, has_leaves_only_the_base_set_and_what_it_lists);
+    tcase_add_loop_test(tests, a_description_that_cannot_work_is_refused_with_the_reason, 0, COUNT_OF(refusals));
+    tcase_add_test(tests, a_description_needs_a_target_def);
+    tcase_add_test(tests, running_out_of_memory_anywhere_leaves_nothing_behind);
+}
