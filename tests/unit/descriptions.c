@@ -215,17 +215,30 @@ TEST(a_description_needs_a_target_def)
     ASSERT_FAILS(LGL_ERROR_INVALID, "Legal needs a list", target_of("class Target { int Legal = 1; } def : Target;"));
 }
 
-static void *allocate_until_told(void *user, size_t size)
+struct ration {
+    long allowed, live;
+};
+
+static void *allocate_rationed(void *user, size_t size)
 {
-    long *allowed = user;
-    return (*allowed)-- > 0 ? malloc(size) : NULL;
+    struct ration *ration = user;
+    if (ration->allowed-- <= 0)
+        return NULL;
+    ration->live++;
+    return malloc(size);
 }
 
-static void *resize_until_told(void *user, void *block, size_t old_size, size_t new_size)
+static void *resize_rationed(void *user, void *block, size_t old_size, size_t new_size)
 {
     (void)old_size;
-    long *allowed = user;
-    return (*allowed)-- > 0 ? realloc(block, new_size) : NULL;
+    return ((struct ration *)user)->allowed-- > 0 ? realloc(block, new_size) : NULL;
+}
+
+static void release_rationed(void *user, void *block, size_t size)
+{
+    (void)size;
+    ((struct ration *)user)->live--;
+    free(block);
 }
 
 static lgl_status try_loading(lgl_context *starved)
@@ -240,16 +253,14 @@ static lgl_status try_loading(lgl_context *starved)
 TEST(running_out_of_memory_anywhere_leaves_nothing_behind)
 {
     lgl_status status = LGL_ERROR_MEMORY;
-    for (long allowance = 0, allowed; status != LGL_OK; allowance++) {
-        lgl_context *starved = lgl_context_new(NULL);
-        starved->allocator.allocate = allocate_until_told;
-        starved->allocator.resize = resize_until_told;
-        starved->allocator.user = &allowed;
-        allowed = allowance;
-        status = try_loading(starved);
-        ck_assert_int_eq(status, allowed < 0 ? LGL_ERROR_MEMORY : LGL_OK);
-        ck_assert_ptr_null(starved->owned);
+    for (long allowance = 0; status != LGL_OK; allowance++) {
+        struct ration ration = {.allowed = allowance};
+        lgl_context *starved =
+            lgl_context_new(&(lgl_allocator){allocate_rationed, resize_rationed, release_rationed, &ration});
+        status = starved ? try_loading(starved) : LGL_ERROR_MEMORY;
         lgl_context_free(starved);
+        ck_assert_int_eq(status, ration.allowed < 0 ? LGL_ERROR_MEMORY : LGL_OK);
+        ck_assert_int_eq(ration.live, 0);
     }
 }
 
