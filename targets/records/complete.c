@@ -23,8 +23,7 @@ static void claim_name(struct records *records, struct record *def)
     td_table_add(records, &records->defs, (struct slot){.name = def->name, .value = def->term, .place = place});
 }
 
-/* Returns whether some field was needed while it was being resolved. */
-static bool resolve_fields(struct records *records, struct record *def, const struct term *provisional_name,
+static void resolve_fields(struct records *records, struct record *def, const struct term *provisional_name,
                            struct demand *demands)
 {
     struct bindings fields = {.table = def->fields};
@@ -34,32 +33,37 @@ static bool resolve_fields(struct records *records, struct record *def, const st
     resolver.demands = demands;
     for (uint32_t i = 0; i < def->fields.slots.count; i++) {
         struct slot *field = &def->fields.slots.items[i];
-        bool was_needed = field->stamp == resolver.stamp;
-        struct term *value = td_resolve_slot(&resolver, field);
-        if (!was_needed && term_is(value, TERM_UNSET))
-            field->stamp = 0; /* to later fields it is as if it had never been set */
+        /* A cycle may be harmless, as in an unchosen arm of a !cond. What it left half done is tried afresh. */
+        if (resolver.met_cycle)
+            resolver.term_stamp = ++records->stamp;
+        struct term *value = td_resolve(&resolver, field->value);
         if (value != field->value)
             td_field_update(records, field, value);
     }
-    return resolver.met_cycle;
 }
 
+/* Shows the cycle from its earliest field on. */
 static _Noreturn void reject_cycle(struct records *records, const struct record *def, const struct demand *demands,
-                                   uint32_t start)
+                                   uint32_t member)
 {
     const struct slot *fields = def->fields.slots.items;
-    id_list path = {0};
-    for (uint32_t field = demands[start].circular - 1; field != start; field = demands[field].first - 1)
-        SCRATCH_PUSH(records->context, path, field);
+    id_list ring = {0}; /* each is needed by the next */
+    uint32_t start = 0;
+    for (uint32_t field = demands[member].circular - 1;; field = demands[field].first - 1) {
+        SCRATCH_PUSH(records->context, ring, field);
+        start = field < ring.items[start] ? ring.count - 1 : start;
+        if (field == member)
+            break;
+    }
     struct text text = {.context = records->context};
-    for (uint32_t i = path.count; i--;)
-        if (i < CYCLE_NAMES_EACH_END || path.count - i <= CYCLE_NAMES_EACH_END)
-            text_format(&text, " -> %s", term_chars(fields[path.items[i]].name));
+    for (uint32_t i = 0; i < ring.count; i++)
+        if (i < CYCLE_NAMES_EACH_END || ring.count - i <= CYCLE_NAMES_EACH_END)
+            text_format(&text, "%s -> ", term_chars(fields[ring.items[(start + ring.count - i) % ring.count]].name));
         else if (i == CYCLE_NAMES_EACH_END)
-            text_format(&text, " -> (%u more)", path.count - 2 * CYCLE_NAMES_EACH_END);
-    const char *name = term_chars(fields[start].name);
-    REJECT(records, fields[start].place, "cycle among the fields of '%s': %s%s -> %s", term_chars(def->name), name,
-           text_string(&text), name);
+            text_format(&text, "(%u more) -> ", ring.count - 2 * CYCLE_NAMES_EACH_END);
+    const struct slot *first = &fields[ring.items[start]];
+    REJECT(records, first->place, "cycle among the fields of '%s': %s%s", term_chars(def->name), text_string(&text),
+           term_chars(first->name));
 }
 
 /* The first thing in the term that kept it from being evaluated. */
@@ -75,14 +79,18 @@ static const struct term *first_obstacle(const struct term *term)
     return term;
 }
 
-static _Noreturn void reject_unresolved(struct records *records, const struct record *def, const struct slot *field)
+static _Noreturn void reject_unresolved(struct records *records, const struct record *def, const struct slot *field,
+                                        const struct demand *demands)
 {
     const struct term *obstacle = first_obstacle(field->value);
-    const char *reason = term_is(obstacle, TERM_VARIABLE) ? "is unset" : "has no value";
-    if (term_is(obstacle, TERM_CAST))
-        reason = "is not a possible conversion";
+    const struct slot *needed =
+        term_is(obstacle, TERM_VARIABLE) ? td_table_find(&def->fields, obstacle->head.name) : NULL;
+    if (needed && demands[needed - def->fields.slots.items].circular)
+        reject_cycle(records, def, demands, (uint32_t)(needed - def->fields.slots.items));
+    const char *reason = needed ? "is unset" : "has no value";
     REJECT(records, field->place, "field '%s' of '%s' cannot be resolved: %s %s", term_chars(field->name),
-           term_chars(def->name), term_brief(records, obstacle), reason);
+           term_chars(def->name), term_brief(records, obstacle),
+           term_is(obstacle, TERM_CAST) ? "is not a possible conversion" : reason);
 }
 
 static void check_resolved(struct records *records, const struct record *def, const struct demand *demands)
@@ -94,7 +102,7 @@ static void check_resolved(struct records *records, const struct record *def, co
     /* As in TableGen, an instance may keep unknown fields so long as nothing reads them. */
     for (uint32_t i = 0; i < def->fields.slots.count && !def->is_instance; i++)
         if (!fields[i].value->concrete)
-            reject_unresolved(records, def, &fields[i]);
+            reject_unresolved(records, def, &fields[i], demands);
 }
 
 void record_complete(struct records *records, struct record *def)
@@ -104,9 +112,7 @@ void record_complete(struct records *records, struct record *def)
     records->current = def->is_instance && outer ? outer : def;
     claim_name(records, def);
     struct demand *demands = SCRATCH_ZEROED(records->context, struct demand, def->fields.slots.count);
-    /* A cycle through an unchosen arm of a !cond is harmless, but leaves the fields along it to be finished. */
-    if (resolve_fields(records, def, provisional_name, demands))
-        resolve_fields(records, def, provisional_name, NULL);
+    resolve_fields(records, def, provisional_name, demands);
     check_resolved(records, def, demands);
     def->complete = true;
     records->current = outer;

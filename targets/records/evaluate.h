@@ -19,7 +19,7 @@ struct demand {
 struct resolver {
     struct records *records;
     const struct bindings *bindings;
-    uint32_t stamp;
+    uint32_t slot_stamp, term_stamp; /* on what it remembers */
 
     /* Only for the last resolution of a def, in which the bindings are its own fields. */
     const struct record *def;
@@ -32,8 +32,6 @@ struct resolver {
 struct resolver td_resolver_new(struct records *records, const struct bindings *bindings);
 /* A variable that has no value, or that needs its own, stays as it is. */
 struct term *td_resolve(struct resolver *resolver, struct term *term);
-/* The value of one of the resolver's bindings. */
-struct term *td_resolve_slot(struct resolver *resolver, struct slot *slot);
 
 /* The term of this head and these items, evaluated if enough of them is known. */
 struct term *td_fold(struct records *records, struct head head, struct term *const *items);

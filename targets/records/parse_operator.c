@@ -140,7 +140,9 @@ static void parse_binary(struct parser *parser, struct head *head, term_list *op
 {
     struct records *records = parser->records;
     enum term_kind kind = head->kind;
-    struct term *type = kind == TERM_LISTCONCAT ? expected : NULL;
+    struct term *type = kind == TERM_STRCONCAT ? records->terms.string_type : NULL;
+    if (kind == TERM_LISTCONCAT)
+        type = expected;
     do {
         place_id place = parser->token.place;
         struct term *value = td_parse_value(parser, type);

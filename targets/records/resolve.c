@@ -9,7 +9,8 @@
 
 struct resolver td_resolver_new(struct records *records, const struct bindings *bindings)
 {
-    return (struct resolver){.records = records, .bindings = bindings, .stamp = ++records->stamp};
+    uint32_t stamp = ++records->stamp;
+    return (struct resolver){.records = records, .bindings = bindings, .slot_stamp = stamp, .term_stamp = stamp};
 }
 
 static void push_result(struct records *records, struct term *result)
@@ -24,7 +25,7 @@ static uint32_t field_number(const struct resolver *resolver, const struct slot 
 
 static void begin_slot(struct resolver *resolver, struct slot *slot)
 {
-    slot->stamp = resolver->stamp;
+    slot->stamp = resolver->slot_stamp;
     slot->result = NULL;
     SCRATCH_PUSH(resolver->records->context, resolver->records->frames, (struct frame){.slot = slot});
     if (resolver->demands) {
@@ -45,7 +46,7 @@ static void visit_variable(struct resolver *resolver, struct term *variable)
     struct slot *slot = NULL;
     for (const struct bindings *bindings = resolver->bindings; bindings && !slot; bindings = bindings->outer)
         slot = td_table_find(&bindings->table, variable->head.name);
-    if (slot && slot->stamp == resolver->stamp) {
+    if (slot && slot->stamp == resolver->slot_stamp) {
         if (!slot->result)
             note_cycle(resolver, slot);
         push_result(resolver->records, slot->result ? slot->result : variable);
@@ -67,7 +68,7 @@ static void visit(struct resolver *resolver, struct term *term)
         visit_variable(resolver, term);
     else if (term_is(term, TERM_OWN_NAME))
         push_result(records, term == resolver->provisional_name ? resolver->def->name : term->head.name);
-    else if (term->stamp == resolver->stamp)
+    else if (term->stamp == resolver->term_stamp)
         push_result(records, term->memo);
     else
         SCRATCH_PUSH(records->context, records->frames, (struct frame){.term = term});
@@ -117,7 +118,7 @@ static void finish_frame(struct resolver *resolver)
         if (resolver->demands)
             resolver->field = resolver->demands[resolver->field - 1].first;
     } else {
-        frame.term->stamp = resolver->stamp;
+        frame.term->stamp = resolver->term_stamp;
         frame.term->memo = result;
     }
 }
@@ -137,28 +138,12 @@ static void step(struct resolver *resolver, struct frame *frame)
     }
 }
 
-static struct term *run_down_to(struct resolver *resolver, uint32_t depth)
+struct term *td_resolve(struct resolver *resolver, struct term *term)
 {
     struct records *records = resolver->records;
+    uint32_t depth = records->frames.count;
+    visit(resolver, term);
     while (records->frames.count > depth)
         step(resolver, &records->frames.items[records->frames.count - 1]);
     return VECTOR_POP(records->results);
-}
-
-struct term *td_resolve(struct resolver *resolver, struct term *term)
-{
-    uint32_t depth = resolver->records->frames.count;
-    visit(resolver, term);
-    return run_down_to(resolver, depth);
-}
-
-struct term *td_resolve_slot(struct resolver *resolver, struct slot *slot)
-{
-    if (slot->stamp == resolver->stamp)
-        return slot->result;
-    if (slot->value->concrete)
-        return slot->value;
-    uint32_t depth = resolver->records->frames.count;
-    begin_slot(resolver, slot);
-    return run_down_to(resolver, depth);
 }

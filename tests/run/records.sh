@@ -113,7 +113,7 @@ test_an_include_cycle_is_shown() {
     echo 'include "b.td"' >a.td
     echo 'include "./a.td"' >b.td
     exits 1 legalize records a.td
-    has err 'include cycle: a.td -> b.td -> ./a.td'
+    has err 'include cycle: b.td -> ./a.td -> ./b.td'
 }
 
 test_a_file_included_twice_is_blamed() {

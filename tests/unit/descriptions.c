@@ -50,7 +50,7 @@ TEST(a_long_chain_of_fields_resolves)
 
 TEST(a_long_cycle_is_shown_by_its_ends)
 {
-    ASSERT_FAILS(LGL_ERROR_INVALID, "f10 -> (99980 more) -> f99991", json_of(chain_ending_in("f0")));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "f9 -> (99981 more) -> f99991", json_of(chain_ending_in("f0")));
 }
 
 /* Declares v1 to v60, each as an expression that uses the one before twice. */
