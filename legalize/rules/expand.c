@@ -91,7 +91,7 @@ static value expand_add(builder *b, const operation *o, enum op op)
     value carry = add_limbs(b, op, x.at, limbs(b, o->in[1], EXTEND_ANY).at, x.count, o->result_count > 1);
     x.known = EXTEND_ANY;
     value result = from_limbs(b, o->types[0], x);
-    return carry ? both(b, result, from_register(b, o->types[1], carry, EXTEND_ZERO)) : result;
+    return o->result_count > 1 ? both(b, result, from_register(b, o->types[1], carry, EXTEND_ZERO)) : result;
 }
 
 static value expand_logic(builder *b, const operation *o)
