@@ -19,7 +19,6 @@ EXTRA_DIST += tools/quickstart
 bin_PROGRAMS += tools/legalize
 tools_legalize_SOURCES = tools/main.c
 tools_legalize_LDADD = $(TOOL_LIBS)
-tools_legalize_LDFLAGS = -Wc,-no-pie -Wl,--warn-unresolved-symbols
 libtools_la_SOURCES += tools/eval/access.c
 libtools_la_SOURCES += tools/eval/bytes.c
 libtools_la_SOURCES += tools/eval/call.c
