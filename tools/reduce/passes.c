@@ -144,7 +144,7 @@ static void strip_nodes(struct edit *edit, struct selection *selection)
 }
 
 /* The sizes to try, smallest first; then comes half the size. An odd width stays odd, if the failure needs that. */
-static const uint32_t widths[] = {8, 16, 32, 64, 128, 256, 512, 3, 9, 17, 33, 65, 129, 257};
+static const uint32_t widths[] = {8, 16, 32, 64, 128, 256, 512, 9, 17, 33, 65, 129, 257};
 static const uint32_t lane_counts[] = {0, 1, 2, 3, 4, 8, 16};
 
 static bool is_power_of_two(uint32_t number)
@@ -155,7 +155,7 @@ static bool is_power_of_two(uint32_t number)
 static uint32_t narrower(struct type type, uint32_t variant)
 {
     uint32_t width = variant < COUNT_OF(widths) ? widths[variant] : (type.bits + 1) / 2;
-    bool is_sensible = type.kind == KIND_INT && width > 1 && (is_power_of_two(width) || !is_power_of_two(type.bits));
+    bool is_sensible = type.kind == KIND_INT && width >= widths[0] && (is_power_of_two(width) || !is_power_of_two(type.bits));
     return is_sensible && width < type.bits ? width : type.bits;
 }
 
