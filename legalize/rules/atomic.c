@@ -10,19 +10,32 @@ static type_id accessed_type(builder *b, const operation *o)
     return o->op == OP_STORE ? type_of(b, o->in[1]) : o->types[0];
 }
 
+/* A bitcast, in which pointers among lanes count as their addresses. */
+static value same_bits(builder *b, value x, type_id type)
+{
+    uint32_t pointer_bits = b->target->pointer_bits;
+    if (type_of(b, x) == type)
+        return x;
+    if (!bits_of(b, x))
+        x = cast(b, OP_PTRTOINT, integer_like(b, type_of(b, x), pointer_bits), x);
+    if (type_bits(b, type))
+        return bitcast(b, x, type);
+    return cast(b, OP_INTTOPTR, type, bitcast(b, x, integer_like(b, type, pointer_bits)));
+}
+
 /* The same access on another type of the same or a smaller size. */
 static value retyped(builder *b, const operation *o, type_id type, union access access)
 {
     type_id original = accessed_type(b, o);
     value in[] = {o->in[0], 0, 0};
     for (uint32_t i = 1; i < o->count; i++)
-        in[i] = access.detail == o->detail ? bitcast(b, o->in[i], type) : resize(b, o->in[i], type, EXTEND_ANY);
+        in[i] = access.detail == o->detail ? same_bits(b, o->in[i], type) : resize(b, o->in[i], type, EXTEND_ANY);
     value old = rebuild(b, &(operation){o->op, 0, access.detail, o->count, o->result_count, NULL, NULL}, in,
                         (type_id[]){type, o->result_count > 1 ? o->types[1] : TYPE_NONE});
     if (!old)
         return b->chain;
     value success = b->second;
-    return both(b, access.detail == o->detail ? bitcast(b, old, original) : resize(b, old, original, EXTEND_ZERO),
+    return both(b, access.detail == o->detail ? same_bits(b, old, original) : resize(b, old, original, EXTEND_ZERO),
                 success);
 }
 
@@ -117,7 +130,7 @@ static value by_libatomic(builder *b, const operation *o, uint32_t bytes, bool i
     value in[6];
     uint32_t count = 0;
     if (!is_sized)
-        in[count++] = constant(b, b->target->offset_type, bytes);
+        in[count++] = constant(b, address_type(b), bytes);
     in[count++] = type_of(b, o->in[0]) == TYPE_PTR ? o->in[0] : cast(b, OP_ADDRSPACECAST, TYPE_PTR, o->in[0]);
     value old = o->op == OP_CMPXCHG ? in[count++] = spilled(b, o->in[1]) : 0;
     if (o->op != OP_LOAD)
@@ -152,14 +165,13 @@ value lower_atomic(builder *b, const operation *o)
     uint32_t bytes = (uint32_t)(target_bits(b->target, type) / 8);
     bool computes = o->op == OP_ATOMIC_RMW && access.rmw != RMW_XCHG;
     bool is_scalar = !type_lanes(b, type) && !is_float(b, type);
-    if (!is_scalar && !type_bits(b, type))
-        refuse(b, o, "a vector of pointers is not one access");
     if (!is_scalar)
         return computes ? by_exchange_loop(b, o) : retyped(b, o, type_int(b->context, 8 * (uint64_t)bytes), access);
     bool fits = 8 * bytes <= b->target->atomic_bits;
     if (fits && has(b, o->op, register_for(b, type)))
         return in_one_register(b, o, bytes);
-    bool is_sized = bytes <= WIDEST_SIZED_ROUTINE && (uint64_t)1 << access.align_log2 >= bytes;
+    /* A sized routine takes integers, which a pointer does not become. */
+    bool is_sized = is_integer(b, type) && bytes <= WIDEST_SIZED_ROUTINE && (uint64_t)1 << access.align_log2 >= bytes;
     if (!routine_stem(o, is_sized) || (o->op == OP_ATOMIC_RMW && fits && has(b, OP_CMPXCHG, register_for(b, type))))
         return by_exchange_loop(b, o);
     return by_libatomic(b, o, bytes, is_sized);

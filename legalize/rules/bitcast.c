@@ -78,13 +78,6 @@ static value through_bit_string(builder *b, value x, type_id to)
     return type_lanes(b, to) ? from_lanes(b, to, lanes.at) : lanes.at[0];
 }
 
-static value through_memory(builder *b, value x, type_id type)
-{
-    value slot = slot_for(b, type);
-    store(b, slot, x, natural_access(b, type));
-    return load(b, type, slot, natural_access(b, type));
-}
-
 static value float_to_integer(builder *b, value x, type_id type)
 {
     type_id held = register_for(b, type);

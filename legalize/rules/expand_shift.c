@@ -81,6 +81,17 @@ static void shift_through_memory(builder *b, const struct source *s, value amoun
         *limb_at(s, i) = load(b, limb, offset_address(b, start, (uint64_t)i * size), access);
 }
 
+/* The same where no slot can be that large: a row of selects for each bit of the index. */
+static void shift_by_selects(builder *b, const struct source *s, value amount)
+{
+    uint32_t count = s->limbs.count;
+    for (uint32_t step = 1; step < count; step *= 2) {
+        value moves = is_nonzero(b, bit_and(b, amount, number(b, amount, (uint64_t)step * bits_of(b, s->fill))));
+        for (uint32_t i = 0; i < count; i++)
+            *limb_at(s, i) = choose(b, moves, i + step < count ? *limb_at(s, i + step) : s->fill, *limb_at(s, i));
+    }
+}
+
 static bool is_known_amount(builder *b, value amount, uint64_t *known)
 {
     if (is_constant(b, amount)) {
@@ -119,7 +130,7 @@ value expand_shift(builder *b, const operation *o)
         shift_pair(b, &s, amount);
     } else {
         value whole = unary(b, OP_FREEZE, fits_limb ? amount : resize(b, o->in[1], TYPE_I32, EXTEND_ZERO));
-        shift_through_memory(b, &s, whole);
+        (can_reserve(b, 3 * (uint64_t)bits / 8) ? shift_through_memory : shift_by_selects)(b, &s, whole);
         shift_within_limbs(b, &s, resize(b, whole, limb, EXTEND_ZERO));
     }
     return from_limbs(b, o->types[0], s.limbs);

@@ -124,8 +124,7 @@ static value lower_compress(builder *b, const operation *o)
     type_id lane = type_scalar(b, type);
     uint32_t count = type_lanes(b, type);
     union access access = natural_access(b, lane);
-    uint64_t stride = round_up((uint32_t)target_bits(b->target, lane), 128) / 8;
-    access = access_at(access, stride);
+    uint64_t stride = round_up((uint32_t)target_bits(b->target, lane), 8U << access.align_log2) / 8;
     value slot = stack_slot(b, (count + 1) * stride, access);
     value *lanes = lanes_of(b, o->in[2]);
     for (uint32_t i = 0; i < count; i++)

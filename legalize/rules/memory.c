@@ -1,9 +1,14 @@
 /* Loads, stores and the stack. An access touches exactly its own bytes, and claims only the alignment that it has. */
 #include "legalize/rules/rule.h"
 
+type_id address_type(builder *b)
+{
+    return type_int(b->context, larger(b->target->pointer_bits, type_bits(b, b->target->offset_type)));
+}
+
 value offset_address(builder *b, value address, uint64_t bytes)
 {
-    return bytes ? binary(b, OP_PTRADD, address, constant(b, b->target->offset_type, bytes)) : address;
+    return bytes ? binary(b, OP_PTRADD, address, constant(b, address_type(b), bytes)) : address;
 }
 
 union access access_at(union access access, uint64_t bytes)
@@ -26,10 +31,15 @@ union access narrow_access(builder *b, union access access, type_id type, uint32
     return access;
 }
 
+bool can_reserve(builder *b, uint64_t bytes)
+{
+    return bytes <= low_bits_mask(type_bits(b, b->target->offset_type));
+}
+
 value stack_slot(builder *b, uint64_t bytes, union access access)
 {
     type_id type = b->target->offset_type;
-    if (bytes > low_bits_mask(type_bits(b, type)))
+    if (!can_reserve(b, bytes))
         fail(b->context, LGL_ERROR_UNSUPPORTED, "a temporary of %llu bytes is more than %s can address",
              (unsigned long long)bytes, b->target->name);
     return build(b, OP_SLOT, TYPE_PTR, 0, access.detail, constant(b, type, bytes), 0, 0);
@@ -39,6 +49,13 @@ value slot_for(builder *b, type_id type)
 {
     uint64_t align = abi_alignment(b->target, type);
     return stack_slot(b, ((target_bits(b->target, type) + 7) / 8 + align - 1) / align * align, natural_access(b, type));
+}
+
+value through_memory(builder *b, value x, type_id type)
+{
+    value slot = slot_for(b, type);
+    store(b, slot, x, natural_access(b, type));
+    return load(b, type, slot, natural_access(b, type));
 }
 
 /* A value's bytes in memory. */
@@ -256,8 +273,8 @@ static void lower_store(builder *b, const operation *o)
 /* memcpy, memmove and memset. */
 static void lower_bulk(builder *b, const operation *o)
 {
-    type_id size = b->target->offset_type;
-    value in[] = {o->in[0], o->in[1], in_register(b, o->in[2], size, EXTEND_ZERO)};
+    type_id size = address_type(b);
+    value in[] = {o->in[0], o->in[1], resize(b, o->in[2], size, EXTEND_ZERO)};
     if (has(b, o->op, size) && has(b, o->op, b->target->narrowest) && has(b, o->op, TYPE_PTR)) {
         if (o->op == OP_MEMSET)
             in[1] = in_register(b, in[1], b->target->narrowest, EXTEND_ANY);
@@ -269,14 +286,23 @@ static void lower_bulk(builder *b, const operation *o)
     call_runtime(b, op_table[o->op].routine_stem, TYPE_PTR, in, 3, EXTEND_SIGN);
 }
 
+static value lower_reservation(builder *b, const operation *o)
+{
+    type_id offset = b->target->offset_type;
+    uint64_t size = low_bits_mask(bits_of(b, o->in[0]));
+    is_small_constant(b, o->in[0], &size);
+    if (address_type(b) != offset && !can_reserve(b, size))
+        refuse(b, o, "no register holds its size");
+    return rebuild(b, o, (value[]){in_register(b, o->in[0], offset, EXTEND_ZERO)}, o->types);
+}
+
 value lower_memory(builder *b, const operation *o)
 {
     switch (o->op) {
     case OP_LOAD: return lower_load(b, o);
     case OP_STORE: lower_store(b, o); return b->chain;
     case OP_SLOT:
-    case OP_ALLOCA:
-        return rebuild(b, o, (value[]){in_register(b, o->in[0], b->target->offset_type, EXTEND_ZERO)}, o->types);
+    case OP_ALLOCA: return lower_reservation(b, o);
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: lower_bulk(b, o); return b->chain;
