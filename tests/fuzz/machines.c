@@ -216,6 +216,8 @@ bool may_refuse(lgl_target *target, enum op op, type_id type)
             mode = &float_modes[i];
     if (type_at(target->context, type)->kind != KIND_FLOAT)
         return false;
+    if (op == OP_FMA && scalar < TYPE_FLOAT && !target_has(target, op, scalar)) /* that takes a double */
+        return may_refuse(target, OP_FMULADD, TYPE_DOUBLE) || may_refuse(target, OP_FSUB, TYPE_DOUBLE);
     switch (op) {
     case OP_FCMP:
     case OP_FCMP_MASK: return !can_do(target, OP_FCMP, mode) && !can_do(target, OP_FCMP_MASK, mode);

@@ -59,12 +59,13 @@ static const struct scenario {
      " va_end %copy\n ret %r\n}\n"
      "function @f(%p: ptr, %x: $) -> $ {\n %r = call @second(i8 2, ..., %p, %x) : $\n ret %r\n}\n"},
     {"stack", true,
-     "function @f(%x: $, %n: $) -> $ {\n %top = stack_save : ptr\n %low = and %n, 1 : $\n"
-     " %spare = alloca %low : ptr\n %p = alloca i40 160 align 4 : ptr\n store %p, %x align 4\n %r = load %p : $\n"
+     "function @f(%x: $, %n: i3) -> $ {\n %top = stack_save : ptr\n"
+     " %spare = alloca %n : ptr\n %p = alloca i40 160 align 4 : ptr\n store %p, %x align 4\n %r = load %p : $\n"
      " stack_restore %top\n ret %r\n}\n"},
     {"join", false,
      "data @last size 256 align 16 {}\n"
-     "function @f(%p: ptr, %x: $) -> $ {\n %a, %one = load %p : $, chain\n %b, %two = load @last after entry : $, chain\n"
+     "function @f(%p: ptr, %x: $) -> $ {\n %a, %one = load %p : $, chain\n %b, %two = load @last after entry : $, "
+     "chain\n"
      " %both = join %one, %two : chain\n store %p, %b\n store @last, %x align 16\n pin %a number 0\n ret %a\n}\n"},
     {"foreign", false,
      "function @f(%p: ptr, %x: $) -> $ {\n foreign \"llvm.lifetime.end.p0\" %p\n br_if i1 1, ^done, ^never\n"
@@ -108,7 +109,8 @@ static lgl_module *module_for(lgl_target *target, const struct recipe *recipe, s
     for (uint32_t i = 0; i < recipe->in_count; i++)
         params[1 + i] = recipe->in[i].type;
     uint32_t returned = source == FROM_MEMORY ? 0 : recipe->out_count;
-    lgl_function *f = make_function(&maker, module, "f", params, 1 + recipe->in_count, recipe->out, returned, true)->function;
+    lgl_function *f =
+        make_function(&maker, module, "f", params, 1 + recipe->in_count, recipe->out, returned, true)->function;
     value buffer = block_at(f, 0)->params;
     value in[MOST_LANES];
     value out[2];
@@ -131,14 +133,12 @@ static lgl_module *module_from(const struct scenario *scenario, type_id type)
     return parse_module(context, scenario->name, text_string(&text), text.bytes.count, NULL);
 }
 
-/* Runs the trial and frees its modules. `refusable` is the type that a refusal must name, or TYPE_NONE. Returns
- * whether the outputs were compared exactly, or the refusal was right. */
-static bool judge(struct walk *walk, struct trial trial, const char *name, type_id type, type_id refusable)
+/* Runs the trial and frees its modules. Returns whether the outputs were compared exactly, or a refusal was right. */
+static bool judge(struct walk *walk, struct trial trial, const char *name, type_id type, bool is_refusable)
 {
     trial.inputs = walk->rounds ? FULL_INPUTS : QUICK_INPUTS;
     struct trial_result result = run_trial(&trial);
-    bool is_rightly_refused = result.refused && refusable &&
-                              (strstr(result.failure, type_name(context, refusable)) || strstr(result.failure, "float"));
+    bool is_rightly_refused = result.refused && is_refusable && strstr(result.failure, "neither an instruction nor");
     if (result.failure && !is_rightly_refused) {
         name = scratch_format(context, "%s-%s-%u", walk->target->name, name, walk->failures++);
         fprintf(stderr, "%s, on %s: %s\n", name, type_name(context, type), result.failure);
@@ -165,8 +165,8 @@ static bool try_op(struct walk *walk, struct dice *dice, enum op op, type_id typ
     struct trial trial = {.options = trial_options(walk->target, dice)};
     trial.original = module_for(walk->target, &recipe, *dice, false);
     trial.copy = module_for(walk->target, &recipe, *dice, true);
-    type_id refusable = may_refuse(walk->target, recipe.arithmetic, type) ? type_at(context, type)->scalar : TYPE_NONE;
-    walk->is_tested[op] |= judge(walk, trial, op_table[op].name, type, refusable);
+    bool is_refusable = may_refuse(walk->target, recipe.arithmetic, type);
+    walk->is_tested[op] |= judge(walk, trial, op_table[op].name, type, is_refusable);
     arena_release(context, &context->scratch, mark);
     return true;
 }
@@ -177,7 +177,8 @@ static bool try_scenario(struct walk *walk, struct dice *dice, const struct scen
     if (scenario->needs_scalar_integer && (t.kind != KIND_INT || t.lanes))
         return false;
     struct arena_mark mark = arena_mark(&context->scratch);
-    struct trial trial = {module_from(scenario, type), module_from(scenario, type), trial_options(walk->target, dice), 0};
+    struct trial trial = {module_from(scenario, type), module_from(scenario, type), trial_options(walk->target, dice),
+                          0};
     bool holds[OP_COUNT] = {false};
     for (symbol_id id = 1; id <= trial.original->symbols.count; id++) {
         const lgl_function *f = symbol_at(trial.original, id)->function;
@@ -185,7 +186,7 @@ static bool try_scenario(struct walk *walk, struct dice *dice, const struct scen
             FOR_EACH_NODE (f, node)
                 holds[node_at(f, node)->op] = true;
     }
-    bool is_exact = judge(walk, trial, scenario->name, type, TYPE_NONE);
+    bool is_exact = judge(walk, trial, scenario->name, type, false);
     for (enum op op = 0; op < OP_COUNT; op++)
         walk->is_tested[op] |= is_exact && holds[op];
     arena_release(context, &context->scratch, mark);

@@ -37,6 +37,9 @@ static void write_lane(struct machine *m, struct byte *bytes, const struct lane 
     struct byte *top = &bytes[position(m, type, size - 1, size)];
     if (bits % 8 && state == LANE_EXACT && m->side == ORIGINAL)
         *top = (struct byte){top->bits, BYTE_LOW_BITS, (uint8_t)(bits % 8)};
+    /* A zero as the smaller of two doubles has either sign. */
+    if (type == TYPE_PPC_FP128 && state == LANE_EXACT && m->side == ORIGINAL && !(mpz_getlimbn(lane->bits, 1) << 1))
+        *top = (struct byte){top->bits, BYTE_LOW_BITS, 7};
 }
 
 /* The bit at which lane i starts among packed lanes. */
@@ -100,7 +103,8 @@ static void read_lane(struct machine *m, struct lane *lane, const struct byte *b
             byte.bits = (uint8_t)random_next(&m->noise);
             poisoned++;
         } else if (byte.state != LANE_EXACT) {
-            take_state(m, lane, byte, bits - k * 8 < 8 ? bits % 8 : 8, kind == KIND_PTR);
+            uint64_t needed = bits - k * 8 < 8 ? bits % 8 : 8;
+            take_state(m, lane, byte, type == TYPE_PPC_FP128 && k + 1 == size ? 7 : needed, kind == KIND_PTR);
         }
         words[k / 8] = (k % 8 ? words[k / 8] : 0) | (mp_limb_t)byte.bits << k % 8 * 8;
     }
