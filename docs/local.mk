@@ -3,3 +3,4 @@ EXTRA_DIST += docs/examples/fibonacci.ll
 include docs/embedding.mk
 EXTRA_DIST += docs/verify.md
 EXTRA_DIST += docs/examples/toy.td
+EXTRA_DIST += docs/llvm.md

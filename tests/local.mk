@@ -60,3 +60,6 @@ EXTRA_DIST += tests/compat/every-field.td
 EXTRA_DIST += tests/compat/inherited.td
 EXTRA_DIST += tests/compat/standalone.td
 EXTRA_DIST += tests/fuzz/td.c
+TESTS += tests/run/llvm.sh
+TESTS += tests/run/execute.sh
+EXTRA_DIST += tests/run/llvm.sh tests/run/execute.sh tests/run/programs

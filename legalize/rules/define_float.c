@@ -175,6 +175,27 @@ static value define_float_compare(builder *b, const operation *o)
     return resize(b, holds, o->types[0], o->op == OP_FCMP ? EXTEND_ZERO : EXTEND_SIGN);
 }
 
+/* A subnormal is shifted until it looks normal. Zero, infinity and NaN stay as they are, with exponent 0. */
+static value define_frexp(builder *b, const operation *o)
+{
+    value x = o->in[0];
+    struct float_format format = format_of(b, type_of(b, x));
+    uint64_t half_exponent = low_bits_mask(format.exponent_bits - 1) - 1;
+    value magnitude = magnitude_bits(b, x);
+    type_id type = type_of(b, magnitude);
+    value zeros = resize(b, unary(b, OP_CTLZ, magnitude), TYPE_I32, EXTEND_ZERO);
+    value shift = binary(b, OP_USUB_SAT, zeros, number(b, zeros, format.exponent_bits));
+    value normal = binary(b, OP_SHL, magnitude, resize(b, shift, type, EXTEND_ZERO));
+    value field = resize(b, shift_right(b, normal, format.fraction_bits), TYPE_I32, EXTEND_ZERO);
+    value exponent = subtract(b, field, add(b, shift, number(b, shift, half_exponent)));
+    value scale = bit_or(b, with_exponent(b, type, format, half_exponent, false),
+                         bit_and(b, as_integer(b, x), sign_bit(b, type)));
+    value fraction = bitcast(b, bit_or(b, low_bits(b, normal, format.fraction_bits), scale), o->types[0]);
+    value is_ordinary = is_between(b, magnitude, constant(b, type, 1), infinity_bits(b, x));
+    exponent = resize(b, choose(b, is_ordinary, exponent, zero(b, TYPE_I32)), o->types[1], EXTEND_SIGN);
+    return both(b, choose(b, is_ordinary, fraction, x), exponent);
+}
+
 value define_float_by_bits(builder *b, const operation *o)
 {
     value x = o->in[0];
@@ -186,6 +207,7 @@ value define_float_by_bits(builder *b, const operation *o)
         return bitcast(b, bit_or(b, magnitude_bits(b, x), bit_and(b, as_integer(b, o->in[1]), sign_bit(b, bits))),
                        o->types[0]);
     case OP_IS_FPCLASS: return define_is_fpclass(b, o);
+    case OP_FREXP: return o->types[0] == TYPE_X86_FP80 || o->types[0] == TYPE_PPC_FP128 ? 0 : define_frexp(b, o);
     case OP_FCMP:
     case OP_FCMP_MASK: return define_float_compare(b, o);
     default: return 0;

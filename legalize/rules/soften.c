@@ -117,8 +117,8 @@ value lower_float(builder *b, const operation *o)
         return binary(b, OP_POW, o->in[0], cast(b, OP_SITOFP, type, o->in[1]));
     if (!symbol)
         return 0;
-    if (o->op == OP_FREXP)
-        return call_frexp(b, o, symbol);
+    if (o->op == OP_FREXP) /* C libraries disagree on its name for fp128, so the definition does that one */
+        return type == TYPE_FP128 ? 0 : call_frexp(b, o, symbol);
     if (op_table[o->op].shape == SHAPE_FLOAT_SCALE)
         return call_runtime(b, symbol, type, (value[]){o->in[0], as_c_int(b, o->in[1])}, 2, EXTEND_SIGN);
     return call_runtime(b, symbol, type, o->in, o->count, EXTEND_ANY);

@@ -1,0 +1,317 @@
+#!/bin/sh
+# What the LLVM bridge keeps, what it drops, and how it refuses.
+# shellcheck source=tests/run/command-harness.sh
+. "${srcdir:?}/tests/run/command-harness.sh"
+
+# lower TARGET: legalizes the standard input, and leaves in `out` what LLVM has verified and printed again.
+lower() {
+    needs LLVM
+    cat >in.ll
+    legalize --target="$1" --check --emit=llvm in.ll -o legal.ll
+    opt-22 -S -passes=verify legal.ll -o out
+}
+
+# refused TARGET [OPTION]: the standard input gets status 1, no output, and a message in `err`.
+refused() {
+    needs LLVM
+    cat >in.ll
+    exits 1 legalize --target="$1" "${2:---emit=llvm}" in.ll
+    [ ! -s out ]
+}
+
+through_dag() {
+    legalize --target="$1" --emit=dag in.ll -o legal.dag
+    legalize --no-legalize --emit=llvm legal.dag -o again.ll
+    opt-22 -S -passes=verify again.ll -o out
+}
+
+test_a_function_with_a_new_signature_keeps_all_else() {
+    lower s390x <<'END'
+$group = comdat any
+@pointer = global ptr @wide
+@label = global ptr blockaddress(@wide, %next)
+define weak_odr dso_local noundef i128 @wide(i128 noundef returned %x, ptr nonnull %p, i8 signext range(i8 0, 9) %n)
+        unnamed_addr cold memory(none) "key"="value" section "mine" comdat($group) align 32 !note !0 {
+  br label %next
+next:
+  ret i128 %x
+}
+define i128 @caller(ptr %p) {
+  %r = tail call i128 @wide(i128 1, ptr align 4 %p, i8 signext 2) nounwind, !note !0
+  ret i128 %r
+}
+!0 = !{!"kept"}
+END
+    has out 'define weak_odr dso_local void @wide(ptr sret([16 x i8]) align 8 %0, ptr %x, ptr nonnull %p, i32 signext %n)'
+    has out 'unnamed_addr #0 section "mine" comdat($group) align 32 !note !0'
+    has out '{ cold "key"="value" }'
+    has out '@pointer = global ptr @wide'
+    has out 'blockaddress(@wide, %next)'
+    has out 'ptr align 4 %p, i32 signext 2) #1, !note !0'
+    lacks out 'tail call'
+    lacks out 'target '
+}
+
+test_metadata_stays_while_it_is_true() {
+    lower s390x <<'END'
+define void @f(ptr %p, ptr %q) {
+  %wide = load i128, ptr %p, !range !0, !noundef !2, !nontemporal !3
+  store volatile i128 %wide, ptr %q
+  %same = load i32, ptr %q, !range !1
+  %c = icmp eq i32 %same, 1
+  br i1 %c, label %yes, label %no, !prof !4
+yes:
+  ret void
+no:
+  unreachable
+}
+!0 = !{i128 0, i128 5}
+!1 = !{i32 0, i32 5}
+!2 = !{}
+!3 = !{i32 1}
+!4 = !{!"branch_weights", i32 1, i32 9}
+END
+    [ "$(grep -c 'load i64, .*!nontemporal' out)" -eq 2 ]
+    [ "$(grep -c 'store volatile i64' out)" -eq 2 ]
+    has out '!{i32 0, i32 5}'
+    has out branch_weights
+    lacks out i128
+    lacks out noundef
+    lacks out zext
+}
+
+test_legal_aggregates_keep_their_types_in_signatures() {
+    lower x86-64 <<'END'
+%pair = type { i32, [2 x double] }
+define %pair @same(%pair %x, {} %nothing) {
+  ret %pair %x
+}
+define { i128, i1 } @split(i128 %x) {
+  %r = call { i128, i1 } @llvm.uadd.with.overflow(i128 %x, i128 1)
+  ret { i128, i1 } %r
+}
+END
+    has out 'define %pair @same(%pair %x, {} %nothing)'
+    has out 'define { i64, i64, i8 } @split(i64 %x.0, i64 %x.1)'
+    lacks out with.overflow.i128
+}
+
+test_foreign_operations_pass_through_and_survive_dag() {
+    lower x86-64 <<'END'
+define i64 @f(i32 %x, <4 x float> %v) {
+  %p = alloca i64
+  call void @llvm.lifetime.start(ptr %p)
+  %two = call { i32, i32 } asm sideeffect "# \22$0\22 $1 $3", "=r,=r,0,i,*m"(i32 %x, i1 true, ptr elementtype(i64) %p)
+  %r = call <4 x float> @llvm.x86.sse41.round.ps(<4 x float> %v, i32 9)
+  store <4 x float> %r, ptr %p
+  %sp = call i64 @llvm.read_register(metadata !0)
+  ret i64 %sp
+}
+!0 = !{!"rsp"}
+END
+    for _ in direct through_dag; do
+        has out 'call void @llvm.lifetime.start.p0(ptr %'
+        has out '"# \22$0\22 $1 $3", "=r,=r,0,i,*m"(i32 %'
+        has out 'i1 true, ptr elementtype(i64) %'
+        has out ', i32 9)'
+        has out '!{!"rsp"}'
+        through_dag x86-64
+    done
+}
+
+test_bundles_tokens_and_foreign_terminators_stay() {
+    lower x86-64 <<'END'
+declare void @g(i128)
+declare i32 @personality(...)
+define i32 @jumps(i32 %x, i128 %w) {
+  call void @g(i128 %w) [ "deopt"(i32 %x, i128 7) ]
+  callbr void asm "", "r,!i"(i32 %x) to label %next [label %away]
+next:
+  %y = callbr i32 asm "", "=r,!i"() to label %done [label %away]
+away:
+  %z = phi i32 [ 1, %0 ], [ %y, %next ]
+  ret i32 %z
+done:
+  ret i32 %y
+}
+define void @funclets(i128 %w) personality ptr @personality {
+  invoke void @g(i128 %w) to label %more unwind label %dispatch
+more:
+  invoke void @llvm.donothing() to label %done unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %handler] unwind to caller
+handler:
+  %pad = catchpad within %switch [ptr null]
+  call void @g(i128 %w) [ "funclet"(token %pad) ]
+  catchret from %pad to label %done
+done:
+  ret void
+}
+END
+    has out '[ "deopt"(i32 %x, i128 7) ]'
+    has out 'callbr void asm'
+    has out 'callbr i32 asm'
+    has out 'invoke void @llvm.donothing()'
+    has out '(i64 %w.0, i64 %w.1) [ "funclet"(token %'
+    has out 'catchret from %'
+}
+
+test_a_routine_may_share_its_name_with_a_declaration_of_another_type() {
+    lower x86-64 <<'END'
+declare void @__udivti3(float)
+define i128 @f(i128 %x, i128 %y) {
+  call void @__udivti3(float 1.0)
+  %q = udiv i128 %x, %y
+  ret i128 %q
+}
+END
+    has out 'call void @__udivti3(float'
+    has out 'call { i64, i64 } @__udivti3(i64 %x.0, i64 %x.1, i64 %y.0, i64 %y.1)'
+}
+
+test_a_routine_that_needs_padding_is_called_with_its_true_signature() {
+    lower i686 <<'END'
+define void @f(ptr %p) {
+  %x = load fp128, ptr %p
+  %y = fadd fp128 %x, %x
+  store fp128 %y, ptr %p
+  ret void
+}
+END
+    has out 'declare fp128 @__addtf3(fp128, fp128)'
+    has out 'call void @lgl.call.__addtf3(ptr sret'
+}
+
+test_functions_stay_in_their_address_space() {
+    lower avr <<'END'
+define i32 @f(i32 %x) addrspace(1) {
+  %y = call addrspace(1) i32 @f(i32 %x)
+  ret i32 %y
+}
+END
+    has out '@f(i16 %x.0, i16 %x.1) addrspace(1)'
+    lacks out datalayout
+}
+
+test_constants_keep_every_bit() {
+    lower x86-64 </dev/null
+    cat >in.ll <<'END'
+define void @f(ptr %p) {
+  store volatile i200 -803469022129495137770981046170581301261101496891396417650687, ptr %p, align 1
+  store volatile float 0x7FF0000020000000, ptr %p, align 1
+  store volatile x86_fp80 0xK7FFF8000000000000001, ptr %p, align 1
+  store volatile fp128 0xL00000000000000017FFF000000000000, ptr %p, align 1
+  store volatile ppc_fp128 0xM3FF00000000000003C00000000000001, ptr %p, align 1
+  store volatile <3 x half> <half 0xH7C01, half undef, half 0xH8000>, ptr %p, align 1
+  ret void
+}
+END
+    legalize --no-legalize --emit=dag in.ll | legalize --no-legalize --emit=llvm - | grep store | sed 's/, ptr.*//' >out
+    grep store in.ll | sed 's/, ptr.*//' | diff - out
+}
+
+test_data_becomes_bytes_in_the_order_of_the_layout() {
+    lower s390x <<'END'
+target datalayout = "E-i16:16"
+@mixed = constant { i8, i16, <3 x i5>, ptr } { i8 1, i16 515, <3 x i5> <i5 1, i5 -2, i5 9>, ptr getelementptr (i16, ptr @mixed, i64 1) }
+END
+    through_dag s390x
+    has out '<{ [8 x i8] c"\01\00\02\03\07\C9\00\00", ptr getelementptr (i8, ptr @mixed, i64 2) }>'
+}
+
+test_data_without_a_relocation_stops_only_what_needs_it() {
+    lower s390x <<'END'
+@odd = global i64 xor (i64 ptrtoint (ptr @odd to i64), i64 5)
+END
+    has out 'xor (i64 ptrtoint'
+    exits 1 legalize --target=s390x --emit=dag in.ll
+    has err 'in @odd: cannot turn i64 xor'
+}
+
+test_a_syntax_error_has_its_place() {
+    refused s390x <<'END'
+define i32 @f() {
+  ret i32 %missing
+}
+END
+    has err 'in.ll:2:11'
+    lacks err 'too old'
+}
+
+test_old_syntax_is_called_old() {
+    refused s390x <<'END'
+define i32 @f(i32* %p) {
+  %x = load i32* %p
+  ret i32 %x
+}
+END
+    has err 'too old for LLVM 22'
+}
+
+test_invalid_ir_names_the_function_even_with_debug_information() {
+    refused s390x <<'END'
+define i32 @backwards() {
+  %a = add i32 %b, 1
+  %b = add i32 %a, 1
+  ret i32 %a
+}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+END
+    has err 'in @backwards'
+    has err 'does not dominate'
+}
+
+test_a_scalable_vector_is_refused_with_its_instruction() {
+    refused s390x <<'END'
+define void @f(ptr %p) {
+loop:
+  %q = getelementptr [2 x <vscale x 4 x i32>], ptr %p, i64 1
+  ret void
+}
+END
+    has err 'in @f, block %loop: cannot legalize <vscale x 4 x i32>: scalable vectors'
+    has err '%q = getelementptr'
+}
+
+test_an_unknown_intrinsic_on_an_illegal_type_is_refused_by_name() {
+    refused s390x <<'END'
+define <4 x i32> @f(<4 x i32> %x, <4 x i1> %m, i32 %n) {
+  %r = call <4 x i32> @llvm.vp.add(<4 x i32> %x, <4 x i32> %x, <4 x i1> %m, i32 %n)
+  ret <4 x i32> %r
+}
+END
+    has err 'in @f'
+    has err 'llvm.vp.add'
+}
+
+test_a_huge_aggregate_meets_the_node_budget() {
+    refused s390x <<'END'
+define void @f(ptr %p) {
+  store [4000000000 x [4000000000 x i8]] zeroinitializer, ptr %p
+  ret void
+}
+END
+    has err 'node budget'
+}
+
+test_deep_brackets_meet_the_nesting_limit() {
+    { printf '@deep = external global ' && yes '{' | head -n 200000; } >deep
+    refused s390x <deep
+    has err 'in.ll:1001:1: error: brackets exceed the nesting limit'
+}
+
+test_saved_with_a_byte_order_mark_and_crlf_it_reads_the_same() {
+    lower s390x <<'END'
+define dso_local i8 @"é \22\5C"(i8 %x) {
+  ret i8 %x
+}
+END
+    has out 'dso_local i32 @"\C3\A9 \22\\"'
+    mv out expected
+    { printf '\357\273\277' && sed 's/$/\r/' in.ll; } >saved
+    lower s390x <saved
+    diff expected out
+}
+
+run_tests
