@@ -80,10 +80,10 @@ define void @numbers(i8 %base, i16 %half) noinline {
   %active = call <4 x i1> @llvm.get.active.lane.mask(i8 %base, i8 255)
   call void @expect_mask(<4 x i1> %active, i64 1100)
   %real = call double @llvm.convert.from.fp16(i16 %half)
-  %square = fmul double %real, %real
-  %bits = call i16 @llvm.convert.to.fp16(double %square)
+  %twice = fadd double %real, %real
+  %bits = call i16 @llvm.convert.to.fp16(double %twice)
   %long = zext i16 %bits to i64
-  call void @expect(i64 %long, i64 u0x4880)
+  call void @expect(i64 %long, i64 u0x4600)
   %carryless = call i8 @llvm.clmul(i8 %base, i8 3)
   %hinted = call i8 @llvm.expect(i8 %carryless, i8 0)
   %product = zext i8 %hinted to i64
