@@ -108,10 +108,11 @@ struct lgl_function {
     bool slots_reused; /* slot order is no longer serial order */
     bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
     bool has_debug_values;
-    bool glue_blind;          /* a deliberate fault, for the searches of a public schedule */
-    bool has_engine_marks;    /* `state` and `cell` are left from an earlier run */
-    uint32_t failed_location; /* of the node that broke it */
-    bool broken;              /* a failure left it half rewritten: it can only be freed */
+    bool locations_are_in_order; /* their numbers follow the source, whether or not they say anything */
+    bool glue_blind;             /* a deliberate fault, for the searches of a public schedule */
+    bool has_engine_marks;       /* `state` and `cell` are left from an earlier run */
+    uint32_t failed_location;    /* of the node that broke it */
+    bool broken;                 /* a failure left it half rewritten: it can only be freed */
 };
 
 /* An empty body for a function symbol, with no blocks yet. */

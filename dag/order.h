@@ -34,7 +34,8 @@ struct node_span {
  *   - `entry`, `params` and `landing_pad` come first, and the terminator last;
  *   - an `invoke` or `tail_call` follows all that does not depend on it;
  *   - a `debug_value` comes as early as its operands allow, but not inside a glued run, nor ahead of one with the same
- *     chain and a lower location. The other nodes are in the same order without it;
+ *     variable and a lower location. The other nodes are in the same order without it;
+ *   - if `locations_are_in_order`, a call or a volatile store follows all that has a lower location;
  *   - anything else is near its first use. */
 struct schedule {
     struct block_order order;

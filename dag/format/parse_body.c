@@ -325,7 +325,7 @@ static void parse_result_types(struct reader *r, struct line *line)
     r->chain_line = gives_chain ? body->lines.count + 1 : r->chain_line;
 }
 
-/* A debug value has a location of its own, since that number keeps it in order. */
+/* A debug value or a chained operation starts a new location, since the numbers keep them in order. */
 static uint32_t parse_location(struct reader *r, enum op op)
 {
     lgl_function *f = r->body.f;
@@ -335,12 +335,11 @@ static uint32_t parse_location(struct reader *r, enum op op)
         expect_mark(r->lexer, ":");
         location.column = expect_u32(r->lexer);
         location.scope = accept_scope(r->lexer, f);
-    } else if (op != OP_DEBUG_VALUE) {
-        return 0;
     }
+    f->locations_are_in_order = true;
     struct location last = location_at(f, f->locations.count);
     bool repeats = last.line == location.line && last.column == location.column && last.scope == location.scope;
-    return repeats && f->locations.count && op != OP_DEBUG_VALUE ? f->locations.count : location_new(f, location);
+    return repeats && op != OP_DEBUG_VALUE && !op_is(op, TRAIT_CHAINED) ? f->locations.count : location_new(f, location);
 }
 
 static bool is_op_named(const void *key, uint32_t id)

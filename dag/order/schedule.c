@@ -2,7 +2,11 @@
  *
  * The effects come first, along the terminator's chain, and each draws in the values that it needs. Then come the
  * values that only other blocks need, and the terminator's own operands. Debug values are put in at the very end, so
- * they cannot move anything else. */
+ * they cannot move anything else.
+ *
+ * A value does not sink below a call that followed it in the source, where a debugger may stop and ask for it. That is
+ * so with or without debug information, which must not change the code. */
+#include "dag/debug.h"
 #include "dag/format.h"
 #include "dag/order/walk.h"
 
@@ -80,7 +84,44 @@ static void put_call_last(struct scheduler *s, node_id call, block_id block)
     memcpy(walk->listed + kept, late, late_count * sizeof *late);
 }
 
-/* `nodes` are the block's, by serial. */
+/* A call or the like that the program makes; a routine that a rule calls for its value has a dangling chain. */
+static bool is_stop(const lgl_function *f, node_id id)
+{
+    const struct node *node = node_at(f, id);
+    bool is_volatile_store = node->op == OP_STORE && (union access){.detail = node->detail}.is_volatile;
+    if (!f->locations_are_in_order || !(node->op == OP_CALL || node->op == OP_FOREIGN || is_volatile_store))
+        return false;
+    return value_is_needed(f, result_at(f, id, result_count(f, id) - 1));
+}
+
+/* Each stop comes after the nodes with an earlier location, and before the others. */
+static struct node_span sorted_around_stops(lgl_function *f, struct node_span nodes)
+{
+    uint32_t *stops_up_to = SCRATCH_ZEROED(f->context, uint32_t, f->locations.count + 1);
+    for (uint32_t i = 0; i < nodes.count; i++)
+        stops_up_to[node_at(f, nodes.nodes[i])->location] |= is_stop(f, nodes.nodes[i]);
+    for (uint32_t location = 1; location <= f->locations.count; location++)
+        stops_up_to[location] += stops_up_to[location - 1];
+    uint32_t *keys = SCRATCH(f->context, uint32_t, nodes.count);
+    for (uint32_t i = 0; i < nodes.count; i++)
+        keys[i] = 2 * stops_up_to[node_at(f, nodes.nodes[i])->location] - is_stop(f, nodes.nodes[i]);
+    return (struct node_span){sorted_by(f->context, nodes, keys, 2 * stops_up_to[f->locations.count] + 1), nodes.count};
+}
+
+static void visit_through_stops(struct scheduler *s, const struct block *block, struct node_span nodes)
+{
+    for (uint32_t i = 0, done = 0; i < nodes.count; i++) {
+        if (!is_stop(s->f, nodes.nodes[i]))
+            continue;
+        for (uint32_t k = 0; k < node_at(s->f, nodes.nodes[i])->operand_count; k++)
+            visit_if_any(s, local_operand(s->f, nodes.nodes[i], k));
+        for (; done <= i; done++)
+            if (nodes.nodes[done] != block->terminator)
+                node_walk_visit(&s->walk, nodes.nodes[done]);
+    }
+}
+
+/* `nodes` are the block's, by serial between its stops. */
 static void order_block(struct scheduler *s, block_id id, struct node_span nodes)
 {
     lgl_function *f = s->f;
@@ -89,6 +130,7 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
     visit_if_any(s, block->params);
     visit_if_any(s, find_op(f, nodes, OP_LANDING_PAD, OP_LANDING_PAD));
     s->prologue_end[id] = s->walk.count;
+    visit_through_stops(s, block, nodes);
     if (block->terminator)
         visit_if_any(s, local_operand(f, block->terminator, 0));
     for (uint32_t i = 0; i < nodes.count; i++)
@@ -138,12 +180,15 @@ static const uint32_t *debug_anchors(const struct scheduler *s, struct node_span
         s->position[s->walk.listed[at]] = next ? s->position[next] : at + 1;
     }
     uint32_t *anchors = SCRATCH(f->context, uint32_t, debug.count);
-    uint32_t *latest_on_chain = SCRATCH_ZEROED(f->context, uint32_t, f->nodes.count);
+    struct numbering variables = {.index.arena = &f->context->scratch}; /* apart for each block */
+    uint32_t *latest = SCRATCH_ZEROED(f->context, uint32_t, debug.count);
     for (uint32_t i = 0; i < debug.count; i++) {
         node_id node = debug.nodes[i], chain = local_operand(f, node, 0);
         uint32_t ready = later_of(s->position[chain], s->position[local_operand(f, node, 1)]);
-        anchors[i] = later_of(later_of(ready, s->prologue_end[node_at(f, node)->block]), latest_on_chain[chain]);
-        latest_on_chain[chain] = chain ? anchors[i] : 0;
+        block_id block = node_at(f, node)->block;
+        uint64_t key = (uint64_t)block << 32 | debug_use_at(f, node_at(f, node)->detail).variable;
+        uint32_t number = numbering_add(f->context, &variables, key);
+        anchors[i] = latest[number] = later_of(later_of(ready, s->prologue_end[block]), latest[number]);
     }
     return anchors;
 }
@@ -187,7 +232,7 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
         else if (node_at(f, nodes[i])->block != NO_BLOCK)
             nodes[count++] = nodes[i];
     }
-    order_all_blocks(&s, order, (struct node_span){nodes, count});
+    order_all_blocks(&s, order, sorted_around_stops(f, (struct node_span){nodes, count}));
     if (debug.count)
         insert_debug_values(&s, (struct node_span){debug.items, debug.count});
     return s.walk.count;

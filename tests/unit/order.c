@@ -1,8 +1,9 @@
 /* The order of blocks, dominators, and the schedule. Glue has its own tests. */
 #include "dag/order.h"
+#include "dag/debug.h"
 #include "tests/unit/graphs.h"
 
-/* The opcodes of a block in order; a debug value is its variable instead. */
+/* The opcodes of a block in order; a debug value is its label instead. */
 static const char *order_in(lgl_function *f, block_id block)
 {
     struct node_span nodes = schedule(f).in_block[block];
@@ -10,7 +11,7 @@ static const char *order_in(lgl_function *f, block_id block)
     for (uint32_t i = 0; i < nodes.count; i++) {
         const struct node *node = node_at(f, nodes.nodes[i]);
         text_format(&text, "%s%s", i ? " " : "",
-                    node->op == OP_DEBUG_VALUE ? (const char *)blob_at(f, node->detail).bytes
+                    node->op == OP_DEBUG_VALUE ? (const char *)debug_use_at(f, node->detail).words
                                                : op_table[node->op].name);
     }
     return text_string(&text);
@@ -115,12 +116,16 @@ TEST(a_tail_call_follows_what_hangs_off_the_entry_chain)
     ck_assert_str_eq(order_in(f, 0), "entry params load pin tail_call ret");
 }
 
-static void note(builder *b, const char *variable, value chain, value v, uint32_t location)
+/* The label stands where the expression would. */
+static void note(builder *b, type_id variable, const char *label, value chain, value v, uint32_t location)
 {
     while (b->f->locations.count < location)
         location_new(b->f, (struct location){0});
     b->location = location;
-    build(b, OP_DEBUG_VALUE, TYPE_NONE, 0, blob_intern(b->f, variable, strlen(variable) + 1), chain, v, 0);
+    uint64_t words[2] = {0};
+    memcpy(words, label, strlen(label) + 1);
+    struct debug_use use = {.variable = variable, .words = words, .word_count = COUNT_OF(words)};
+    build(b, OP_DEBUG_VALUE, TYPE_NONE, 0, debug_use_intern(b->f, &use), chain, v, 0);
 }
 
 static const char two_stores[] = "function @f(%p: ptr, %x: i8) {\n"
@@ -132,21 +137,28 @@ TEST(a_debug_value_comes_as_early_as_it_can_and_moves_nothing)
     lgl_function *f = parsed_function(two_stores);
     builder b = builder_at(f, 0);
     ck_assert_str_eq(order_in(f, 0), "entry params addc adde store mul store ret");
-    note(&b, "STORED", nth_node(f, OP_STORE, 0), param(&b, 1), 4);
-    note(&b, "PRODUCT", b.chain, nth_node(f, OP_MUL, 0), 3);
-    note(&b, "LOW", b.chain, nth_node(f, OP_ADDC, 0), 2);
-    note(&b, "CONSTANT", b.chain, constant(&b, TYPE_I8, 1), 1);
+    note(&b, 1, "STORED", nth_node(f, OP_STORE, 0), param(&b, 1), 4);
+    note(&b, 2, "PRODUCT", b.chain, nth_node(f, OP_MUL, 0), 3);
+    note(&b, 3, "LOW", b.chain, nth_node(f, OP_ADDC, 0), 2);
+    note(&b, 4, "CONSTANT", b.chain, constant(&b, TYPE_I8, 1), 1);
     ck_assert_str_eq(order_in(f, 0), "entry params CONSTANT addc adde LOW store STORED mul PRODUCT store ret");
 }
 
-TEST(a_debug_value_does_not_overtake_an_earlier_one_on_its_chain)
+TEST(a_debug_value_does_not_overtake_an_earlier_one_of_its_variable)
 {
     lgl_function *f = parsed_function(two_stores);
     builder b = builder_at(f, 0);
-    note(&b, "THIRD", b.chain, param(&b, 1), 3);
-    note(&b, "SECOND", b.chain, nth_node(f, OP_MUL, 0), 2);
-    note(&b, "FIRST", b.chain, param(&b, 1), 1);
+    note(&b, 1, "THIRD", nth_node(f, OP_STORE, 0), param(&b, 1), 3);
+    note(&b, 1, "SECOND", b.chain, nth_node(f, OP_MUL, 0), 2);
+    note(&b, 1, "FIRST", b.chain, param(&b, 1), 1);
     ck_assert_str_eq(order_in(f, 0), "entry params FIRST addc adde store mul SECOND THIRD store ret");
+}
+
+TEST(a_value_does_not_sink_below_a_call)
+{
+    lgl_function *f = parsed_function("function @f(%x: i8) -> i8 {\n %m = mul %x, %x : i8\n %r = call @f(%x) : i8\n"
+                                      " %s = sub %x, %m : i8\n %t = call @f(%r) : i8\n ret %s\n}");
+    ck_assert_str_eq(order_in(f, 0), "entry params mul call sub call ret");
 }
 
 TEST(a_cycle_is_refused_with_its_nodes_named)
@@ -180,7 +192,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_invoke_follows_all_that_does_not_need_it_and_a_landing_pad_leads);
     tcase_add_test(tests, a_tail_call_follows_what_hangs_off_the_entry_chain);
     tcase_add_test(tests, a_debug_value_comes_as_early_as_it_can_and_moves_nothing);
-    tcase_add_test(tests, a_debug_value_does_not_overtake_an_earlier_one_on_its_chain);
+    tcase_add_test(tests, a_debug_value_does_not_overtake_an_earlier_one_of_its_variable);
+    tcase_add_test(tests, a_value_does_not_sink_below_a_call);
     tcase_add_test(tests, a_cycle_is_refused_with_its_nodes_named);
     tcase_add_test(tests, a_chain_of_half_a_million_values_needs_no_stack);
 }

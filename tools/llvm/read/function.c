@@ -191,6 +191,7 @@ void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbo
     r->function = function;
     r->bindings = function_map(r->bridge);
     r->b = builder_at(function_new(r->module, symbol), NO_BLOCK);
+    r->b.f->locations_are_in_order = true;
     block_list blocks = reachable_blocks(r);
     declare_blocks(r, &r->bridge->sources.items[symbol->id - 1], blocks.count);
     for (uint32_t i = 0; i < blocks.count; i++)
