@@ -4,3 +4,4 @@ include docs/embedding.mk
 EXTRA_DIST += docs/verify.md
 EXTRA_DIST += docs/examples/toy.td
 EXTRA_DIST += docs/llvm.md
+EXTRA_DIST += docs/targets.md

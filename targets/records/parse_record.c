@@ -23,13 +23,13 @@ static void parse_parameter(struct parser *parser, struct record *owner)
     parameter.name = td_qualified_name(records, owner, name);
     if (td_take_if(parser, '='))
         td_field_update(records, &parameter, td_parse_value(parser, parameter.type));
-    td_table_add(records, &owner->template->parameters, parameter);
+    td_table_add(records, &owner->generic->parameters, parameter);
     td_bind_variable(parser, name, term_variable(records, parameter.name, parameter.type));
 }
 
 void td_parse_parameters(struct parser *parser, struct record *owner)
 {
-    td_bind_variable(parser, term_text(parser->records, "NAME"), owner->template->own_name);
+    td_bind_variable(parser, term_text(parser->records, "NAME"), owner->generic->own_name);
     if (!td_take_if(parser, '<'))
         return;
     do
@@ -118,7 +118,7 @@ void td_parse_record(struct parser *parser, struct record *record)
     parser->record = record;
     for (bool more = td_take_if(parser, ':'); more; more = td_take_if(parser, ',')) {
         struct reference base = td_parse_reference(parser, &records->classes, "class");
-        records->current = record->template ? NULL : record;
+        records->current = record->generic ? NULL : record;
         record_inherit(records, record, base);
         records->current = NULL;
     }

@@ -7,7 +7,7 @@ static void parse_statement(struct parser *parser);
 static void add_entry(struct parser *parser, struct entry entry)
 {
     struct records *records = parser->records;
-    entry_list *pending = parser->multiclass ? &parser->multiclass->template->entries : NULL;
+    entry_list *pending = parser->multiclass ? &parser->multiclass->generic->entries : NULL;
     if (parser->loop_body)
         SCRATCH_PUSH(records->context, *parser->loop_body, entry);
     else if (!entry.def)
@@ -50,7 +50,7 @@ static bool mentions(struct records *records, struct term *term, struct term *va
 /* In a multiclass, a name that does not mention NAME starts with it. */
 static struct term *prefix_name(struct parser *parser, place_id place, struct term *name)
 {
-    struct term *own_name = parser->multiclass ? parser->multiclass->template->own_name : NULL;
+    struct term *own_name = parser->multiclass ? parser->multiclass->generic->own_name : NULL;
     if (!own_name || mentions(parser->records, name, own_name))
         return name;
     return td_fold_concatenation(parser->records, place, own_name, name);
@@ -102,7 +102,7 @@ static struct record *parse_template_head(struct parser *parser, bool is_class)
     if (earlier) {
         struct record *record = earlier->head.record;
         if (!is_class || record->fields.slots.count || record->bases->head.count ||
-            record->template->parameters.slots.count)
+            record->generic->parameters.slots.count)
             reject_redefinition(records, name, record);
         return record;
     }
@@ -131,7 +131,7 @@ static void parse_expansion(struct parser *parser, struct term *name, entry_list
                                   .output = output,
                                   .place = is_defm ? &reference.place : NULL,
                                   .final = !parser->multiclass && !parser->loop_body};
-    td_expand_entries(records, reference.record->template->entries, expansion);
+    td_expand_entries(records, reference.record->generic->entries, expansion);
 }
 
 static void parse_multiclass(struct parser *parser)
@@ -143,7 +143,7 @@ static void parse_multiclass(struct parser *parser)
     td_parse_parameters(parser, multiclass);
     bool inherits = td_take_if(parser, ':');
     for (bool more = inherits; more; more = td_take_if(parser, ','))
-        parse_expansion(parser, multiclass->template->own_name, &multiclass->template->entries, false);
+        parse_expansion(parser, multiclass->generic->own_name, &multiclass->generic->entries, false);
     if (!inherits || !td_take_if(parser, ';')) {
         td_expect(parser, '{', "'{'");
         if (parser->token.kind == '}')

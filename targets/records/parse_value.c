@@ -41,7 +41,7 @@ struct term *td_parse_type(struct parser *parser)
 static const struct slot *parse_argument_key(struct parser *parser, const struct record *owner, term_list *arguments)
 {
     struct records *records = parser->records;
-    const struct table *parameters = &owner->template->parameters;
+    const struct table *parameters = &owner->generic->parameters;
     place_id place = parser->token.place;
     uint32_t position = arguments->count / 2;
     if (parser->token.kind == TOKEN_NAME && td_peek(parser) == '=') {
@@ -68,7 +68,7 @@ static void parse_argument(struct parser *parser, const struct record *owner, te
     const struct slot *parameter = parse_argument_key(parser, owner, arguments);
     struct slot argument = *parameter;
     argument.place = parser->token.place;
-    bool *is_given = &given[parameter - owner->template->parameters.slots.items];
+    bool *is_given = &given[parameter - owner->generic->parameters.slots.items];
     if (*is_given)
         REJECT(records, argument.place, "template argument '%s' is given twice", term_chars(argument.name));
     *is_given = true;
@@ -92,7 +92,7 @@ struct reference td_parse_reference(struct parser *parser, const struct table *t
     struct records *records = parser->records;
     place_id place = parser->token.place;
     struct record *owner = parse_template_name(parser, table, noun);
-    const struct table *parameters = &owner->template->parameters;
+    const struct table *parameters = &owner->generic->parameters;
     bool *given = SCRATCH_ZEROED(records->context, bool, parameters->slots.count);
     term_list arguments = {0};
     if (td_take_if(parser, '<') && !td_take_if(parser, '>')) {
@@ -155,7 +155,7 @@ static struct term *parse_word(struct parser *parser, const struct term *expecte
     if (value)
         return value;
     const struct record *def = parser->record;
-    if (!def || def->template || parser->multiclass || def->name != word.text)
+    if (!def || def->generic || parser->multiclass || def->name != word.text)
         REJECT(records, word.place, "unknown %s '%s'%s%s", noun_for(records, expected), term_chars(word.text),
                parser->field ? " in " : "", parser->field ? term_chars(parser->field) : "");
     /* A def may mention itself. The cast waits until it exists. */

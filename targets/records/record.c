@@ -16,10 +16,10 @@ struct record *record_new(struct records *records, struct term *name, place_id p
 struct record *record_new_template(struct records *records, struct term *name, place_id place, const char *separator)
 {
     struct record *record = record_new(records, name, place);
-    record->template = SCRATCH_ZEROED(records->context, struct template, 1);
-    record->template->separator = separator;
+    record->generic = SCRATCH_ZEROED(records->context, struct generic, 1);
+    record->generic->separator = separator;
     struct term *own_name = td_qualified_name(records, record, term_text(records, "NAME"));
-    record->template->own_name = term_variable(records, own_name, records->terms.string_type);
+    record->generic->own_name = term_variable(records, own_name, records->terms.string_type);
     return record;
 }
 
@@ -33,7 +33,7 @@ struct term *td_provisional_name(struct records *records)
 struct term *td_qualified_name(struct records *records, const struct record *owner, const struct term *name)
 {
     return term_text(records, scratch_format(records->context, "%s%s%s", term_chars(owner->name),
-                                             owner->template->separator, term_chars(name)));
+                                             owner->generic->separator, term_chars(name)));
 }
 
 void td_field_update(struct records *records, struct slot *field, struct term *value)
@@ -87,12 +87,12 @@ static void substitute(struct records *records, struct record *record, const str
 
 struct bindings reference_bind(struct records *records, struct reference reference, struct term *name)
 {
-    const struct template *template = reference.record->template;
+    const struct generic *generic = reference.record->generic;
     struct bindings bindings = {0};
     ARENA_RESERVE(records->context, &records->context->scratch, bindings.table.slots,
-                  template->parameters.slots.count + 1);
-    for (uint32_t i = 0; i < template->parameters.slots.count; i++)
-        td_table_add(records, &bindings.table, template->parameters.slots.items[i]);
+                  generic->parameters.slots.count + 1);
+    for (uint32_t i = 0; i < generic->parameters.slots.count; i++)
+        td_table_add(records, &bindings.table, generic->parameters.slots.items[i]);
     for (uint32_t i = 0; i < reference.count; i += 2) {
         const struct term *key = reference.arguments[i];
         struct slot *slot = term_is(key, TERM_NUMBER) ? &bindings.table.slots.items[key->head.number]
@@ -100,7 +100,7 @@ struct bindings reference_bind(struct records *records, struct reference referen
         slot->value = reference.arguments[i + 1];
     }
     if (name)
-        td_table_add(records, &bindings.table, (struct slot){.name = template->own_name->head.name, .value = name});
+        td_table_add(records, &bindings.table, (struct slot){.name = generic->own_name->head.name, .value = name});
     return bindings;
 }
 
@@ -131,7 +131,7 @@ void record_inherit(struct records *records, struct record *record, struct refer
         REJECT(records, base.place, "class '%s' cannot inherit from itself", term_chars(record->name));
     if (td_is_subtype(records, record->bases, td_class_type(records, base.record)))
         REJECT(records, base.place, "'%s' is already a superclass", name);
-    inherit_as(records, record, base, record->template ? record->template->own_name : record->name);
+    inherit_as(records, record, base, record->generic ? record->generic->own_name : record->name);
 }
 
 struct term *record_instantiate(struct records *records, struct head head, struct term *const *arguments)

@@ -17,8 +17,7 @@ struct entry {
 };
 
 /* What a class or a multiclass has, and a def has not. */
-struct template
-{
+struct generic {
     struct table parameters; /* by qualified name; a value is the default */
     struct term *own_name;   /* the variable for which NAME stands */
     const char *separator;   /* in a qualified name */
@@ -30,7 +29,7 @@ struct record {
     struct term *term;  /* the record as a value */
     struct term *bases; /* a record type: its direct superclasses */
     struct table fields;
-    struct template *template;
+    struct generic *generic;
     id_list places; /* its own, then that of each defm that made it */
     uint32_t stamp;
     bool anonymous;

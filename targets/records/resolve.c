@@ -57,17 +57,24 @@ static void visit_variable(struct resolver *resolver, struct term *variable)
     }
 }
 
+static struct term *final_name(const struct resolver *resolver, struct term *provisional)
+{
+    if (!resolver->def)
+        return provisional;
+    return provisional == resolver->provisional_name ? resolver->def->name : provisional->head.name;
+}
+
 /* Pushes the term's result, or a frame that will. */
 static void visit(struct resolver *resolver, struct term *term)
 {
     struct records *records = resolver->records;
     spend_steps(records, 1);
-    if (term->concrete || (!resolver->def && (!term->open || term_is(term, TERM_OWN_NAME))))
+    if (term->concrete || (!resolver->def && !term->open))
         push_result(records, term);
     else if (term_is(term, TERM_VARIABLE))
         visit_variable(resolver, term);
     else if (term_is(term, TERM_OWN_NAME))
-        push_result(records, term == resolver->provisional_name ? resolver->def->name : term->head.name);
+        push_result(records, final_name(resolver, term));
     else if (term->stamp == resolver->term_stamp)
         push_result(records, term->memo);
     else

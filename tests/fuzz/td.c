@@ -9,7 +9,8 @@
 /* Small allowances keep the runs quick. */
 enum { MOST_STEPS = 100000, MOST_BYTES = 4 << 20 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); /* NOLINT(readability-identifier-naming) */
+/* NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage): libFuzzer calls it */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* NULL if the text is refused. */
 static lgl_target *read_description(lgl_context *context, const uint8_t *data, size_t size)
