@@ -10,12 +10,14 @@ static type_id accessed_type(builder *b, const operation *o)
     return o->op == OP_STORE ? type_of(b, o->in[1]) : o->types[0];
 }
 
-/* A bitcast, in which pointers among lanes count as their addresses. */
+/* A bitcast, in which pointers among lanes count as their addresses, and no lane's poison spreads. */
 static value same_bits(builder *b, value x, type_id type)
 {
     uint32_t pointer_bits = b->target->pointer_bits;
     if (type_of(b, x) == type)
         return x;
+    if (type_lanes(b, type_of(b, x)))
+        x = unary(b, OP_FREEZE, x);
     if (!bits_of(b, x))
         x = cast(b, OP_PTRTOINT, integer_like(b, type_of(b, x), pointer_bits), x);
     if (type_bits(b, type))

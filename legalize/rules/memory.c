@@ -183,8 +183,11 @@ static value load_lanes(builder *b, type_id type, struct place place)
     return bitcast(b, vector, type);
 }
 
+/* A lane that is poison must not spoil the others in its chunk. */
 static void store_lanes(builder *b, value vector, struct place place)
 {
+    if (chunk_view(b, type_of(b, vector), place.size) != type_of(b, vector))
+        vector = unary(b, OP_FREEZE, vector);
     for (uint32_t offset = 0, size; offset < place.size; offset += size) {
         type_id view = chunk_view(b, type_of(b, vector), place.size - offset);
         size = type_bits(b, view) / 8;
