@@ -95,9 +95,8 @@ static void check_extension(struct machine *m, const struct datum *whole, mpz_sr
                             unsigned flags)
 {
     cut(m, m->z[1], bits, whole, (struct place){0, 0}, flags);
-    if (whole->lanes->state != LANE_POISON && mpz_cmp(m->z[1], with_spare_bits))
-        stop(m, ENDING_FAULTED, "does not %s-extend %s, as its signature promises",
-             flags & PARAM_SIGNEXT ? "sign" : "zero", describe_datum(m, whole));
+    if (mpz_cmp(m->z[1], with_spare_bits))
+        lane_worsen(whole->lanes, LANE_MISPACKED);
 }
 
 /* Fills a zeroed whole from the parts at *next. */
@@ -159,11 +158,11 @@ static void take_from_carrier(struct machine *m, struct carrier carrier, const s
     struct datum bits = carrier_bits(m, carrier);
     reinterpret(m, &bits, from);
     mpz_srcptr x = bits.lanes->bits;
-    if (carrier.fill == FILL_NAN_BOX && bits.lanes->state == LANE_EXACT && mpz_scan0(x, whole->bits) < bits.bits)
-        stop(m, ENDING_FAULTED, "passes a %s that is not NaN-boxed", type_name(m->context, whole->type));
     mpz_fdiv_q_2exp(whole->lanes->bits, x, carrier.fill == FILL_HIGH ? bits.bits - whole->bits : 0);
     wrap(whole->lanes->bits, whole->bits);
     whole->lanes->state = bits.lanes->state;
+    if (carrier.fill == FILL_NAN_BOX && mpz_scan0(x, whole->bits) < bits.bits)
+        lane_worsen(whole->lanes, LANE_MISPACKED);
 }
 
 /* `parts` is where the passing starts. A pointer there points at room for the value. */

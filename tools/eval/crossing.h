@@ -4,6 +4,10 @@
 
 #include "tools/eval/machine.h"
 
+/* Of a value from the legalized run, whose spare bits are not as its signature says. That is wrong unless the original
+ * has poison there. */
+#define LANE_MISPACKED LANE_UNKNOWN
+
 /* One call. Its arrays are in the scratch arena, and its data are temporaries. */
 struct crossing {
     const struct signature *source, *actual;
@@ -20,7 +24,7 @@ struct data lower_arguments(struct machine *m, const struct crossing *crossing, 
 struct data raise_results(struct machine *m, const struct crossing *crossing, struct data lowered_arguments,
                           struct data lowered_results);
 
-/* The callee's half. Raising stops the run if a value is not extended as its signature says. */
+/* The callee's half. */
 struct data raise_arguments(struct machine *m, const struct crossing *crossing, struct data lowered_arguments);
 void lower_results(struct machine *m, const struct crossing *crossing, struct data results,
                    struct data lowered_arguments, struct data lowered_results);

@@ -69,7 +69,7 @@ static bool is_same_pair(mpz_srcptr x, mpz_srcptr y)
 
 static bool allows(const struct lane *expected, const struct lane *actual, type_id type)
 {
-    if (expected->state == LANE_POISON || actual->state == LANE_POISON)
+    if (expected->state == LANE_POISON || actual->state != LANE_EXACT)
         return expected->state == LANE_POISON;
     if (expected->state == LANE_SOME_NAN)
         return real_is_nan(expected->nan_type, actual->bits);
@@ -84,6 +84,9 @@ void check_datum(struct machine *m, const struct datum *expected, const struct d
     for (uint32_t i = 0; i < expected->count; i++) {
         if (allows(&expected->lanes[i], &actual->lanes[i], expected->scalar))
             continue;
+        if (actual->lanes[i].state == LANE_MISPACKED)
+            stop(m, ENDING_FAULTED, "%s: %s is not %s", what, describe_datum(m, expected),
+                 actual->kind == KIND_FLOAT ? "NaN-boxed" : "extended as its signature says");
         struct datum lanes[2] = {datum_lane(expected, i), datum_lane(actual, i)};
         const char *where = expected->type == expected->scalar ? "" : scratch_format(m->context, ", in lane %u", i);
         stop(m, ENDING_FAULTED, "%s%s\n  expected: %s\n  actual:   %s", what, where, describe_datum(m, &lanes[0]),
