@@ -1,7 +1,7 @@
 /* Integer and float arithmetic, and conversions. Most of it is tables, with a column for each kind of value. */
 #include "s390x/backend.h"
 
-/* One instruction's forms, by its second operand. The immediate has 32 bits. */
+/* One instruction's forms, by its second operand. The immediate has 32 bits, and is signed unless it is a mask. */
 struct forms {
     const char *registers, *memory, *immediate;
 };
@@ -60,7 +60,8 @@ bool takes_memory_operand(const struct node *node)
 void emit_binary(backend *b, const struct node *node)
 {
     enum kind kind = node->out->kind;
-    const struct forms *forms = &binaries[node->operation->op].by_kind[kind];
+    lgl_op op = node->operation->op;
+    const struct forms *forms = &binaries[op].by_kind[kind];
     const struct value *y = node->in[1];
     unsigned r = result_register(node->out);
     load_into(b, r, node->in[0]);
@@ -68,7 +69,8 @@ void emit_binary(backend *b, const struct node *node)
         struct place memory = memory_at(b, y->node->in[0]);
         put_rx(b, forms->memory, r, is_float(kind) ? within_short_reach(b, memory) : memory);
     } else if (forms->immediate && y->place.is == CONSTANT && fits_signed(y->place.number, 32)) {
-        put_ri(b, forms->immediate, r, y->place.number);
+        bool is_mask = op == LGL_OP_AND || op == LGL_OP_OR || op == LGL_OP_XOR;
+        put_ri(b, forms->immediate, r, is_mask ? (uint32_t)y->place.number : y->place.number);
     } else {
         put_rr(b, forms->registers, r, operand_register(b, y, second_scratch(kind)));
     }

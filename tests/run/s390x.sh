@@ -92,7 +92,7 @@ test_debug_information_adds_lines_and_changes_no_code() {
     assemble plain.ll plain.s
     grep -vE '^.\.(loc|file)\s' debug.s | cmp - plain.s
     cross_gcc -c debug.s
-    llvm-dwarfdump-22 --debug-line debug.o >lines
+    llvm-dwarfdump-22 --debug-line debug.o >lines 2>warnings
     has lines 'a \"b\".c'
     line=$(grep -n 'return function(x) + 1' "$inputs/abi.c" | cut -d: -f1)
     grep -q "^0x[0-9a-f]* *$line " lines
