@@ -5,3 +5,5 @@ EXTRA_DIST += docs/verify.md
 EXTRA_DIST += docs/examples/toy.td
 EXTRA_DIST += docs/llvm.md
 EXTRA_DIST += docs/targets.md
+EXTRA_DIST += docs/debug-info.md
+EXTRA_DIST += docs/types.md

@@ -63,3 +63,7 @@ EXTRA_DIST += tests/fuzz/td.c
 TESTS += tests/run/llvm.sh
 TESTS += tests/run/execute.sh
 EXTRA_DIST += tests/run/llvm.sh tests/run/execute.sh tests/run/programs
+check_PROGRAMS += tests/unit/debug_entries
+check_PROGRAMS += tests/unit/debug_values
+TESTS += tests/run/debug-info.sh
+EXTRA_DIST += tests/run/debug-info.sh tests/run/debug-list.c tests/run/debug-mixed.cpp
