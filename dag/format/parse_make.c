@@ -209,14 +209,22 @@ static void make_with_operands(struct maker *m, uint32_t first)
     }
 }
 
+static void make_lines(struct maker *m, const struct block_order *order, bool with_debug_values)
+{
+    for (uint32_t rank = 0; rank < order->count; rank++) {
+        struct range lines = m->body->blocks.items[order->blocks[rank]].lines;
+        for (uint32_t i = 1; i <= lines.count; i++)
+            if (with_debug_values || line_at(m->body, lines.first + i)->op != OP_DEBUG_VALUE)
+                make_with_operands(m, lines.first + i);
+    }
+}
+
+/* Debug values come last, so that the code's nodes have the same order without them. */
 static void make_blocks(struct maker *m)
 {
     struct block_order order = order_blocks(m->b.f);
-    for (uint32_t rank = 0; rank < order.count; rank++) {
-        struct range lines = m->body->blocks.items[order.blocks[rank]].lines;
-        for (uint32_t i = 1; i <= lines.count; i++)
-            make_with_operands(m, lines.first + i);
-    }
+    make_lines(m, &order, false);
+    make_lines(m, &order, true);
 }
 
 /* A limit is the one failure here that does not know its place. */

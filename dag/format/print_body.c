@@ -333,6 +333,16 @@ void print_body(struct text *text, lgl_function *f)
         print_block(&p, block);
 }
 
+static struct node_span debug_values_last(lgl_function *f, struct node_span all)
+{
+    id_list sorted = {0};
+    for (int is_debug = 0; is_debug < 2; is_debug++)
+        for (uint32_t at = 0; at < all.count; at++)
+            if ((node_at(f, all.nodes[at])->op == OP_DEBUG_VALUE) == is_debug)
+                SCRATCH_PUSH(f->context, sorted, all.nodes[at]);
+    return (struct node_span){sorted.items, sorted.count};
+}
+
 const node_id *nodes_in_parse_order(lgl_function *f)
 {
     node_id *nodes = SCRATCH(f->context, node_id, f->node_count);
@@ -346,7 +356,7 @@ const node_id *nodes_in_parse_order(lgl_function *f)
     id_list leaves = unused_leaves(f);
     for (uint32_t i = 0; i < leaves.count; i++)
         nodes[count++] = leaves.items[i];
-    struct node_span all = schedule(f).all;
+    struct node_span all = debug_values_last(f, schedule(f).all);
     for (uint32_t at = 0; at < all.count; at++) {
         for (uint32_t i = 0; i < node_at(f, all.nodes[at])->operand_count; i++) {
             value v = operand(f, all.nodes[at], i);

@@ -59,6 +59,8 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
 {
     struct statistics *statistics = &f->module->statistics;
     statistics->nodes_before += f->symbol->flags & SYMBOL_GENERATED ? 0 : f->node_count;
+    if (f->has_debug_values)
+        lower_debug_constants(f, options->target);
     if (!abi_is_legal(options->target, f->symbol->signature) || !function_is_legal(f, options->target))
         rewrite(f, options);
     statistics->nodes_after += f->node_count;

@@ -6,6 +6,7 @@
  * Nothing here builds code, so a register's spare bits stay as they are and an expression tells the debugger to clear
  * them. What cannot be told is optimized out, explicitly, or an earlier value would show through. */
 #include "dag/debug.h"
+#include "legalize/rules/lower.h"
 #include "legalize/rules/rule.h"
 
 #include <string.h>
@@ -31,6 +32,11 @@ static uint64_t least(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+static bool is_illegal_leaf(const builder *b, value v)
+{
+    return node_at(b->f, v)->block == NO_BLOCK && !target_holds(b->target, type_of(b, v));
+}
+
 static void describe_by(const struct described *d, struct piece piece, value v, const uint64_t *words, uint32_t count)
 {
     struct debug_use use = d->use;
@@ -42,7 +48,11 @@ static void describe_by(const struct described *d, struct piece piece, value v, 
     }
     operation changed = *d->o;
     changed.detail = debug_use_intern(d->b->f, &use);
-    rebuild(d->b, &changed, (value[]){d->o->in[0], v}, NULL);
+    changed.in = (value[]){d->o->in[0], v};
+    if (is_illegal_leaf(d->b, v))
+        lower_debug_value(d->b, &changed);
+    else
+        build_operation(d->b, &changed, NULL);
 }
 
 static void describe(const struct described *d, struct piece piece, value v)
@@ -145,6 +155,11 @@ static void describe_computed(const struct described *d, struct parts parts)
     describe_by(d, (struct piece){0, d->bits}, parts.at[0], words, count + d->use.word_count);
 }
 
+static struct parts parts_of(builder *b, value v)
+{
+    return is_illegal_leaf(b, v) ? leaf_parts(b, v) : one_step_parts(b, v);
+}
+
 static bool can_describe(const struct described *d, enum action action, struct expression_facts facts)
 {
     if (node_at(d->b->f, d->o->in[1])->op == OP_UNDEF || d->use.is_address || action == ACTION_PROMOTE_LANES)
@@ -164,9 +179,40 @@ void lower_debug_value(builder *b, const operation *o)
     if (!can_describe(&d, action, facts))
         optimize_out(&d, (struct piece){0, d.bits});
     else if (facts.computes)
-        describe_computed(&d, one_step_parts(b, o->in[1]));
+        describe_computed(&d, parts_of(b, o->in[1]));
     else if (action == ACTION_PROMOTE || action == ACTION_EXPAND)
-        describe_limbs(&d, one_step_parts(b, o->in[1]));
+        describe_limbs(&d, parts_of(b, o->in[1]));
     else
-        describe_lanes(&d, one_step_parts(b, o->in[1]));
+        describe_lanes(&d, parts_of(b, o->in[1]));
+}
+
+static void lower_if_constant(builder *b, node_id node)
+{
+    const value in[] = {operand(b->f, node, 0), operand(b->f, node, 1)};
+    if (!is_illegal_leaf(b, in[1]))
+        return;
+    b->block = node_at(b->f, node)->block;
+    b->location = node_at(b->f, node)->location;
+    lower_debug_value(b,
+                      &(operation){.op = OP_DEBUG_VALUE, .detail = node_at(b->f, node)->detail, .count = 2, .in = in});
+    node_delete(b->f, node);
+}
+
+/* The readers make debug values after all the code, so a leaf that is younger than the code is theirs alone. */
+void lower_debug_constants(lgl_function *f, lgl_target *target)
+{
+    struct arena_mark scratch = arena_mark(&f->context->scratch);
+    builder b = builder_at(f, NO_BLOCK);
+    b.target = target;
+    uint32_t end_of_code = 0;
+    const node_id *nodes = nodes_by_serial(f);
+    for (uint32_t i = 0, count = f->node_count; i < count; i++)
+        if (node_at(f, nodes[i])->op == OP_DEBUG_VALUE)
+            lower_if_constant(&b, nodes[i]);
+        else if (node_at(f, nodes[i])->block != NO_BLOCK)
+            end_of_code = node_at(f, nodes[i])->serial;
+    FOR_EACH_NODE (f, node)
+        if (node_at(f, node)->serial > end_of_code && is_illegal_leaf(&b, node) && !node_is_used(f, node))
+            node_delete(f, node);
+    arena_release(f->context, &f->context->scratch, scratch);
 }

@@ -11,4 +11,8 @@ const char *lower(builder *b, node_id node, const struct operation *o, value *re
 /* Lowers the function's signature, and sees that it has a `params` node if it will need one. */
 void lower_signature(builder *b);
 
+/* Lowers the debug values of illegal constants, ahead of the engine. Left to it, such a constant would be processed
+ * when the code's own is not, which changes the order of the work and so of the output. */
+void lower_debug_constants(lgl_function *f, lgl_target *target);
+
 #endif

@@ -11,10 +11,15 @@ type_id import_metadata(struct bridge *bridge, LLVMMetadataRef node);
 void export_metadata(struct bridge *bridge, lgl_module *module);
 /* The node of an entry that was imported or exported; NULL for 0. */
 LLVMMetadataRef metadata_of(struct bridge *bridge, type_id entry);
+/* The nodes of named metadata and then NULL, in the scratch arena. */
+const LLVMValueRef *named_list(lgl_context *context, LLVMModuleRef module, const char *name);
 /* Reads a node's text. Nodes that it refers to appear as their addresses. */
 struct lexer metadata_lexer(struct bridge *bridge, LLVMMetadataRef node);
 
 /* debug_homes.c: for each #dbg_assign that introduces a variable's stack slot, the alloca. */
 struct map find_variable_homes(struct bridge *bridge);
+
+/* For a module whose #dbg_assign records are all gone. */
+void end_assignment_tracking(struct bridge *bridge);
 
 #endif

@@ -79,3 +79,18 @@ struct map find_variable_homes(struct bridge *bridge)
     arena_release(bridge->context, scratch, mark);
     return walk.homes;
 }
+
+/* With the flag still set, LLVM 22 drops any value records that a declare record follows. */
+void end_assignment_tracking(struct bridge *bridge)
+{
+    static const char key[] = "debug-info-assignment-tracking";
+    enum { FLAG_KEY = 1, FLAG_VALUE, FLAG_OPERANDS };
+    LLVMMetadataRef wanted = LLVMMDStringInContext2(bridge->llvm, key, sizeof key - 1);
+    LLVMMetadataRef off = LLVMValueAsMetadata(LLVMConstNull(LLVMInt1TypeInContext(bridge->llvm)));
+    for (const LLVMValueRef *flag = named_list(bridge->context, bridge->module, "llvm.module.flags"); *flag; flag++) {
+        LLVMValueRef operands[FLAG_OPERANDS];
+        LLVMGetMDNodeOperands(*flag, operands);
+        if (LLVMValueAsMetadata(operands[FLAG_KEY]) == wanted)
+            LLVMReplaceMDNodeOperandWith(*flag, FLAG_VALUE, off);
+    }
+}

@@ -157,8 +157,7 @@ static LLVMModuleRef parse_metadata(struct bridge *bridge, const char *text)
     return module;
 }
 
-/* Ends with NULL. */
-static const LLVMValueRef *named_list(lgl_context *context, LLVMModuleRef module, const char *name)
+const LLVMValueRef *named_list(lgl_context *context, LLVMModuleRef module, const char *name)
 {
     LLVMValueRef *list = SCRATCH_ZEROED(context, LLVMValueRef, LLVMGetNamedMetadataNumOperands(module, name) + 1);
     LLVMGetNamedMetadataOperands(module, name, list);

@@ -44,7 +44,7 @@ static bool read_expression(struct reader *r, LLVMMetadataRef expression, struct
     return false;
 }
 
-/* Reading it must neither fail nor make a node that the code might share, and so come earlier in it. */
+/* Reading it must not fail, nor make a node but a leaf: legalizing that could change the code's order. */
 static bool is_at_hand(struct reader *r, LLVMValueRef v)
 {
     if (!LLVMIsConstant(v))
@@ -87,16 +87,27 @@ static void add_members(struct reader *r, const struct debug_use *use, uint64_t 
         add_debug_value(r, &member, v);
 }
 
-static void read_record(struct reader *r, LLVMDbgRecordRef record)
+/* LLVM lets a record name a value that does not dominate it. The graph does not. */
+static struct values values_in_reach(struct reader *r, const struct dominators *dominators, LLVMValueRef v)
+{
+    struct values values = v && is_at_hand(r, v) ? read_values(r, v) : (struct values){0};
+    for (uint32_t i = 0; i < values.count; i++) {
+        block_id home = node_at(r->b.f, node_of(r->b.f, values.items[i]))->block;
+        if (home != NO_BLOCK && !dominates(dominators, home, r->b.block))
+            return (struct values){0};
+    }
+    return values;
+}
+
+static void read_record(struct reader *r, const struct dominators *dominators, LLVMDbgRecordRef record)
 {
     LLVMValueRef home = map_find(&r->variable_homes, record);
     struct debug_use use = {.variable = import_metadata(r->bridge, LLVMDbgVariableRecordGetVariable(record)),
                             .is_address = home || LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare};
-    r->b.location = read_location(r, LLVMDbgRecordGetDebugLoc(record), NULL);
     LLVMValueRef v = NULL;
     if (read_expression(r, LLVMDbgVariableRecordGetExpression(record), &use))
         v = home ? home : LLVMDbgVariableRecordGetValue(record, 0);
-    struct values values = v && is_at_hand(r, v) ? read_values(r, v) : (struct values){0};
+    struct values values = values_in_reach(r, dominators, v);
     if (values.count && !is_aggregate(LLVMTypeOf(v))) {
         add_debug_value(r, &use, values.items[0]);
         return;
@@ -109,25 +120,30 @@ static void read_record(struct reader *r, LLVMDbgRecordRef record)
                     &(const value *){values.items});
 }
 
-void read_debug_records(struct reader *r, LLVMValueRef instruction)
+void note_debug_records(struct reader *r, LLVMValueRef instruction)
 {
-    for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record; record = LLVMGetNextDbgRecord(record))
-        if (LLVMDbgRecordGetKind(record) != LLVMDbgRecordLabel)
-            read_record(r, record);
+    for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record; record = LLVMGetNextDbgRecord(record)) {
+        if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordLabel)
+            continue;
+        struct noted_record noted = {record, r->b.block, r->b.chain,
+                                     read_location(r, LLVMDbgRecordGetDebugLoc(record), NULL)};
+        ARENA_PUSH(r->context, &r->bridge->function_arena, r->records, noted);
+    }
 }
 
-void drop_undominated_debug_values(struct reader *r)
+void read_noted_records(struct reader *r)
 {
-    lgl_function *f = r->b.f;
-    if (!f->has_debug_values)
+    if (!r->records.count)
         return;
-    struct dominators dominators = dominators_of(f);
-    FOR_EACH_NODE (f, node) {
-        if (node_at(f, node)->op != OP_DEBUG_VALUE)
-            continue;
-        value v = operand(f, node, 1);
-        block_id home = node_at(f, node_of(f, v))->block;
-        if (home != NO_BLOCK && !dominates(&dominators, home, node_at(f, node)->block))
-            replace_operand(f, node, 1, undefined(&r->b, value_type(f, v)));
+    struct dominators dominators = dominators_of(r->b.f);
+    struct arena_mark mark = arena_mark(&r->context->scratch);
+    for (uint32_t i = 0; i < r->records.count; i++) {
+        const struct noted_record *noted = &r->records.items[i];
+        r->b.block = noted->block;
+        r->b.chain = noted->chain;
+        r->b.location = noted->location;
+        read_record(r, &dominators, noted->record);
+        arena_release(r->context, &r->context->scratch, mark);
     }
+    r->records = (record_list){0};
 }

@@ -163,7 +163,7 @@ static enum op read_terminator(struct reader *r, LLVMValueRef terminator, value_
 static void read_instruction(struct reader *r, const struct source_block *block, LLVMValueRef instruction)
 {
     r->instruction = instruction;
-    read_debug_records(r, instruction);
+    note_debug_records(r, instruction);
     r->b.location = read_location(r, LLVMInstructionGetDebugLoc(instruction), instruction);
     if (LLVMGetNextInstruction(instruction)) {
         bind_values(r, instruction, read_operation(r, instruction, LLVMGetInstructionOpcode(instruction)));
@@ -197,6 +197,6 @@ void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbo
     for (uint32_t i = 0; i < blocks.count; i++)
         read_block(r, blocks.items[i]);
     r->instruction = NULL;
-    drop_undominated_debug_values(r);
+    read_noted_records(r);
     arena_release(r->context, &r->bridge->function_arena, mark);
 }

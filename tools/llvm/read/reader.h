@@ -14,6 +14,14 @@ struct values {
 
 typedef VECTOR(value) value_list;
 
+/* A debug record, and the place among the nodes that it had. */
+typedef VECTOR(struct noted_record {
+    LLVMDbgRecordRef record;
+    block_id block;
+    value chain;
+    uint32_t location;
+}) record_list;
+
 struct reader {
     struct bridge *bridge;
     lgl_context *context;
@@ -27,6 +35,7 @@ struct reader {
 
     LLVMValueRef function, instruction; /* being read */
     builder b;
+    record_list records;
     struct map bindings; /* by LLVM value */
 };
 
@@ -89,10 +98,10 @@ void read_bundles(struct reader *r, LLVMValueRef call);
 void read_symbol_debug(struct reader *r, LLVMValueRef global, struct symbol *symbol);
 /* A new location. The DILocation and the origin may be NULL. */
 uint32_t read_location(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin);
-/* The records that come just before an instruction. */
-void read_debug_records(struct reader *r, LLVMValueRef instruction);
-/* LLVM lets a record name a value that does not dominate it. The graph does not. */
-void drop_undominated_debug_values(struct reader *r);
+/* The records that come just before an instruction. Their nodes are made after the whole function's, so that those
+ * have the same order without them. */
+void note_debug_records(struct reader *r, LLVMValueRef instruction);
+void read_noted_records(struct reader *r);
 
 /* data.c */
 void read_contents(struct reader *r, LLVMValueRef global, struct symbol *symbol);

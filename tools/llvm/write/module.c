@@ -177,6 +177,7 @@ const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *
     for_each_symbol(&w, retire_body);
     for_each_symbol(&w, retire_function);
     delete_unused_intrinsics(w.bridge->module);
+    end_assignment_tracking(w.bridge);
     if (!bridge)
         keep_sectioned_data(&w);
     if (CHECKING || !bridge)
