@@ -7,3 +7,4 @@ EXTRA_DIST += docs/llvm.md
 EXTRA_DIST += docs/targets.md
 EXTRA_DIST += docs/debug-info.md
 EXTRA_DIST += docs/types.md
+EXTRA_DIST += docs/prove.md

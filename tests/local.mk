@@ -67,3 +67,19 @@ check_PROGRAMS += tests/unit/debug_entries
 check_PROGRAMS += tests/unit/debug_values
 TESTS += tests/run/debug-info.sh
 EXTRA_DIST += tests/run/debug-info.sh tests/run/debug-list.c tests/run/debug-mixed.cpp
+
+check_PROGRAMS += tests/unit/proofs
+tests_unit_proofs_LDADD = tests/libharness.la $(TOOL_LIBS) $(CHECK_LIBS)
+
+# `make prove` is the whole table, and `make check` has a sample of it.
+EXTRA_PROGRAMS = tests/prove/table
+check_DATA = tests/prove/table$(EXEEXT)
+CLEANFILES += tests/prove/table$(EXEEXT)
+tests_prove_table_SOURCES = tests/prove/table.c tests/prove/kernels.c tests/prove/kernels.h
+tests_prove_table_LDADD = $(TOOL_LIBS)
+TESTS += tests/prove/quick
+EXTRA_DIST += tests/prove/quick tests/prove/base.td tests/prove/flags.td tests/prove/glue.td tests/prove/i16-big.td
+EXTRA_DIST += tests/prove/i8.td tests/prove/vector.td
+.PHONY: prove
+prove: tests/prove/table$(EXEEXT)
+	tests/prove/table $(srcdir)/tests/prove/*.td

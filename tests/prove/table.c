@@ -1,0 +1,249 @@
+/* Proves the integer and lane rules on toy targets, and prints the table. This is `make prove`.
+ *
+ *     table [--sample=N] [--op=NAME] TARGET.td...
+ *
+ * A cell is one operation on one type for one target. Each of its kernels goes to the solver and, if that cannot say,
+ * to the evaluator with every input. `--sample` takes one cell in N. */
+#include "tests/prove/kernels.h"
+#include "tools/command.h"
+#include "tools/eval/eval.h"
+#include "tools/prove/prove.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_TYPES = 16,
+    MOST_COSTLY_BITS = 9,
+    MOST_EXHAUSTED_BITS = 20,
+    EFFORT_BEFORE_EXHAUSTING = 10,
+    NAME_COLUMNS = 15
+};
+
+/* From best to worst. A cell has the worst of its kernels'. */
+enum mark { MARK_NONE, MARK_PROVED, MARK_EXHAUSTED, MARK_UNSETTLED, MARK_WRONG, MARK_COUNT };
+
+static const char mark_letters[] = ".PE?X";
+
+struct toy {
+    lgl_target *target;
+    type_id types[MOST_TYPES];
+    uint32_t type_count;
+};
+
+struct table {
+    lgl_context *context;
+    VECTOR(struct toy) toys;
+    const char *only_op;
+    uint64_t sample, sample_state;
+    uint32_t cells[MARK_COUNT], kernels[MARK_COUNT];
+};
+
+static void add_type(struct toy *toy, uint32_t lanes, uint32_t bits)
+{
+    lgl_context *context = toy->target->context;
+    type_id scalar = type_int(context, bits);
+    toy->types[toy->type_count++] = lanes ? type_vector(context, scalar, lanes) : scalar;
+}
+
+/* One for each way in which a type can reach the target's registers. */
+static struct toy toy_of(lgl_target *target)
+{
+    struct toy toy = {.target = target};
+    uint32_t limb = type_at(target->context, target->widest)->bits;
+    uint32_t widths[] = {1, 5, 8, 9, 2 * limb, 3 * limb - 5};
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        add_type(&toy, 0, widths[i]);
+    add_type(&toy, 1, 7);
+    add_type(&toy, 3, 3);
+    add_type(&toy, 5, 1);
+    add_type(&toy, 2, 2 * limb);
+    for (uint32_t i = 0; i < target->legal_count && toy.type_count + 3 <= MOST_TYPES; i++) {
+        struct type legal = *type_at(target->context, target->legal[i]);
+        for (uint32_t k = 0; legal.lanes && k < 3; k++)
+            add_type(&toy, legal.lanes - 1 + k, legal.bits);
+    }
+    return toy;
+}
+
+static bool is_within_reach(const struct toy *toy, enum op op, type_id id)
+{
+    const struct type *type = type_at(toy->target->context, id);
+    return !is_costly(op) || type->bits <= MOST_COSTLY_BITS;
+}
+
+/* 0 if it takes a pointer, and so all of memory. */
+static uint64_t input_bits(const lgl_target *target, const struct signature *signature)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        if (type_at(target->context, signature->params[i].type)->kind == KIND_PTR)
+            return 0;
+        bits += target_bits(target, signature->params[i].type);
+    }
+    return bits;
+}
+
+static enum mark settle(lgl_function *original, lgl_function *legalized, lgl_target *target, const char **why)
+{
+    uint64_t bits = input_bits(target, signature_at(target->context, original->symbol->signature));
+    bool can_exhaust = bits && bits <= MOST_EXHAUSTED_BITS;
+    struct proof_options options = {target, can_exhaust ? EFFORT_BEFORE_EXHAUSTING : PROOF_DEFAULT_EFFORT};
+    struct proof proof = prove_refinement(original, legalized, &options);
+    *why = proof.explanation;
+    if (proof.outcome == PROOF_PROVED || proof.outcome == PROOF_REFUTED)
+        return proof.outcome == PROOF_PROVED ? MARK_PROVED : MARK_WRONG;
+    /* The evaluator puts only noise in spare bits, so it cannot overrule a model that depends on them. */
+    if (!can_exhaust || (proof.outcome != PROOF_LOOP && proof.outcome != PROOF_TIMEOUT))
+        return MARK_UNSETTLED;
+    struct eval_verdict verdict =
+        eval_compare_all(original, legalized, &(struct eval_options){.target = target}, (uint32_t)bits);
+    *why = verdict.explanation;
+    return verdict.outcome == EVAL_AGREES    ? MARK_EXHAUSTED
+           : verdict.outcome == EVAL_DIFFERS ? MARK_WRONG
+                                             : MARK_UNSETTLED;
+}
+
+static void complain(const lgl_target *target, const char *kernel, const char *why)
+{
+    fprintf(stderr, "for %s: %s\n%s\n", target->name, why, kernel);
+}
+
+static enum mark try_kernel(lgl_target *target, const char *kernel)
+{
+    lgl_context *context = target->context;
+    struct guard guard;
+    if (GUARD_FAILED(context, &guard)) {
+        complain(target, kernel, context->message);
+        return MARK_WRONG;
+    }
+    lgl_module *original = parse_module(context, "kernel", kernel, strlen(kernel), NULL);
+    lgl_module *legalized = parse_module(context, "kernel", kernel, strlen(kernel), NULL);
+    lgl_options *options = options_new(target);
+    legalize_module(legalized, options);
+    const char *why;
+    enum mark mark =
+        settle(module_find(original, "kernel")->function, module_find(legalized, "kernel")->function, target, &why);
+    if (mark >= MARK_UNSETTLED)
+        complain(target, kernel, why);
+    owned_free(context, &options->owned);
+    module_free(legalized);
+    module_free(original);
+    guard_leave(context, &guard);
+    return mark;
+}
+
+static enum mark try_cell(struct table *table, const struct toy *toy, enum op op, type_id type)
+{
+    enum mark worst = MARK_NONE;
+    if (!is_within_reach(toy, op, type) || random_next(&table->sample_state) % table->sample)
+        return worst;
+    kernel_list kernels = kernels_for(table->context, op, type);
+    for (uint32_t i = 0; i < kernels.count; i++) {
+        enum mark mark = try_kernel(toy->target, kernels.items[i]);
+        table->kernels[mark]++;
+        worst = mark > worst ? mark : worst;
+    }
+    table->cells[worst]++;
+    return worst;
+}
+
+static bool has_kernels(const struct table *table, enum op op)
+{
+    const struct toy *toy = table->toys.items;
+    for (uint32_t i = 0; i < toy->type_count; i++)
+        if (kernels_for(table->context, op, toy->types[i]).count)
+            return true;
+    if (needs_kernels(op))
+        fail(table->context, LGL_ERROR_INVARIANT, "'%s' has no kernel in tests/prove/kernels.c", op_table[op].name);
+    return false;
+}
+
+static void print_row(struct table *table, enum op op)
+{
+    struct text row = {.context = table->context};
+    text_format(&row, "%-*s", NAME_COLUMNS, op_table[op].name);
+    for (const struct toy *toy = table->toys.items; toy < table->toys.items + table->toys.count; toy++) {
+        text_add(&row, "  ");
+        for (uint32_t i = 0; i < toy->type_count; i++)
+            text_append(&row, &mark_letters[try_cell(table, toy, op, toy->types[i])], 1);
+    }
+    puts(text_string(&row));
+    fflush(stdout);
+}
+
+static void print_heading(const struct table *table)
+{
+    struct text names = {.context = table->context};
+    puts("P: proved by the solver. E: run on every input. ?: neither. X: wrong. .: not tried.\n"
+         "A target's columns are these types:");
+    for (const struct toy *toy = table->toys.items; toy < table->toys.items + table->toys.count; toy++) {
+        printf("  %-10s", toy->target->name);
+        for (uint32_t i = 0; i < toy->type_count; i++)
+            printf(" %s", type_name(table->context, toy->types[i]));
+        puts("");
+        text_format(&names, "  %-*s", (int)toy->type_count, toy->target->name);
+    }
+    printf("\n%*s%s\n", NAME_COLUMNS, "", text_string(&names));
+}
+
+static void print_total(const char *unit, const uint32_t *counts)
+{
+    printf("%s: %u proved, %u exhausted, %u unsettled, %u wrong\n", unit, counts[MARK_PROVED], counts[MARK_EXHAUSTED],
+           counts[MARK_UNSETTLED], counts[MARK_WRONG]);
+}
+
+static const char *option_value(const char *argument, const char *option)
+{
+    return strncmp(argument, option, strlen(option)) ? NULL : argument + strlen(option);
+}
+
+static void read_arguments(struct table *table, char **arguments)
+{
+    for (; *arguments; arguments++) {
+        if (option_value(*arguments, "--sample="))
+            table->sample = strtoul(option_value(*arguments, "--sample="), NULL, 10);
+        else if (option_value(*arguments, "--op="))
+            table->only_op = option_value(*arguments, "--op=");
+        else
+            SCRATCH_PUSH(table->context, table->toys, toy_of(target_load(table->context, *arguments)));
+    }
+    if (!table->toys.count || !table->sample)
+        fail(table->context, LGL_ERROR_INVALID, "usage: table [--sample=N] [--op=NAME] TARGET.td...");
+}
+
+static bool print_table(lgl_context *context, char **arguments)
+{
+    struct table table = {.context = context, .sample = 1};
+    read_arguments(&table, arguments);
+    print_heading(&table);
+    for (enum op op = 0; op < OP_COUNT; op++)
+        if (has_kernels(&table, op) && (!table.only_op || !strcmp(table.only_op, op_table[op].name)))
+            print_row(&table, op);
+    puts("");
+    print_total("kernels", table.kernels);
+    print_total("cells", table.cells);
+    return table.cells[MARK_PROVED] + table.cells[MARK_EXHAUSTED] && !table.cells[MARK_UNSETTLED] &&
+           !table.cells[MARK_WRONG];
+}
+
+static bool run(lgl_context *context, char **arguments)
+{
+    struct guard guard;
+    if (GUARD_FAILED(context, &guard)) {
+        report_error(context->message);
+        return false;
+    }
+    bool holds = print_table(context, arguments);
+    guard_leave(context, &guard);
+    return holds;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    lgl_context *context = lgl_context_new(NULL);
+    bool holds = context && run(context, argv + 1);
+    lgl_context_free(context);
+    return holds ? EXIT_SUCCESS : EXIT_FAILURE;
+}
