@@ -44,8 +44,9 @@ static const struct example examples[] = {
     {"x86-64", "(%x: <2 x i64>, %n: <2 x i64>) -> <2 x i64> {\n%r = shl %x, %n : <2 x i64>\nret %r\n}",
      "(%x: <2 x i64>, %n: <2 x i64>) -> <2 x i64> {\n%m = and %n, 63 : <2 x i64>\n%r = shl %x, %m : <2 x i64>\n"
      "ret %r\n}",
-     "(%x: <2 x i64>, %n: <2 x i64>) -> <2 x i64> {\n%s = shl %x, %n : <2 x i64>\n%w = bitcast %s : i128\n"
-     "%r = bitcast %w : <2 x i64>\nret %r\n}"},
+     "(%x: <2 x i64>, %n: <2 x i64>) -> <2 x i64> {\n%s = shl %x, %n : <2 x i64>\n%w = shuffle %s, %s mask [1, 0] : <2 "
+     "x i64>\n"
+     "%z = and %w, 0 : <2 x i64>\n%r = or %s, %z : <2 x i64>\nret %r\n}"},
     /* Freeze may choose, but never poison. */
     {"riscv32", "(%x: i32, %n: i32) -> i32 {\n%s = shl %x, %n : i32\n%r = freeze %s : i32\nret %r\n}",
      "(%x: i32, %n: i32) -> i32 {\n%m = and %n, 31 : i32\n%r = shl %x, %m : i32\nret %r\n}",
@@ -153,10 +154,9 @@ static const struct {
     {PROOF_UNMODELLED, "a call of @g", "() {\ncall @g()\nret\n}\nfunction @g()", "() {\nret\n}"},
     {PROOF_UNMODELLED, "volatile", "(%p: ptr) {\n%x = load %p volatile : i32\nret\n}", "(%p: ptr) {\nret\n}"},
     {PROOF_UNMODELLED, "signature", "(%x: i64) {\nret\n}", "(%x: i32) {\nret\n}"},
-    {PROOF_TIMEOUT, "gave up",
-     "(%x: i32, %y: i32, %z: i32) -> i32 {\n%s = or %y, %z : i32\n%r = mul %x, %s : i32\nret %r\n}",
-     "(%x: i32, %y: i32, %z: i32) -> i32 {\n%s = xor %y, %z : i32\n%t = and %y, %z : i32\n%a = mul %x, %s : i32\n"
-     "%b = mul %x, %t : i32\n%r = add %a, %b : i32\nret %r\n}"},
+    {PROOF_TIMEOUT, "gave up", "(%x: i32, %y: i32) -> i32 {\n%r = mul %x, %y : i32\nret %r\n}",
+     "(%x: i32, %y: i32) -> i32 {\n%s = and %x, %y : i32\n%t = or %x, %y : i32\n%u = sub %x, %s : i32\n"
+     "%v = sub %t, %x : i32\n%a = mul %s, %t : i32\n%b = mul %u, %v : i32\n%r = add %a, %b : i32\nret %r\n}"},
     {PROOF_TIMEOUT, "too large", "(%x: i9000) -> i9000 {\n%r = mul %x, %x : i9000\nret %r\n}",
      "(%x: i9000) -> i9000 {\nret %x\n}"},
     /* Right, but only to one who knows that the cosine is even. */
