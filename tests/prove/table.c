@@ -8,6 +8,7 @@
 #include "tools/command.h"
 #include "tools/eval/eval.h"
 #include "tools/prove/prove.h"
+#include "tools/prove/term.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ enum {
     MOST_TYPES = 16,
     MOST_COSTLY_BITS = 9,
     MOST_EXHAUSTED_BITS = 20,
-    EFFORT_BEFORE_EXHAUSTING = 10,
+    EFFORT_BEFORE_EXHAUSTING = 3,
     NAME_COLUMNS = 15
 };
 
@@ -27,6 +28,7 @@ static const char mark_letters[] = ".PE?X";
 
 struct toy {
     lgl_target *target;
+    terms *terms; /* for the row in hand */
     type_id types[MOST_TYPES];
     uint32_t type_count;
 };
@@ -84,11 +86,12 @@ static uint64_t input_bits(const lgl_target *target, const struct signature *sig
     return bits;
 }
 
-static enum mark settle(lgl_function *original, lgl_function *legalized, lgl_target *target, const char **why)
+static enum mark settle(lgl_function *original, lgl_function *legalized, const struct toy *toy, const char **why)
 {
+    lgl_target *target = toy->target;
     uint64_t bits = input_bits(target, signature_at(target->context, original->symbol->signature));
     bool can_exhaust = bits && bits <= MOST_EXHAUSTED_BITS;
-    struct proof_options options = {target, can_exhaust ? EFFORT_BEFORE_EXHAUSTING : PROOF_DEFAULT_EFFORT};
+    struct proof_options options = {target, can_exhaust ? EFFORT_BEFORE_EXHAUSTING : PROOF_DEFAULT_EFFORT, toy->terms};
     struct proof proof = prove_refinement(original, legalized, &options);
     *why = proof.explanation;
     if (proof.outcome == PROOF_PROVED || proof.outcome == PROOF_REFUTED)
@@ -109,8 +112,9 @@ static void complain(const lgl_target *target, const char *kernel, const char *w
     fprintf(stderr, "for %s: %s\n%s\n", target->name, why, kernel);
 }
 
-static enum mark try_kernel(lgl_target *target, const char *kernel)
+static enum mark try_kernel(const struct toy *toy, const char *kernel)
 {
+    lgl_target *target = toy->target;
     lgl_context *context = target->context;
     struct guard guard;
     if (GUARD_FAILED(context, &guard)) {
@@ -123,7 +127,7 @@ static enum mark try_kernel(lgl_target *target, const char *kernel)
     legalize_module(legalized, options);
     const char *why;
     enum mark mark =
-        settle(module_find(original, "kernel")->function, module_find(legalized, "kernel")->function, target, &why);
+        settle(module_find(original, "kernel")->function, module_find(legalized, "kernel")->function, toy, &why);
     if (mark >= MARK_UNSETTLED)
         complain(target, kernel, why);
     owned_free(context, &options->owned);
@@ -140,7 +144,7 @@ static enum mark try_cell(struct table *table, const struct toy *toy, enum op op
         return worst;
     kernel_list kernels = kernels_for(table->context, op, type);
     for (uint32_t i = 0; i < kernels.count; i++) {
-        enum mark mark = try_kernel(toy->target, kernels.items[i]);
+        enum mark mark = try_kernel(toy, kernels.items[i]);
         table->kernels[mark]++;
         worst = mark > worst ? mark : worst;
     }
@@ -163,11 +167,14 @@ static void print_row(struct table *table, enum op op)
 {
     struct text row = {.context = table->context};
     text_format(&row, "%-*s", NAME_COLUMNS, op_table[op].name);
-    for (const struct toy *toy = table->toys.items; toy < table->toys.items + table->toys.count; toy++) {
+    terms *shared = terms_new(table->context);
+    for (struct toy *toy = table->toys.items; toy < table->toys.items + table->toys.count; toy++) {
+        toy->terms = shared;
         text_add(&row, "  ");
         for (uint32_t i = 0; i < toy->type_count; i++)
             text_append(&row, &mark_letters[try_cell(table, toy, op, toy->types[i])], 1);
     }
+    owned_free(table->context, &shared->owned);
     puts(text_string(&row));
     fflush(stdout);
 }

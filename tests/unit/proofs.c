@@ -51,6 +51,10 @@ static const struct example examples[] = {
     {"riscv32", "(%x: i32, %n: i32) -> i32 {\n%s = shl %x, %n : i32\n%r = freeze %s : i32\nret %r\n}",
      "(%x: i32, %n: i32) -> i32 {\n%m = and %n, 31 : i32\n%r = shl %x, %m : i32\nret %r\n}",
      "(%x: i32, %n: i32) -> i32 {\n%r = shl %x, %n : i32\nret %r\n}"},
+    /* A choice that only a quantifier finds. */
+    {"riscv32", "(%x: i4, %n: i4) -> i4 {\n%s = shl %x, %n : i4\n%z = freeze %s : i4\n%r = mul %z, 6 : i4\nret %r\n}",
+     "(%x: i4, %n: i4) -> i4 {\n%m = and %n, 3 : i4\n%s = shl %x, %m : i4\n%r = mul %s, 6 : i4\nret %r\n}",
+     "(%x: i4, %n: i4) -> i4 {\n%m = and %n, 1 : i4\n%s = shl %x, %m : i4\n%r = mul %s, 6 : i4\nret %r\n}"},
     /* Undef is not poison to the bits beside it. */
     {"riscv32", "(%x: i8) -> i8 {\nret %x\n}",
      "(%x: i32) -> i32 {\n%u = shl undef, 8 : i32\n%r = xor %x, %u : i32\nret %r\n}",
@@ -178,7 +182,7 @@ static lgl_function *function_from(const char *rest)
 static struct proof expect(enum proof_outcome outcome, const char *target, uint32_t effort, const char *original,
                            const char *legalized)
 {
-    struct proof_options options = {target_builtin(context, target), effort};
+    struct proof_options options = {.target = target_builtin(context, target), .effort = effort};
     struct proof proof = prove_refinement(function_from(original), function_from(legalized), &options);
     ck_assert_msg(proof.outcome == outcome, "outcome %d, not %d (%s), for\n%s", proof.outcome, outcome,
                   proof.explanation, legalized);

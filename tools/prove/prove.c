@@ -25,6 +25,7 @@ struct attempt {
     lgl_function *original, *legalized;
     struct crossing crossing;
     const lanes *arguments, *parts;
+    term_list outputs; /* the lanes that the legalized form returns */
     VECTOR(struct flaw) flaws;
 };
 
@@ -73,6 +74,7 @@ static void add_result_flaws(struct attempt *a, const lanes *expected, const lan
         for (uint32_t k = 0; k < side_lane_count(original, type); k++) {
             term wrong = is_wrong(t, type_at(t->context, type)->scalar, expected[i][k], actual[i][k]);
             add_flaw(a, bool_and(t, bool_not(t, original->trapped), wrong), "returns a wrong result");
+            SCRATCH_PUSH(t->context, a->outputs, actual[i][k].bits);
         }
     }
 }
@@ -129,6 +131,7 @@ static void encode(struct attempt *a)
     *original = *legalized =
         (struct side){.query = &a->query, .t = t, .reach = t->yes, .undefined = t->no, .trapped = t->no};
     a->query.preferred = t->yes;
+    t->cost = 0;
     if (!crossing_plan(&a->crossing, legalized, a->original->symbol->signature, a->legalized->symbol->signature))
         side_cannot_model(legalized, "a signature that is neither the original's nor what the target makes of that");
     a->arguments = free_arguments(original, a->crossing.source);
@@ -206,11 +209,25 @@ static struct proof seek_under_all_choices(struct attempt *a)
     return seek(a, (struct flaw){term_checked(t, always), "is wrong for some choice of what is undefined"});
 }
 
+/* A frozen value is often returned as it is. So guess that each choice is the next output of its width. */
+static bool guess_outputs(struct attempt *a)
+{
+    struct query *query = &a->query;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < query->choices.count && next < a->outputs.count; i++)
+        if (bv_width(query->t, query->choices.items[i]) == bv_width(query->t, a->outputs.items[next]))
+            query->guesses.items[i] = query_with_guesses(query, a->outputs.items[next++]);
+    return next;
+}
+
 static struct proof decide(struct attempt *a)
 {
     encode(a);
     struct proof proof = seek_under_guesses(a);
-    if (proof.outcome == PROOF_UNCONFIRMED && a->query.choices.count)
+    if (proof.outcome == PROOF_UNCONFIRMED && guess_outputs(a))
+        proof = seek_under_guesses(a);
+    /* An inexact query is about to be asked again, so it leaves the effort for that. */
+    if (proof.outcome == PROOF_UNCONFIRMED && a->query.choices.count && !a->query.was_inexact)
         return seek_under_all_choices(a);
     return proof;
 }
@@ -243,7 +260,7 @@ static struct proof try_to_decide(struct attempt *a)
 struct proof prove_refinement(lgl_function *original, lgl_function *legalized, const struct proof_options *options)
 {
     lgl_context *context = original->context;
-    terms *t = terms_new(context);
+    terms *t = options->terms ? options->terms : terms_new(context);
     struct solver *solver = solver_new(t, (uint64_t)options->effort * STEPS_PER_EFFORT);
     const struct attempt blank = {.query = {.t = t, .context = context, .target = options->target},
                                   .solver = solver,
@@ -254,10 +271,10 @@ struct proof prove_refinement(lgl_function *original, lgl_function *legalized, c
     if (proof.outcome == PROOF_UNCONFIRMED && attempt.query.was_inexact) {
         attempt = blank;
         attempt.query.is_exact = true;
-        t->cost = 0;
         proof = try_to_decide(&attempt);
     }
     owned_free(context, &solver->owned);
-    owned_free(context, &t->owned);
+    if (!options->terms)
+        owned_free(context, &t->owned);
     return proof;
 }

@@ -6,12 +6,14 @@
 
 #include "legalize/toolkit.h"
 
-enum { PROOF_DEFAULT_EFFORT = 100 };
+enum { PROOF_DEFAULT_EFFORT = 50 };
 
 struct proof_options {
     lgl_target *target;
     /* When to give up, in millions of the solver's own steps, so that the answer is the same on a busy machine. */
     uint32_t effort;
+    /* NULL, or from terms_new (tools/prove/term.h). Many small proofs can share one, and start Z3 only once. */
+    struct terms *terms;
 };
 
 enum proof_outcome {

@@ -51,6 +51,49 @@ static uint64_t steps_so_far(Z3_context z3, Z3_solver engine)
     return steps;
 }
 
+static Z3_tactic held(Z3_context z3, Z3_tactic tactic)
+{
+    Z3_tactic_inc_ref(z3, tactic);
+    return tactic;
+}
+
+/* Lets go of both. */
+static Z3_tactic joined(Z3_context z3, Z3_tactic made, Z3_tactic a, Z3_tactic b)
+{
+    held(z3, made);
+    Z3_tactic_dec_ref(z3, a);
+    Z3_tactic_dec_ref(z3, b);
+    return made;
+}
+
+static Z3_tactic before(Z3_context z3, const char *name, Z3_tactic rest)
+{
+    Z3_tactic first = held(z3, Z3_mk_tactic(z3, name));
+    return joined(z3, Z3_tactic_and_then(z3, first, rest), first, rest);
+}
+
+/* `special` if the probe holds of the formula, and otherwise Z3's general solver. */
+static Z3_tactic where(Z3_context z3, const char *probe_name, Z3_tactic special)
+{
+    Z3_tactic general = held(z3, Z3_mk_tactic(z3, "smt"));
+    Z3_probe probe = Z3_mk_probe(z3, probe_name);
+    Z3_probe_inc_ref(z3, probe);
+    Z3_tactic either = joined(z3, Z3_tactic_cond(z3, probe, special, general), special, general);
+    Z3_probe_dec_ref(z3, probe);
+    return either;
+}
+
+/* Floats and shared functions become bits, and bits become clauses. Z3's default is slower to start and on floats. */
+static Z3_tactic quantifier_free_tactic(Z3_context z3)
+{
+    Z3_tactic tactic = where(z3, "is-qfbv", before(z3, "bit-blast", held(z3, Z3_mk_tactic(z3, "sat"))));
+    static const char *const last_to_first[] = {"simplify", "ackermannize_bv", "solve-eqs",
+                                                "simplify", "fpa2bv",          "simplify"};
+    for (size_t i = 0; i < COUNT_OF(last_to_first); i++)
+        tactic = before(z3, last_to_first[i], tactic);
+    return tactic;
+}
+
 enum answer solver_can_satisfy(struct solver *solver, term formula)
 {
     Z3_context z3 = solver->t->z3;
@@ -58,15 +101,18 @@ enum answer solver_can_satisfy(struct solver *solver, term formula)
         return ANSWER_NO;
     if (!solver->steps_left)
         return ANSWER_MAYBE;
-    Z3_solver engine = Z3_mk_solver(z3);
+    bool is_quantified = Z3_get_ast_kind(z3, formula) == Z3_QUANTIFIER_AST;
+    Z3_tactic tactic = is_quantified ? held(z3, Z3_mk_tactic(z3, "default")) : quantifier_free_tactic(z3);
+    Z3_solver engine = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_solver_inc_ref(z3, engine);
+    Z3_tactic_dec_ref(z3, tactic);
     limit_steps(z3, engine, solver->steps_left);
     Z3_solver_assert(z3, engine, formula);
     Z3_lbool answer = Z3_solver_check(z3, engine);
     if (answer == Z3_L_TRUE)
         keep_model(solver, Z3_solver_get_model(z3, engine));
-    uint64_t taken = steps_so_far(z3, engine) - solver->steps_counted;
-    solver->steps_counted += taken;
+    uint64_t taken = steps_so_far(z3, engine) - solver->t->steps_counted;
+    solver->t->steps_counted += taken;
     solver->steps_left -= taken < solver->steps_left ? taken : solver->steps_left;
     Z3_solver_dec_ref(z3, engine);
     return answer == Z3_L_TRUE ? ANSWER_YES : answer == Z3_L_FALSE ? ANSWER_NO : ANSWER_MAYBE;

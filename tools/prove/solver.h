@@ -9,7 +9,7 @@
 struct solver {
     struct owned owned;
     terms *t;
-    uint64_t steps_left, steps_counted;
+    uint64_t steps_left;
     Z3_model model; /* of the latest formula that had one */
 };
 

@@ -15,7 +15,8 @@ typedef struct terms {
     lgl_context *context;
     Z3_context z3;
     term yes, no;
-    uint64_t cost;
+    uint64_t cost;          /* of the formula being made */
+    uint64_t steps_counted; /* by Z3, over all the formulas that it has solved */
 } terms;
 
 /* Free it with owned_free. */
