@@ -51,6 +51,7 @@ libcore_la_SOURCES += legalize/api/client.h
 libcore_la_SOURCES += legalize/api/hook.c
 libcore_la_SOURCES += legalize/api/legalize.c
 libcore_la_SOURCES += legalize/api/module.c
+libcore_la_SOURCES += legalize/api/numbers.h
 libcore_la_SOURCES += legalize/api/read.c
 libcore_la_SOURCES += legalize/api/replace.c
 libcore_la_SOURCES += legalize/api/schedule.c

@@ -30,6 +30,7 @@ const char *register_name(unsigned r)
  * like in the symbol itself. */
 const char *symbol_name(backend *b, const char *name)
 {
+    name += *name == '\1'; /* LLVM's mark for a name that is not to be mangled */
     size_t length = strlen(name);
     if (length && !strchr(DIGITS, name[0]) && strspn(name, NAME_CHARACTERS) == length)
         return name;

@@ -38,7 +38,8 @@ static const struct {
 static void emit_foreign(backend *b, const struct node *node)
 {
     const lgl_operation *operation = node->operation;
-    bool can_copy = operation->operand_count == 1 && operation->result_count == 1 && node->in[0]->kind == node->out->kind;
+    bool can_copy =
+        operation->operand_count == 1 && operation->result_count == 1 && node->in[0]->kind == node->out->kind;
     for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
         if (!strncmp(operation->name, intrinsics[i].prefix, strlen(intrinsics[i].prefix)) &&
             (intrinsics[i].emit != emit_copy || can_copy)) {
@@ -153,11 +154,23 @@ const struct value *overwritten_operand(const struct node *node)
     return which == NONE ? NULL : node->in[which - FIRST];
 }
 
+/* Whether legalizing for the backend's target could have left the node. Offsets and sizes are then whole words. */
+static bool is_known(const struct node *node)
+{
+    switch (node->operation->op) {
+    case LGL_OP_PTRADD: return node->in[0]->kind == node->in[1]->kind;
+    case LGL_OP_INTTOPTR:
+    case LGL_OP_ALLOCA: return node->in[0]->kind == I64;
+    case LGL_OP_FMA: return node->out->kind != F128;
+    default: return knows_operation(node->operation->op);
+    }
+}
+
 static void emit_step(backend *b, const struct node *node)
 {
     lgl_op op = node->operation->op;
-    if (!knows_operation(op))
-        give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit '%s': legalize for its target",
+    if (!is_known(node))
+        give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit this '%s': legalize for its target",
                 lgl_op_name(op));
     if (op == LGL_OP_ENTRY)
         put_label(b, b->f.blocks[node->info->block].label);

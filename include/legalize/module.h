@@ -17,7 +17,7 @@ LGL_API lgl_context *lgl_module_context(const lgl_module *module);
 /* Takes text in pieces. Returning false stops the writing, which then fails. */
 typedef bool lgl_writer(void *user, const char *bytes, size_t size);
 
-/* Reads .dag text, or returns NULL. `path` names the text in messages. */
+/* Reads .dag text, or returns NULL. `path` names the text in messages. A reproducer's options are skipped. */
 LGL_API lgl_module *lgl_module_parse(lgl_context *context, const char *path, const char *text, size_t length);
 LGL_API lgl_status lgl_module_print(lgl_module *module, lgl_writer *write, void *user);
 

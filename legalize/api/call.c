@@ -1,14 +1,6 @@
 /* The checks that public functions share, and the context's own public functions. */
 #include "legalize/api/client.h"
-
-/* The public numbers are the internal ones, so they pass through unchanged. */
-#define SAME(name) ((int)LGL_##name == (int)(name))
-_Static_assert(SAME(OP_COUNT) && SAME(FLAG_NUW) && SAME(FLAG_TAIL) && SAME(FLAG_REASSOC) && SAME(TEST_LESS) &&
-                   SAME(TEST_SIGNED) && SAME(ORDERING_SEQ_CST) && SAME(RMW_FMINIMUM) && SAME(PARAM_PADDING) &&
-                   SAME(SYMBOL_ALIAS) && SAME(LINKAGE_COMMON) && SAME(SYMBOL_GENERATED) && SAME(NO_BLOCK) &&
-                   SAME(UNDEFINED_LANE) && SAME(CARRY_GLUE) && SAME(TRUTH_ALL_ONES) && SAME(PAIRS_ALIGN_128) &&
-                   SAME(FILL_HIGH),
-               "a public number has changed");
+#include "legalize/api/numbers.h"
 
 void call_failed(struct call *call)
 {
@@ -24,11 +16,6 @@ void call_leave(struct call *call)
     if (call->context->callback_depth)
         call->guard.scratch = arena_mark(&call->context->scratch);
     guard_leave(call->context, &call->guard);
-}
-
-void require_given(lgl_context *context, const void *pointer, const char *what)
-{
-    REQUIRE(context, pointer, "%s is null", what);
 }
 
 uint32_t checked_count(lgl_context *context, const void *items, size_t count, const char *what)

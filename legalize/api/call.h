@@ -37,7 +37,11 @@ void call_leave(struct call *call);
 /* Fails with LGL_ERROR_INVALID and a message unless the condition holds. */
 #define REQUIRE(context, condition, ...) ((condition) ? (void)0 : fail(context, LGL_ERROR_INVALID, __VA_ARGS__))
 
-void require_given(lgl_context *context, const void *pointer, const char *what);
+static inline void require_given(lgl_context *context, const void *pointer, const char *what)
+{
+    REQUIRE(context, pointer, "%s is null", what);
+}
+
 /* The count of a list that is there, and is within the node budget. */
 uint32_t checked_count(lgl_context *context, const void *items, size_t count, const char *what);
 /* How many of `count` items to store. */

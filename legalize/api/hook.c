@@ -2,8 +2,6 @@
  * goes on its way once the hook has returned. */
 #include "legalize/api/client.h"
 
-_Static_assert((int)LGL_SPARE_ZERO == EXTEND_ZERO && (int)LGL_SPARE_SIGN == EXTEND_SIGN, "a public number has changed");
-
 static void take_results(const struct client *client, const lgl_node_info *info, const lgl_value *handles,
                          value *results)
 {

@@ -1,6 +1,7 @@
 /* The public functions of modules, of their symbols, and of a function as a whole. */
 #include "dag/format.h"
 #include "legalize/api/client.h"
+#include "legalize/reproducer/reproducer.h"
 
 lgl_module *lgl_module_new(lgl_context *context)
 {
@@ -24,7 +25,10 @@ lgl_module *lgl_module_parse(lgl_context *context, const char *path, const char 
     CALL(context, NULL);
     require_given(context, path, "the path");
     require_given(context, text, "the text");
-    return parse_module(context, path, text, length, NULL);
+    struct reproducer read = {0};
+    reproducer_parse(context, path, text, length, &read);
+    lgl_target_free(read.options.target);
+    return read.module;
 }
 
 lgl_status lgl_module_print(lgl_module *module, lgl_writer *write, void *user)

@@ -2,8 +2,6 @@
 #include "dag/order.h"
 #include "legalize/api/client.h"
 
-_Static_assert((int)LGL_YES == ANSWER_YES && (int)LGL_MAYBE == ANSWER_MAYBE, "a public number has changed");
-
 struct lgl_schedule {
     struct owned owned;
     lgl_context *context;

@@ -6,9 +6,6 @@
 
 #define SIGNATURE_BIT 0x80000000U
 
-_Static_assert((int)LGL_PASS_CARRIER == PASS_CARRIER && (int)LGL_PASS_POINTER == PASS_POINTER,
-               "a public number has changed");
-
 lgl_signature signature_handle(const lgl_context *context, signature_id signature)
 {
     return type_handle(context, signature | SIGNATURE_BIT);

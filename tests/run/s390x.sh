@@ -55,6 +55,7 @@ test_a_shared_library_needs_no_text_relocations() {
 test_what_clang_never_emits_runs_too() {
     assemble "$inputs/corners.ll" corners.s
     run_statically corners.s
+    grep -q '^verbatim:' corners.s
 }
 
 test_large_frames_switches_and_calls_run() {
@@ -144,6 +145,15 @@ define void @f(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e) {
   ret void
 }
 END
+}
+
+test_a_graph_that_is_not_legal_is_refused() {
+    write_wide_add
+    exits 1 legalize --target=s390x --no-legalize --emit=asm add.dag
+    has err 'no z10 register holds'
+    printf 'dag 1\nfunction @f(%%p: ptr, %%i: i32) -> ptr {\n%%q = ptradd %%p, %%i : ptr\nret %%q\n}\n' >offset.dag
+    exits 1 legalize --target=s390x --no-legalize --emit=asm offset.dag
+    has err "cannot emit this 'ptradd'"
 }
 
 test_another_machine_is_refused() {

@@ -29,6 +29,7 @@ struct small {
     short x, y;
 };
 
+/* NOLINTBEGIN(misc-use-internal-linkage): the other side uses these. */
 extern _Thread_local long THEIR(per_thread);
 extern const char *const THEIR(words)[];
 _Thread_local long NAMED(OWN, per_thread) = 5;
@@ -173,6 +174,7 @@ SHARED(int, check, void)
     EXPECT(!strcmp(THEIR(words)[0], "bcdef") && !strcmp(THEIR(words)[1], "ef"));
     return failures;
 }
+/* NOLINTEND(misc-use-internal-linkage) */
 
 #ifdef WITH_MAIN
 int main(void)

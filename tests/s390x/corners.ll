@@ -9,6 +9,8 @@ target triple = "s390x-unknown-linux-gnu"
 @absent = extern_weak global i32
 @distance = constant i32 trunc (i64 sub (i64 ptrtoint (ptr @bytes to i64), i64 ptrtoint (ptr @distance to i64)) to i32)
 
+@"\01verbatim" = global i32 0
+
 declare void @llvm.va_start(ptr)
 
 define i32 @"odd; name"() {

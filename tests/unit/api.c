@@ -376,6 +376,7 @@ TEST(a_reproducer_holds_one_function_and_its_target)
     ASSERT_OK(lgl_reproducer(f, options_for(context, "avr"), write_on_page, &page));
     struct reproducer read = {.max_nodes = context->max_nodes};
     reproducer_parse(context, "reproducer", page.bytes, page.size, &read);
+    ck_assert(lgl_module_find(lgl_module_parse(context, "reproducer", page.bytes, page.size), "wanted", NULL));
     free(page.bytes);
     lgl_symbol symbol;
     ck_assert_str_eq(read.options.target->name, "avr");

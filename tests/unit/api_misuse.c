@@ -180,6 +180,65 @@ TEST(names_and_settings_are_checked)
     ASSERT_REFUSED(!lgl_module_parse(context, "bad.dag", "dag 1\nnonsense", 14), "bad.dag:2");
 }
 
+/* Mostly nonsense, but close enough to an operation that some of it is one. */
+static lgl_status build_at_random(lgl_function *f, const lgl_param *params, size_t param_count, uint64_t *seed)
+{
+    lgl_value operands[4];
+    lgl_type types[2];
+    size_t usual = random_next(seed) % param_count;
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        operands[i] = lgl_block_param(f, 0, random_next(seed) % 3 ? usual : random_next(seed) % param_count);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        types[i] = params[random_next(seed) % 3 ? usual : random_next(seed) % param_count].type;
+    if (random_next(seed) % 4 == 0)
+        operands[1] = lgl_constant(f, params[usual].type, random_next(seed) % 200);
+    uint32_t data[4] = {(uint32_t)(random_next(seed) % 8), 1, LGL_UNDEFINED_LANE, 0};
+    lgl_operation operation = {.operands = operands, .types = types, .name = "name", .data = data};
+    operation.op = (lgl_op)(random_next(seed) % LGL_OP_COUNT);
+    operation.operand_count = random_next(seed) % 4;
+    operation.result_count = random_next(seed) % 2 ? 1 : random_next(seed) % 3;
+    operation.detail = random_next(seed) % 2 ? 0 : random_next(seed) % 150;
+    operation.data_size = random_next(seed) % 5 * sizeof *data;
+    operation.access.narrow_bytes = random_next(seed) % 4 ? 0 : 2;
+    operation.access.ordering = (lgl_ordering)(random_next(seed) % 2 ? 0 : random_next(seed) % 7);
+    lgl_value results[2] = {0};
+    if (lgl_build(f, &operation, results) == LGL_OK && results[0])
+        lgl_pin_new(f, results[0]);
+    return lgl_build(f, &(lgl_operation){.op = LGL_OP_RET}, NULL);
+}
+
+TEST(a_random_operation_is_refused_or_can_be_legalized)
+{
+    lgl_type half = lgl_type_simple(context, LGL_TYPE_HALF);
+    lgl_type pointer = lgl_type_pointer(context, 0);
+    lgl_param params[] = {{.type = lgl_type_int(context, 1)},
+                          {.type = i32()},
+                          {.type = lgl_type_int(context, 100)},
+                          {.type = half},
+                          {.type = lgl_type_simple(context, LGL_TYPE_DOUBLE)},
+                          {.type = pointer},
+                          {.type = lgl_type_vector(context, i32(), 3)},
+                          {.type = lgl_type_vector(context, half, 3)},
+                          {.type = lgl_type_vector(context, pointer, 3)}};
+    lgl_signature signature = lgl_signature_new(context, params, COUNT_OF(params), NULL, 0);
+    lgl_options *options[] = {options_for(context, "s390x-z13"), options_for(context, "avr")};
+    lgl_module *module = lgl_module_new(context);
+    size_t legalized = 0;
+    for (uint64_t trial = 0; trial < 30000; trial++) {
+        uint64_t seed = trial;
+        lgl_function *f = lgl_function_new(module, "f", signature);
+        if (build_at_random(f, params, COUNT_OF(params), &seed) == LGL_OK) {
+            ASSERT_OK(lgl_options_set(options[trial % 2], LGL_OPTION_CHECK, 1));
+            lgl_status status = lgl_legalize(f, options[trial % 2]);
+            ck_assert_msg(status == LGL_OK || status == LGL_ERROR_UNSUPPORTED, "trial %ju: %s", (uintmax_t)trial,
+                          lgl_context_message(context));
+            legalized += status == LGL_OK;
+        }
+        lgl_function_free(f);
+    }
+    ck_assert_uint_gt(legalized, 300);
+}
+
 static bool refuse_text(void *user, const char *bytes, size_t size)
 {
     (void)user, (void)bytes, (void)size;
@@ -283,6 +342,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_schedule_goes_stale_with_its_function);
     tcase_add_loop_test(tests, a_replacement_that_would_break_the_graph_is_refused, 0, 2);
     tcase_add_test(tests, names_and_settings_are_checked);
+    tcase_add_test(tests, a_random_operation_is_refused_or_can_be_legalized);
     tcase_add_test(tests, a_writer_that_fails_is_an_error);
     tcase_add_test(tests, a_null_object_fails_every_call);
 }
