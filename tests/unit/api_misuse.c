@@ -204,7 +204,8 @@ static lgl_status build_at_random(lgl_function *f, const lgl_param *params, size
     lgl_value results[2] = {0};
     if (lgl_build(f, &operation, results) == LGL_OK && results[0])
         lgl_pin_new(f, results[0]);
-    return lgl_build(f, &(lgl_operation){.op = LGL_OP_RET}, NULL);
+    lgl_build(f, &(lgl_operation){.op = LGL_OP_RET}, NULL);
+    return lgl_function_verify(f);
 }
 
 TEST(a_random_operation_is_refused_or_can_be_legalized)
