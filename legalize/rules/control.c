@@ -100,6 +100,37 @@ static void lower_operands(builder *b, node_id node, const operation *o)
     build_operation(b, &(operation){.op = o->op, .detail = o->detail, .count = in.count, .in = in.items}, NULL);
 }
 
+/* The unwinder passes each of its values in one register. */
+static type_id unwinding_register(builder *b, const operation *o, type_id type)
+{
+    if (!target_holds(b->target, type) && (!is_integer(b, type) || type_lanes(b, type)))
+        refuse(b, o, "an unwinder passes only pointers and integers");
+    return target_holds(b->target, type) ? type : register_for(b, type);
+}
+
+static void lower_landing_pad(builder *b, const operation *o, value *results)
+{
+    operation pad = *o;
+    type_id *types = SCRATCH(b->context, type_id, o->result_count);
+    for (uint32_t i = 0; i < o->result_count; i++)
+        types[i] = unwinding_register(b, o, o->types[i]);
+    pad.types = types;
+    build_operation(b, &pad, results);
+    for (uint32_t i = 0; i < o->result_count; i++)
+        if (types[i] != o->types[i])
+            results[i] = resize(b, results[i], o->types[i], EXTEND_ZERO);
+}
+
+static void lower_resume(builder *b, const operation *o)
+{
+    value *in = SCRATCH(b->context, value, o->count);
+    for (uint32_t i = 0; i < o->count; i++) {
+        type_id type = unwinding_register(b, o, type_of(b, o->in[i]));
+        in[i] = type == type_of(b, o->in[i]) ? o->in[i] : in_register(b, o->in[i], type, EXTEND_ANY);
+    }
+    rebuild(b, o, in, NULL);
+}
+
 void lower_control(builder *b, node_id node, const operation *o, value *results)
 {
     switch (o->op) {
@@ -109,14 +140,8 @@ void lower_control(builder *b, node_id node, const operation *o, value *results)
         else
             lower_function_params(b, results);
         break;
-    case OP_LANDING_PAD:
-        results[0] = rebuild(b, o, o->in, (type_id[]){o->types[0], register_for(b, o->types[1])});
-        results[1] = resize(b, b->second, o->types[1], EXTEND_ZERO);
-        break;
-    case OP_RESUME:
-        rebuild(b, o, (value[]){o->in[0], in_register(b, o->in[1], register_for(b, type_of(b, o->in[1])), EXTEND_ANY)},
-                NULL);
-        break;
+    case OP_LANDING_PAD: lower_landing_pad(b, o, results); break;
+    case OP_RESUME: lower_resume(b, o); break;
     default: lower_operands(b, node, o);
     }
 }

@@ -183,16 +183,17 @@ static value define_frexp(builder *b, const operation *o)
     uint64_t half_exponent = low_bits_mask(format.exponent_bits - 1) - 1;
     value magnitude = magnitude_bits(b, x);
     type_id type = type_of(b, magnitude);
-    value zeros = resize(b, unary(b, OP_CTLZ, magnitude), TYPE_I32, EXTEND_ZERO);
+    type_id counter = integer_like(b, type, 32);
+    value zeros = resize(b, unary(b, OP_CTLZ, magnitude), counter, EXTEND_ZERO);
     value shift = binary(b, OP_USUB_SAT, zeros, number(b, zeros, format.exponent_bits));
     value normal = binary(b, OP_SHL, magnitude, resize(b, shift, type, EXTEND_ZERO));
-    value field = resize(b, shift_right(b, normal, format.fraction_bits), TYPE_I32, EXTEND_ZERO);
+    value field = resize(b, shift_right(b, normal, format.fraction_bits), counter, EXTEND_ZERO);
     value exponent = subtract(b, field, add(b, shift, number(b, shift, half_exponent)));
     value scale = bit_or(b, with_exponent(b, type, format, half_exponent, false),
                          bit_and(b, as_integer(b, x), sign_bit(b, type)));
     value fraction = bitcast(b, bit_or(b, low_bits(b, normal, format.fraction_bits), scale), o->types[0]);
     value is_ordinary = is_between(b, magnitude, constant(b, type, 1), infinity_bits(b, x));
-    exponent = resize(b, choose(b, is_ordinary, exponent, zero(b, TYPE_I32)), o->types[1], EXTEND_SIGN);
+    exponent = resize(b, choose(b, is_ordinary, exponent, zero(b, counter)), o->types[1], EXTEND_SIGN);
     return both(b, choose(b, is_ordinary, fraction, x), exponent);
 }
 

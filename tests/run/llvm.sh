@@ -193,6 +193,30 @@ END
     lacks out datalayout
 }
 
+test_avr_code_may_count_on_its_layout_without_stating_it() {
+    lower avr <<'END'
+@pointer = global ptr addrspace(1) @f
+declare i32 @f()
+END
+    has out '@f() addrspace(1)'
+}
+
+test_a_landing_pad_of_any_shape_gets_registers() {
+    lower riscv64 <<'END'
+declare void @g()
+define void @f() personality ptr @g {
+  invoke void @g() to label %done unwind label %pad
+pad:
+  %state = landingpad i8 cleanup
+  resume i8 %state
+done:
+  ret void
+}
+END
+    has out 'landingpad i64'
+    has out 'resume i64'
+}
+
 test_constants_keep_every_bit() {
     lower x86-64 </dev/null
     cat >in.ll <<'END'

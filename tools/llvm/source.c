@@ -150,6 +150,27 @@ static void verify(struct bridge *bridge, const char *name)
         fail(bridge->context, LGL_ERROR_INVALID, "%s: %sinvalid LLVM IR: %s", name, broken_function(bridge), message);
 }
 
+/* Returns the parser's complaint, or NULL. */
+static const char *parse(struct bridge *bridge, const char *name, const char *bytes, size_t size)
+{
+    bridge->input = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
+    if (!is_bitcode(bytes, size))
+        check_nesting(bridge->context, name, LLVMGetBufferStart(bridge->input), size);
+    char *message;
+    bool failed = LLVMParseIRInContext2(bridge->llvm, bridge->input, &bridge->module, &message);
+    return failed ? take_string(bridge->context, message) : NULL;
+}
+
+/* AVR code often leaves its layout to llc, yet counts on it to put functions in address space 1. */
+static struct bridge *parse_as_avr(lgl_context *context, const char *name, const char *bytes, size_t size)
+{
+    struct text text = {.context = context};
+    text_format(&text, "target datalayout = \"%s\"\n", target_builtin(context, "avr")->data_layout);
+    text_append(&text, bytes, size);
+    struct bridge *bridge = bridge_new(context);
+    return parse(bridge, name, text.bytes.items, text.bytes.count) ? NULL : bridge;
+}
+
 struct bridge *bridge_parse(lgl_context *context, const char *name, const char *bytes, size_t size)
 {
     size_t mark_size = sizeof byte_order_mark - 1;
@@ -158,12 +179,13 @@ struct bridge *bridge_parse(lgl_context *context, const char *name, const char *
         size -= mark_size;
     }
     struct bridge *bridge = bridge_new(context);
-    bridge->input = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
-    if (!is_bitcode(bytes, size))
-        check_nesting(context, name, LLVMGetBufferStart(bridge->input), size);
-    char *message;
-    if (LLVMParseIRInContext2(bridge->llvm, bridge->input, &bridge->module, &message))
-        fail_to_parse(context, take_string(context, message));
+    const char *complaint = parse(bridge, name, bytes, size);
+    if (complaint) {
+        bridge_free(bridge);
+        bridge = strstr(complaint, "'ptr addrspace(1)'") ? parse_as_avr(context, name, bytes, size) : NULL;
+    }
+    if (!bridge)
+        fail_to_parse(context, complaint);
     verify(bridge, name);
     return bridge;
 }

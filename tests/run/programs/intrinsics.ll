@@ -63,6 +63,11 @@ define void @shuffles() {
   %halves = call { <4 x i8>, <4 x i8> } @llvm.vector.deinterleave2.v8i8(<8 x i8> %all)
   %odd = extractvalue { <4 x i8>, <4 x i8> } %halves, 1
   call void @expect_lanes(<4 x i8> %odd, i64 2468)
+  %transposed = call <8 x i8> @llvm.matrix.transpose(<8 x i8> %all, i32 2, i32 4)
+  %row = call <4 x i8> @llvm.vector.extract(<8 x i8> %transposed, i64 0)
+  call void @expect_lanes(<4 x i8> %row, i64 1357)
+  %product = call <4 x i8> @llvm.matrix.multiply(<4 x i8> %x, <4 x i8> <i8 0, i8 1, i8 2, i8 1>, i32 2, i32 2, i32 2)
+  call void @expect_lanes(<4 x i8> %product, i64 3458)
   %sums = call <4 x i8> @llvm.vector.partial.reduce.add(<4 x i8> %x, <8 x i8> %all)
   %sum = call i8 @llvm.vector.reduce.add(<4 x i8> %sums)
   %long = zext i8 %sum to i64

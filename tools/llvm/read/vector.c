@@ -162,6 +162,45 @@ static struct values read_partial_sum(struct reader *r, LLVMValueRef call)
     return one_value(r, sum);
 }
 
+/* A matrix lies column after column. */
+static struct values read_transpose(struct reader *r, LLVMValueRef call)
+{
+    value x = read_operand(r, call, 0);
+    uint32_t rows = (uint32_t)immediate_argument(call, 1);
+    uint32_t columns = (uint32_t)immediate_argument(call, 2);
+    uint32_t *mask = SCRATCH(r->context, uint32_t, lanes_of(r, x));
+    for (uint32_t i = 0; i < lanes_of(r, x); i++)
+        mask[i] = i % columns * rows + i / columns;
+    return one_value(r, build_shuffle(&r->b, x, undefined(&r->b, type_of(&r->b, x)), mask, lanes_of(r, x)));
+}
+
+/* Each step multiplies a column of x, repeated, by a row of y, spread. */
+static struct values read_matrix_product(struct reader *r, LLVMValueRef call)
+{
+    builder *b = &r->b;
+    value in[] = {read_operand(r, call, 0), read_operand(r, call, 1)};
+    uint32_t rows = (uint32_t)immediate_argument(call, 2);
+    uint32_t inner = (uint32_t)immediate_argument(call, 3);
+    uint32_t count = result_lanes(r, call);
+    type_id type = read_type(r, call);
+    bool is_float = type_at(r->context, type)->kind == KIND_FLOAT;
+    uint32_t *mask = SCRATCH(r->context, uint32_t, count);
+    value sum = 0;
+    for (uint32_t k = 0; k < inner; k++) {
+        value factors[2];
+        for (unsigned side = 0; side < 2; side++) {
+            for (uint32_t i = 0; i < count; i++)
+                mask[i] = side ? i / rows * inner + k : k * rows + i % rows;
+            factors[side] = build_shuffle(b, in[side], undefined(b, type_of(b, in[side])), mask, count);
+            if (type_of(b, factors[side]) != type)
+                return read_foreign(r, call);
+        }
+        value term = build(b, is_float ? OP_FMUL : OP_MUL, type, flags_of(call), 0, factors[0], factors[1], 0);
+        sum = k ? build(b, is_float ? OP_FADD : OP_ADD, type, flags_of(call), 0, sum, term, 0) : term;
+    }
+    return one_value(r, sum);
+}
+
 #define WAYS(n)                                                                                                        \
     {"llvm.vector.interleave" #n, read_interleave},                                                                    \
     {                                                                                                                  \
@@ -187,5 +226,7 @@ const struct expansion vector_expansions[] = {
     {"llvm.experimental.vector.match", read_match},
     {"llvm.vector.partial.reduce.add", read_partial_sum},
     {"llvm.vector.partial.reduce.fadd", read_partial_sum},
+    {"llvm.matrix.transpose", read_transpose},
+    {"llvm.matrix.multiply", read_matrix_product},
     {NULL, NULL},
 };
