@@ -86,6 +86,6 @@ void type_refine(lgl_context *context, type_id opaque, type_id definition)
 {
     check_is_placeholder(context, opaque);
     check_definition(context, opaque, type_find(context, definition));
-    context->types.may_hold_twins = true;
+    context->types.may_hold_twins |= composite_at(context, opaque)->use_count != 0;
     type_merge(context, opaque, definition);
 }

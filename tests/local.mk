@@ -66,7 +66,7 @@ EXTRA_DIST += tests/run/llvm.sh tests/run/execute.sh tests/run/programs
 check_PROGRAMS += tests/unit/debug_entries
 check_PROGRAMS += tests/unit/debug_values
 TESTS += tests/run/debug-info.sh
-EXTRA_DIST += tests/run/debug-info.sh tests/run/debug-list.c tests/run/debug-mixed.cpp
+EXTRA_DIST += tests/run/debug-info.sh tests/run/debug-list.c tests/run/debug-mixed.cpp tests/run/debug-records.ll
 
 check_PROGRAMS += tests/unit/proofs
 tests_unit_proofs_LDADD = tests/libharness.la $(TOOL_LIBS) $(CHECK_LIBS)

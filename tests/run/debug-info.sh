@@ -93,6 +93,36 @@ test_debug_information_does_not_change_the_code() {
     done
 }
 
+test_a_variables_constant_does_not_reorder_the_code() {
+    cat >debug.dag <<'END'
+dag 1
+function @f(%x: i64) -> i64 debug !0 {
+  debug_value i64 7 variable !1
+  %a = xor 5, %x : i64
+  %b = xor 7, %x : i64
+  br ^next
+^next:
+  %sum = add %a, %b : i64
+  ret %sum
+}
+!0 = distinct !DISubprogram(name: "f")
+!1 = !DILocalVariable(scope: !0)
+END
+    sed /debug_value/d debug.dag >plain.dag
+    for name in plain debug; do
+        legalize --target=riscv32 --emit=dag $name.dag -o out.dag
+        sed '/debug_value\|^!/d' out.dag >$name.code
+    done
+    diff plain.code debug.code
+}
+
+test_unusual_records_are_kept_or_optimized_out() {
+    needs LLVM
+    legalize --target=riscv32 --emit=dag "$srcdir/tests/run/debug-records.ll" -o out.dag
+    sed -n 's/^ *debug_value \(.*\) variable !1\(.*\) at .*/\1\2/p' out.dag >found
+    sed -n 's/.*; gives //p' "$srcdir/tests/run/debug-records.ll" | tr '|' '\n' | diff - found
+}
+
 test_structs_that_all_point_at_each_other_print_once_each() {
     awk 'BEGIN {
         for (i = 0; i < 60; i++) {

@@ -1,8 +1,9 @@
 /* The type table: uniquing, refinement, merging, refusals and layout. */
-#include "tests/unit/harness.h"
+#include "tests/unit/graphs.h"
 
 #include "dag/composite.h"
 #include "dag/type_handle.h"
+#include "legalize/options.h"
 #include "targets/layout.h"
 #include "targets/load.h"
 
@@ -131,6 +132,21 @@ TEST(two_functions_that_take_pointers_to_themselves_are_equal)
     lgl_type second = function_of_itself();
     ck_assert(equal(first, second));
     ck_assert(merged(pointer(first), pointer(second)));
+}
+
+TEST(a_type_may_be_refined_between_two_legalizations)
+{
+    lgl_options *options = options_new(target_builtin(context, "avr"));
+    const char *text = "function @f(%p: ptr) -> i77 {\n %x = load %p : i77\n ret %x\n}";
+    lgl_type self = opaque();
+    lgl_type function = FUNCTION(integer(200), pointer(self), self);
+    legalize_function(parsed_function(text), options);
+    refine(self, STRUCT(integer(77), pointer(function)));
+    lgl_function *next = parsed_function(text);
+    legalize_function(next, options);
+    ck_assert_uint_eq(signature_at(context, next->symbol->signature)->result_count, 5);
+    signature_id flat = target_flatten_function(options->target, type_from_handle(context, function));
+    ck_assert_uint_eq(signature_at(context, flat)->params[1].type, 77);
 }
 
 TEST(merges_cascade_through_users)
@@ -394,6 +410,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, types_built_alike_are_one_and_others_differ);
     tcase_add_test(tests, queries_see_through_refinement);
     tcase_add_test(tests, two_functions_that_take_pointers_to_themselves_are_equal);
+    tcase_add_test(tests, a_type_may_be_refined_between_two_legalizations);
     tcase_add_test(tests, merges_cascade_through_users);
     tcase_add_test(tests, a_cycle_equals_its_unrolled_twin);
     tcase_add_test(tests, closed_cycles_become_equal_when_a_leaf_is_refined);

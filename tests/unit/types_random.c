@@ -21,7 +21,7 @@ struct model {
 
 static size_t pick(struct model *model, size_t count)
 {
-    return (size_t)(random_next(&model->seed) % count);
+    return (size_t)((random_next(&model->seed) >> 32) * count >> 32);
 }
 
 static size_t resolve(const struct model *model, size_t type)

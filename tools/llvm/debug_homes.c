@@ -14,7 +14,7 @@
 
 struct walk {
     struct bridge *bridge;
-    const char *next_record, *next_attachment; /* in the text, which is NULL until it is needed */
+    const char *text, *next_record, *next_attachment; /* each is NULL until it is needed */
     struct numbering ids;
     VECTOR(LLVMValueRef) allocas; /* by number; NULL for an ID that no alloca has had so far */
     struct map homes;
@@ -22,9 +22,10 @@ struct walk {
 
 static const char *move_past(struct walk *walk, const char **cursor, const char *marker)
 {
+    if (!walk->text)
+        walk->text = take_string(walk->bridge->context, LLVMPrintModuleToString(walk->bridge->module));
     if (!*cursor)
-        walk->next_record = walk->next_attachment =
-            take_string(walk->bridge->context, LLVMPrintModuleToString(walk->bridge->module));
+        *cursor = walk->text;
     for (bool quoted = false; **cursor; ++*cursor) {
         quoted = **cursor != '\n' && quoted != (**cursor == '"');
         if (!quoted && **cursor == *marker && !strncmp(*cursor, marker, strlen(marker)))
