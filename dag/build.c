@@ -1,5 +1,6 @@
 /* The builder: chains, leaves, and the way through the folder to the graph. */
 #include "dag/fold.h"
+#include "dag/make.h"
 
 #include <string.h>
 
@@ -16,8 +17,8 @@ void builder_enter(builder *b, block_id block)
     b->chain = block == NO_BLOCK ? 0 : block_at(b->f, block)->entry;
 }
 
-static value build_pure(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value *in,
-                        uint32_t count)
+ALWAYS_INLINE struct node fields_for(const builder *b, enum op op, type_id type, unsigned flags, uint32_t detail,
+                                     uint32_t count)
 {
     struct node fields = {.op = (uint8_t)op,
                           .flags = (uint16_t)flags,
@@ -26,6 +27,14 @@ static value build_pure(builder *b, enum op op, type_id type, unsigned flags, ui
                           .operand_count = count,
                           .location = b->location};
     fields.detail = detail;
+    return fields;
+}
+
+static NEVER_INLINE value build_folded(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
+                                       value y, value z)
+{
+    value in[] = {x, y, z};
+    struct node fields = fields_for(b, op, type, flags, detail, (uint32_t)(x != 0) + (y != 0) + (z != 0));
     value folded = fold(b, &fields, in);
     return folded ? folded : node_make_simple(b->f, &fields, in);
 }
@@ -67,17 +76,15 @@ static value build_unfolded(builder *b, const struct operation *operation, value
 
 value build_operation(builder *b, const struct operation *operation, value *results)
 {
+    const value *in = operation->in;
+    uint32_t count = operation->count;
     value result = 0;
-    if (operation->op == OP_BUILD) {
-        result = fold_build(b, operation->types[0], operation->in);
-    } else if (operation->result_count == 1 && !op_is(operation->op, TRAIT_UNIQUE) &&
-               operation->count <= MOST_MERGEABLE_OPERANDS) {
-        value in[MOST_MERGEABLE_OPERANDS] = {0};
-        for (uint32_t i = 0; i < operation->count; i++)
-            in[i] = operation->in[i];
-        result = build_pure(b, operation->op, operation->types[0], operation->flags, operation->detail, in,
-                            operation->count);
-    }
+    if (operation->op == OP_BUILD)
+        result = fold_build(b, operation->types[0], in);
+    else if (operation->result_count == 1 && !op_is(operation->op, TRAIT_UNIQUE) && count &&
+             count <= MOST_MERGEABLE_OPERANDS)
+        result = build(b, operation->op, operation->types[0], operation->flags, operation->detail, in[0],
+                       count > 1 ? in[1] : 0, count > 2 ? in[2] : 0);
     if (!result)
         return build_unfolded(b, operation, results);
     if (results)
@@ -85,13 +92,47 @@ value build_operation(builder *b, const struct operation *operation, value *resu
     return result;
 }
 
+static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
+                                       value y, value z)
+{
+    value in[] = {b->chain, x, y, z};
+    uint32_t count = (uint32_t)(x != 0) + (y != 0) + (z != 0);
+    if (!op_is(op, TRAIT_CHAINED) || op_is(op, TRAIT_TERMINATOR))
+        return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in + 1, &type},
+                               NULL);
+    struct node fields = fields_for(b, op, type ? type : TYPE_CHAIN, flags, detail, 1 + count);
+    if (!type) {
+        b->chain = node_make_simple(b->f, &fields, in);
+        return 0;
+    }
+    value result = node_make_several(b->f, &fields, in, (type_id[]){type, TYPE_CHAIN}, 2);
+    b->chain = node_at(b->f, result)->next_result;
+    return result;
+}
+
+ALWAYS_INLINE value build_inline(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
+                                 value y, value z, uint32_t count)
+{
+    if (UNLIKELY(op_is(op, TRAIT_UNIQUE)))
+        return build_unique(b, op, type, flags, detail, x, y, z);
+    if (may_fold(b, op, x, y, z, count))
+        return build_folded(b, op, type, flags, detail, x, y, z);
+    struct node fields = fields_for(b, op, type, flags, detail, count);
+    return find_or_make(b->f, &fields, (value[]){x, y, z}, count);
+}
+
 value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z)
 {
-    value in[] = {x, y, z};
-    uint32_t count = (uint32_t)(x != 0) + (y != 0) + (z != 0);
-    if (!op_is(op, TRAIT_UNIQUE))
-        return build_pure(b, op, type, flags, detail, in, count);
-    return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in, &type}, NULL);
+    if (z)
+        return build_inline(b, op, type, flags, detail, x, y, z, 3);
+    if (y)
+        return build_inline(b, op, type, flags, detail, x, y, 0, 2);
+    return build_inline(b, op, type, flags, detail, x, 0, 0, 1);
+}
+
+value build_binary(builder *b, enum op op, value x, value y)
+{
+    return build_inline(b, op, type_of(b, x), 0, 0, x, y, 0, 2);
 }
 
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,
@@ -108,11 +149,11 @@ static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
     return node_make_simple(b->f, &fields, NULL);
 }
 
-static value constant_leaf(builder *b, type_id type, uint64_t bits)
+ALWAYS_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits)
 {
     struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
     fields.bits = bits;
-    return node_make_simple(b->f, &fields, NULL);
+    return find_or_make(b->f, &fields, NULL, 0);
 }
 
 value constant(builder *b, type_id type, uint64_t bits)
@@ -201,12 +242,6 @@ bool is_small_constant(const builder *b, value v, uint64_t *bits)
             return false;
     *bits = words[0];
     return true;
-}
-
-bool is_zero(const builder *b, value v)
-{
-    uint64_t bits;
-    return is_small_constant(b, v, &bits) && !bits;
 }
 
 bool is_all_ones(const builder *b, value v)

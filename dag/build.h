@@ -35,6 +35,8 @@ void builder_enter(builder *b, block_id block);
 value build_operation(builder *b, const struct operation *operation, value *results);
 /* The same for one result and up to three operands; those left over are 0. */
 value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z);
+/* The same for two operands and a result of the first one's type. */
+value build_binary(builder *b, enum op op, value x, value y);
 /* Ends the block. `in` holds the terminator's own operands and then the arguments of each successor. */
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,
                       uint32_t successor_count);
@@ -64,8 +66,15 @@ static inline bool is_constant(const builder *b, value v)
 
 /* Whether it is a constant below 2^64, and which. */
 bool is_small_constant(const builder *b, value v, uint64_t *bits);
-bool is_zero(const builder *b, value v);
 bool is_all_ones(const builder *b, value v);
+
+static inline bool is_zero(const builder *b, value v)
+{
+    uint64_t bits = node_at(b->f, v)->bits;
+    if (!is_constant(b, v) || !bits)
+        return is_constant(b, v);
+    return type_at(b->context, type_of(b, v))->bits > 64 && is_small_constant(b, v, &bits) && !bits;
+}
 
 static inline uint64_t low_bits_mask(uint32_t bits)
 {

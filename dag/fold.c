@@ -134,6 +134,10 @@ static value fold_compare(builder *b, struct node *fields, value *in)
 /* The low `bits` of a constant, extended to `type`. */
 static value extend_constant(builder *b, value x, uint32_t bits, type_id type, bool is_signed)
 {
+    if (bits <= 64 && width(b, type) <= 64) {
+        uint64_t low = *constant_words(b->f, x) & low_bits_mask(bits);
+        return constant(b, type, is_signed ? (uint64_t)as_signed(low, bits) : low);
+    }
     uint32_t count = word_count(width(b, type));
     const uint64_t *source = constant_words(b->f, x);
     uint64_t fill = is_signed && source[(bits - 1) / 64] >> (bits - 1) % 64 & 1 ? UINT64_MAX : 0;

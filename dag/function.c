@@ -47,12 +47,19 @@ static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t 
 
 void function_trim(lgl_function *f)
 {
-    index_free(f->context, &f->cse);
-    f->cse_dropped = true;
+    cse_drop(f);
     slots_unpoison(f);
     f->nodes.items = shrink(f->context, f->nodes.items, f->nodes.count, &f->nodes.capacity, sizeof(struct node));
     slots_poison(f);
     f->uses.items = shrink(f->context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use));
+}
+
+void function_reserve(lgl_function *f, uint32_t nodes)
+{
+    slots_unpoison(f);
+    VECTOR_RESERVE(f->context, f->nodes, nodes);
+    slots_poison(f);
+    VECTOR_RESERVE(f->context, f->uses, 2 * (size_t)nodes);
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

@@ -17,6 +17,9 @@ typedef uint32_t blob_id;
 #define NO_BLOCK UINT32_MAX
 #define UNDEFINED_LANE UINT32_MAX
 
+/* The one bit of a node's `state` that the graph reads: CSE leaves this node alone. */
+enum { STATE_UNMERGED = 1 << 7 };
+
 struct node {
     uint8_t op;
     uint8_t state; /* the engine's; 0 in a new node */
@@ -100,12 +103,13 @@ struct lgl_function {
     id_list *made;        /* if set, each new node is added to it */
 
     uint32_t node_count; /* live nodes */
+    uint32_t room;       /* for ordinary nodes, with no allocation; zero it on changing `made` */
     uint32_t last_serial;
     node_id first_free, last_free;
     uint32_t free_operands[POOLED_OPERANDS + 1]; /* free runs in `uses`, by length */
     enum reuse reuse;
     uint64_t reuse_seed;
-    bool slots_reused; /* slot order is no longer serial order */
+    bool slots_reused; /* slot order may no longer be serial order */
     bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
     bool has_debug_values;
     bool locations_are_in_order; /* their numbers follow the source, whether or not they say anything */
@@ -121,6 +125,8 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol);
 void function_free(lgl_function *f);
 /* Gives back the memory that only building needs. */
 void function_trim(lgl_function *f);
+/* Makes room for that many more nodes. */
+void function_reserve(lgl_function *f, uint32_t nodes);
 
 /* A block with its `entry` node and, if there are any types, its `params`. The name is copied, and may be NULL. */
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count);
@@ -149,9 +155,10 @@ struct node_request {
 node_id node_make(lgl_function *f, const struct node_request *request);
 /* The same, faster, for one result. */
 node_id node_make_simple(lgl_function *f, const struct node *fields, const value *operands);
-/* Whether CSE may merge it, and whether the table holds it now. */
-bool node_is_mergeable(const struct node *node);
 bool node_is_in_cse(lgl_function *f, node_id node);
+/* Frees the CSE table until it is next needed. */
+void cse_drop(lgl_function *f);
+void cse_rebuild(lgl_function *f, size_t expected_nodes);
 
 /* Makes every user of `from` use `to`, which must not depend on it. Users that become equal to other nodes are merged
  * into them and deleted, and so on through their users. `from` stays, unused. */
@@ -180,6 +187,11 @@ void slots_poison(lgl_function *f);
 static inline struct node *node_at(const lgl_function *f, value v)
 {
     return &f->nodes.items[v];
+}
+
+static inline bool node_is_mergeable(const struct node *node)
+{
+    return !op_is(node->op, TRAIT_UNIQUE) && !(node->state & STATE_UNMERGED);
 }
 
 static inline struct use *use_at(const lgl_function *f, uint32_t use)

@@ -74,3 +74,5 @@ libcore_la_SOURCES += dag/format/print.c
 libcore_la_SOURCES += dag/format/print.h
 libcore_la_SOURCES += dag/format/print_body.c
 libcore_la_SOURCES += dag/refine.h
+libcore_la_SOURCES += dag/cse.c
+libcore_la_SOURCES += dag/make.h

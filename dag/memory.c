@@ -142,41 +142,29 @@ uint32_t index_find(const struct index *index, uint32_t hash, index_match *match
     return 0;
 }
 
-static void place(struct index_entry *entries, uint32_t mask, struct index_entry entry)
-{
-    uint32_t i = entry.hash & mask;
-    while (entries[i].id)
-        i = (i + 1) & mask;
-    entries[i] = entry;
-}
-
 void index_reserve(lgl_context *context, struct index *index, size_t extra)
 {
-    size_t needed = (index->count + extra) * 3 / 2 + 1;
-    if (needed <= index->capacity)
+    if (extra <= index_room(index))
         return;
     size_t capacity = index->capacity ? index->capacity : 16;
-    while (capacity < needed)
+    while (capacity / 8 * 5 < index->count + extra)
         capacity *= 2;
     if (capacity > INT32_MAX)
         fail(context, LGL_ERROR_LIMIT, "a table would exceed the limit of 2^31 entries");
     size_t size = capacity * sizeof *index->entries;
-    struct index_entry *entries =
-        index->arena ? arena_zeroed(context, index->arena, size) : memory_zeroed(context, size);
+    struct index grown = {.capacity = (uint32_t)capacity, .arena = index->arena};
+    grown.entries = index->arena ? arena_zeroed(context, index->arena, size) : memory_zeroed(context, size);
     for (uint32_t i = 0; i < index->capacity; i++)
         if (index->entries[i].id)
-            place(entries, (uint32_t)capacity - 1, index->entries[i]);
-    if (!index->arena)
-        memory_release(context, index->entries, index->capacity * sizeof *entries);
-    index->entries = entries;
-    index->capacity = (uint32_t)capacity;
+            index_place(&grown, index->entries[i].hash, index->entries[i].id);
+    index_free(context, index);
+    *index = grown;
 }
 
 void index_insert(lgl_context *context, struct index *index, uint32_t hash, uint32_t id)
 {
     index_reserve(context, index, 1);
-    place(index->entries, index->capacity - 1, (struct index_entry){hash, id});
-    index->count++;
+    index_place(index, hash, id);
 }
 
 void index_remove(struct index *index, uint32_t hash, uint32_t id)

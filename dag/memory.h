@@ -8,6 +8,8 @@
 #include <legalize/context.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 void *memory_allocate(lgl_context *context, size_t size);
@@ -97,6 +99,23 @@ uint32_t index_find(const struct index *index, uint32_t hash, index_match *match
 /* After this, that many more insertions cannot fail. */
 void index_reserve(lgl_context *context, struct index *index, size_t extra);
 void index_insert(lgl_context *context, struct index *index, uint32_t hash, uint32_t id);
+/* How many insertions need no growth. */
+static inline uint32_t index_room(const struct index *index)
+{
+    return index->capacity / 8 * 5 - index->count;
+}
+
+/* An insertion for which there is room. */
+static inline void index_place(struct index *index, uint32_t hash, uint32_t id)
+{
+    uint32_t mask = index->capacity - 1;
+    uint32_t i = hash & mask;
+    while (index->entries[i].id)
+        i = (i + 1) & mask;
+    index->entries[i] = (struct index_entry){hash, id};
+    index->count++;
+}
+
 /* Does nothing if the id is not there. */
 void index_remove(struct index *index, uint32_t hash, uint32_t id);
 void index_free(lgl_context *context, struct index *index);

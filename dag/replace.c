@@ -35,6 +35,7 @@ static node_id update_user(lgl_function *f, uint32_t use, value to, bool all)
         return 0;
     }
     uint32_t changed = 0;
+    cse_restore(f);
     cse_remove(f, user);
     for (uint32_t u = node->operands; u < node->operands + node->operand_count; u++)
         if (u == use || (all && use_at(f, u)->value == from)) {

@@ -22,6 +22,12 @@ static inline void use_unlink(lgl_function *f, uint32_t id)
     *(use->previous ? &use_at(f, use->previous)->next : &node_at(f, use->value)->first_use) = use->next;
 }
 
+static inline void cse_restore(lgl_function *f)
+{
+    if (UNLIKELY(f->cse_dropped))
+        cse_rebuild(f, 0);
+}
+
 void cse_remove(lgl_function *f, node_id node);
 /* Puts a changed node back, unless it has a twin now; then returns the twin. */
 node_id cse_reinsert(lgl_function *f, node_id node);

@@ -60,3 +60,5 @@ libcore_la_SOURCES += legalize/api/single.c
 libcore_la_SOURCES += legalize/api/symbols.c
 libcore_la_SOURCES += legalize/api/target.c
 include legalize/library.mk
+libcore_la_SOURCES += legalize/engine/analyse.c
+libcore_la_SOURCES += legalize/engine/legality.h

@@ -106,7 +106,7 @@ static void check_record(struct engine *e, value v)
     bool is_processed = stage_of(f, v) == STAGE_PROCESSED;
     bool is_legal = target_holds(e->b.target, type);
     if (!has_record(&e->b, v)) {
-        if (is_processed && !is_legal && !is_replaced(e, v))
+        if (is_processed && !is_legal && !is_replaced(e, v) && node_at(f, v)->block != NO_BLOCK)
             violation(e, "one-record", v, "it is illegal and processed, but has neither parts nor a replacement");
         return;
     }

@@ -6,6 +6,7 @@
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
 
+#include "legalize/engine/legality.h"
 #include "legalize/options.h"
 #include "targets/abi.h"
 
@@ -17,7 +18,7 @@ enum {
     STAGE_PROCESSED, /* never changes again */
     STAGE_MASK = 3,
     MARK_PENDING = 1 << 2, /* in the pending set */
-    MARK_LEGAL = 1 << 3,   /* needs no rule */
+    MARK_LEGAL = 1 << 3,   /* needs no rule; nor does any leaf, whose parts are made when they are asked for */
     MARK_AWAITED = 1 << 4, /* some user counts this value */
     MARK_PARTS = 1 << 5,   /* this value's `note` is its record */
     MARK_HELD = 1 << 6     /* a record names one of its results, so it stays even with no users */
@@ -51,6 +52,7 @@ struct engine {
     uint32_t analysed; /* how many of `made` */
     VECTOR(struct cell) cells;
     id_list records;
+    node_id latest_parts, spare;   /* a step's last `parts` node mostly just hands its record over, and serves again */
     signature_id source_signature; /* the function's, if it is being lowered; else 0 */
     struct abi_plan plan;          /* for that signature */
     uint64_t order_seed;
@@ -73,18 +75,47 @@ static inline void set_stage(struct node *node, unsigned stage)
 void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options);
 /* Cannot fail, and is due after a failure too. */
 void engine_detach(struct engine *e);
+/* Takes up to that many nodes from the worklist, and says whether any are left. */
+bool engine_run(struct engine *e, uint64_t most_steps);
+
+/* analyse.c */
 void engine_analyse_function(struct engine *e);
 void engine_analyse_made(struct engine *e);
 /* Counts a node's unprocessed operands, and finds whether it is legal. */
 void engine_survey(struct engine *e, node_id node);
-/* Queues a node whose count is right, or lets it wait. */
-void engine_classify(struct engine *e, node_id node);
-/* Processes one node; false if the worklist is empty. */
-bool engine_step(struct engine *e);
+/* Tells the users that wait for a value that it is done. */
+void engine_release_users(struct engine *e, value v);
 
-/* legality.c */
-bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
-bool function_is_legal(lgl_function *f, lgl_target *target);
+/* Queues a node whose count is right, or lets it wait. */
+static inline void engine_classify(struct engine *e, node_id id)
+{
+    struct node *node = node_at(e->b.f, id);
+    if (!node->note)
+        VECTOR_PUSH(e->b.context, e->worklist, id);
+    set_stage(node, node->note ? STAGE_WAITING : STAGE_READY);
+}
+
+ALWAYS_INLINE void mark_processed(struct engine *e, node_id id)
+{
+    struct node *nodes = e->b.f->nodes.items;
+    do {
+        nodes[id].state |= STAGE_PROCESSED;
+        if (nodes[id].state & MARK_AWAITED)
+            engine_release_users(e, id);
+        id = nodes[id].next_result;
+    } while (id);
+}
+
+/* So that what was queued first, from `first` on, is taken first. */
+static inline void reverse_worklist(struct engine *e, uint32_t first)
+{
+    node_id *items = e->worklist.items;
+    for (uint32_t last = e->worklist.count; first + 1 < last; first++) {
+        node_id node = items[first];
+        items[first] = items[--last];
+        items[last] = node;
+    }
+}
 
 /* replaced.c */
 uint32_t cell_of(struct engine *e, value v);

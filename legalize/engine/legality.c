@@ -1,39 +1,30 @@
-/* Whether a node needs a rule. */
-#include "legalize/engine/engine.h"
+/* Whether a node, or a whole function, needs rules. */
+#include "legalize/engine/legality.h"
 
-static bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id id)
+bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node)
 {
-    const struct node *node = node_at(f, id);
-    union access access = {.detail = node->detail};
-    if (access.ordering == ORDERING_NONE || node->op == OP_FENCE)
-        return false;
-    type_id type = node->op == OP_STORE ? value_type(f, operand(f, id, 2)) : node->type;
+    union access access = {.detail = node_at(f, node)->detail};
+    type_id type = value_type(f, node_at(f, node)->op == OP_STORE ? operand(f, node, 2) : node);
     return (access.narrow ? 8 * (uint64_t)narrow_bytes(access) : target_bits(target, type)) > target->atomic_bits;
 }
 
-static inline bool is_legal(lgl_function *f, lgl_target *target, node_id id)
+ALWAYS_INLINE bool is_legal(const lgl_function *f, const lgl_target *target, node_id node)
 {
-    const struct node *node = node_at(f, id);
-    uint32_t masks = target_breakdown(target, node->type)->mask;
-    if (masks & ~target->has[node->op])
-        return false;
-    const struct use *uses = use_at(f, node->operand_count ? node->operands : 0);
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        masks |= target_breakdown(target, value_type(f, uses[i].value))->mask;
-    for (value v = node->next_result; v; v = node_at(f, v)->next_result)
-        masks |= target_breakdown(target, value_type(f, v))->mask;
-    if (masks & ~target->has[node->op])
-        return false;
-    return op_table[node->op].detail != DETAIL_ACCESS || !is_too_wide_for_atomic(f, target, id);
+    uint32_t masks = 0;
+    for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
+        masks |= target->breakdowns.items[value_type(f, operand(f, node, i))].mask;
+    return is_legal_with(f, target, node, masks);
 }
 
 bool node_is_legal(lgl_function *f, lgl_target *target, node_id node)
 {
+    target_learn_types(target);
     return is_legal(f, target, node);
 }
 
 bool function_is_legal(lgl_function *f, lgl_target *target)
 {
+    target_learn_types(target);
     FOR_EACH_NODE (f, n)
         if (!is_legal(f, target, n))
             return false;

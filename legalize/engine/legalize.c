@@ -9,12 +9,12 @@ static void run(struct engine *e)
     lower_signature(&e->b);
     e->made.count = 0;
     engine_analyse_function(e);
-    while (engine_step(e))
-        continue;
+    engine_run(e, UINT64_MAX);
     e->b.block = NO_BLOCK;
     if (e->options.check)
         check_drained(e);
     engine_detach(e);
+    cse_drop(f);
     function_sweep(f);
     function_trim(f);
     if (e->options.check)

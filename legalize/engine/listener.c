@@ -43,6 +43,8 @@ static void on_deleted(struct listener *listener, node_id node, node_id twin)
     struct engine *e = (struct engine *)listener;
     lgl_function *f = e->b.f;
     node_at(f, node)->state &= (uint8_t)~MARK_PENDING;
+    if (!twin && !node_at(f, node)->cell && !node_at(f, node)->next_result)
+        return;
     if (twin) {
         e->statistics->cse_merges++;
         if (UNLIKELY(e->options.trace))

@@ -31,10 +31,16 @@ static inline uint32_t recorded_count(const builder *b, value v)
     return *record_of(b, v) >> 2;
 }
 
+static inline value resolve_entry(const builder *b, uint32_t entry)
+{
+    if (UNLIKELY(entry & ENTRY_IS_CELL))
+        return b->engine->cells.items[cell_root(b->engine, entry & ~ENTRY_IS_CELL)].value;
+    return entry;
+}
+
 static inline value recorded_part(const builder *b, value v, uint32_t index)
 {
-    uint32_t entry = record_of(b, v)[1 + index];
-    return entry & ENTRY_IS_CELL ? b->engine->cells.items[cell_root(b->engine, entry & ~ENTRY_IS_CELL)].value : entry;
+    return resolve_entry(b, record_of(b, v)[1 + index]);
 }
 
 #endif

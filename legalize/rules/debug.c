@@ -155,11 +155,6 @@ static void describe_computed(const struct described *d, struct parts parts)
     describe_by(d, (struct piece){0, d->bits}, parts.at[0], words, count + d->use.word_count);
 }
 
-static struct parts parts_of(builder *b, value v)
-{
-    return is_illegal_leaf(b, v) ? leaf_parts(b, v) : one_step_parts(b, v);
-}
-
 static bool can_describe(const struct described *d, enum action action, struct expression_facts facts)
 {
     if (node_at(d->b->f, d->o->in[1])->op == OP_UNDEF || d->use.is_address || action == ACTION_PROMOTE_LANES)
@@ -179,11 +174,11 @@ void lower_debug_value(builder *b, const operation *o)
     if (!can_describe(&d, action, facts))
         optimize_out(&d, (struct piece){0, d.bits});
     else if (facts.computes)
-        describe_computed(&d, parts_of(b, o->in[1]));
+        describe_computed(&d, one_step_parts(b, o->in[1]));
     else if (action == ACTION_PROMOTE || action == ACTION_EXPAND)
-        describe_limbs(&d, parts_of(b, o->in[1]));
+        describe_limbs(&d, one_step_parts(b, o->in[1]));
     else
-        describe_lanes(&d, parts_of(b, o->in[1]));
+        describe_lanes(&d, one_step_parts(b, o->in[1]));
 }
 
 static void lower_if_constant(builder *b, node_id node)

@@ -128,10 +128,6 @@ const char *lower(builder *b, node_id node, const operation *o, value *results)
 {
     if (op_table[o->op].op_class == CLASS_BOUNDARY)
         return lower_boundary(b, node, o, results);
-    if (op_table[o->op].op_class == CLASS_LEAF) {
-        results[0] = from_parts(b, o->types[0], leaf_parts(b, node));
-        return "leaf_parts";
-    }
     const char *name = lower_value(b, o, results);
     if (!name)
         refuse(b, o, "the target has neither an instruction nor a routine for it");

@@ -27,7 +27,7 @@ static enum extension extension_for_constant(builder *b, const operation *o, val
     return EXTEND_SIGN;
 }
 
-static value promoted_operand(builder *b, const operation *o, uint32_t i, type_id wide, enum extension *known)
+ALWAYS_INLINE value promoted_operand(builder *b, const operation *o, uint32_t i, type_id wide, enum extension *known)
 {
     value v = o->in[i];
     enum extension extension = i == 1 && op_is(o->op, TRAIT_SHIFTS) ? EXTEND_ZERO : op_table[o->op].extension;
@@ -35,9 +35,12 @@ static value promoted_operand(builder *b, const operation *o, uint32_t i, type_i
         *known = extension ? extension : known_extension(b, v);
         return in_register(b, v, wide, extension);
     }
-    extension = extension ? extension : extension_for_constant(b, o, o->in[!i]);
-    *known = is_zero(b, sign_mask(b, in_register(b, v, wide, EXTEND_SIGN))) ? EXTEND_BOTH : extension;
-    return in_register(b, v, wide, extension);
+    if (!has_top_bit(b, v)) {
+        *known = EXTEND_BOTH;
+        return bits_of(b, v) <= 64 ? constant(b, wide, node_at(b->f, v)->bits) : resize(b, v, wide, EXTEND_ZERO);
+    }
+    *known = extension ? extension : extension_for_constant(b, o, o->in[!i]);
+    return resize(b, v, wide, *known);
 }
 
 static value promote_by_table(builder *b, const operation *o, type_id wide)
@@ -45,7 +48,7 @@ static value promote_by_table(builder *b, const operation *o, type_id wide)
     enum extension known[2] = {EXTEND_ANY, EXTEND_ANY};
     value x = promoted_operand(b, o, 0, wide, &known[0]);
     value y = o->count > 1 ? promoted_operand(b, o, 1, wide, &known[1]) : 0;
-    value result = build(b, o->op, wide, o->flags & FLAG_EXACT, 0, x, y, 0);
+    value result = y ? binary(b, o->op, x, y) : unary(b, o->op, x);
     return from_register(b, o->types[0], result, result_extension(o, op_table[o->op].extension, known[0], known[1]));
 }
 

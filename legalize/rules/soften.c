@@ -19,8 +19,9 @@ static value round_to_odd(builder *b, value high, value low)
 /* The product is exact in a double. The sum may not be, so its error is found, and decides the last bit. */
 static value short_fma(builder *b, const operation *o)
 {
-    value product =
-        binary(b, OP_FMUL, cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[0]), cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[1]));
+    /* The freeze keeps a backend from using s390x's widening multiply, which QEMU 7 gets wrong. */
+    value factor = unary(b, OP_FREEZE, as_integer(b, cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[0])));
+    value product = binary(b, OP_FMUL, bitcast(b, factor, TYPE_DOUBLE), cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[1]));
     value addend = cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[2]);
     value sum = binary(b, OP_FADD, product, addend);
     value addend_taken = binary(b, OP_FSUB, sum, product);

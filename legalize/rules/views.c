@@ -16,7 +16,7 @@ static value constant_limb(builder *b, value v, type_id limb, uint32_t index)
                                    : constant(b, limb, *words >> first % 64);
 }
 
-static bool has_top_bit(const builder *b, value constant)
+bool has_top_bit(const builder *b, value constant)
 {
     uint32_t top = bits_of(b, constant) - 1;
     return constant_words(b->f, constant)[top / 64] >> top % 64 & 1;
@@ -27,7 +27,7 @@ static enum extension constant_extension(const builder *b, value v)
     return !bits_of(b, v) || !has_top_bit(b, v) ? EXTEND_BOTH : EXTEND_ZERO;
 }
 
-struct parts leaf_parts(builder *b, value leaf)
+static struct parts leaf_parts(builder *b, value leaf)
 {
     struct breakdown step = breakdown_of(b, type_of(b, leaf));
     struct parts parts = new_parts(b, step.count);
@@ -78,34 +78,26 @@ value one_step_part(builder *b, value v, uint32_t index)
 struct parts one_step_parts(builder *b, value v)
 {
     struct breakdown step = breakdown_of(b, type_of(b, v));
-    bool is_recorded = has_record(b, v);
-    if (step.action != ACTION_LEGAL && !is_recorded && is_leaf(b, v))
+    if (step.action != ACTION_LEGAL && is_leaf(b, v))
         return leaf_parts(b, v);
     struct parts parts = new_parts(b, step.count);
+    if (!has_record(b, v)) {
+        for (uint32_t i = 0; i < step.count; i++)
+            parts.at[i] = step.action == ACTION_LEGAL ? v : unresolved_part(b, v, i);
+        return parts;
+    }
+    const uint32_t *entries = record_of(b, v) + 1;
     for (uint32_t i = 0; i < step.count; i++)
-        parts.at[i] = step.action == ACTION_LEGAL           ? v
-                      : !is_recorded                        ? unresolved_part(b, v, i)
-                      : step.action == ACTION_PROMOTE_LANES ? one_step_part(b, v, i)
-                                                            : recorded_part(b, v, i);
-    parts.known = is_recorded ? recorded_extension(b, v) : EXTEND_ANY;
+        parts.at[i] = resolve_entry(b, entries[i]);
+    if (step.action == ACTION_PROMOTE_LANES)
+        parts.at[0] = one_step_part(b, v, 0);
+    parts.known = recorded_extension(b, v);
     return parts;
 }
 
 value from_parts(builder *b, type_id type, struct parts parts)
 {
     return target_holds(b->target, type) ? parts.at[0] : record_parts(b, type, parts.at, parts.count, parts.known);
-}
-
-enum extension known_extension(const builder *b, value v)
-{
-    if (is_constant(b, v))
-        return EXTEND_BOTH;
-    return has_record(b, v) ? recorded_extension(b, v) : EXTEND_ANY;
-}
-
-type_id held_type(const builder *b, value v)
-{
-    return has_record(b, v) ? type_of(b, recorded_part(b, v, 0)) : register_for(b, type_of(b, v));
 }
 
 /* Makes the bits above the low `bits` hold an extension. */
@@ -123,12 +115,10 @@ static value extend_low(builder *b, value held, uint32_t bits, enum extension kn
     return build(&home, OP_SEXT_LOW, type_of(b, held), 0, bits, held, 0, 0);
 }
 
-value in_register(builder *b, value v, type_id type, enum extension extension)
+value convert_to_register(builder *b, value v, type_id type, enum extension extension)
 {
     enum action action = action_for(b, type_of(b, v));
-    if (is_constant(b, v))
-        return resize(b, v, type, extension);
-    if (action != ACTION_PROMOTE && action != ACTION_PROMOTE_LANES && action != ACTION_EXPAND)
+    if (is_constant(b, v) || (action != ACTION_PROMOTE && action != ACTION_PROMOTE_LANES && action != ACTION_EXPAND))
         return resize(b, v, type, extension);
     bool is_recorded = has_record(b, v);
     value held = is_recorded ? recorded_part(b, v, 0) : one_step_part(b, v, 0);
@@ -144,6 +134,8 @@ value in_register(builder *b, value v, type_id type, enum extension extension)
 value from_register(builder *b, type_id type, value held, enum extension known)
 {
     struct breakdown step = breakdown_of(b, type);
+    if (step.action == ACTION_PROMOTE && type_of(b, held) == step.part)
+        return record_parts(b, type, &held, 1, known);
     if (step.action != ACTION_PROMOTE && step.action != ACTION_PROMOTE_LANES)
         return resize(b, held, type, known & EXTEND_SIGN);
     if (step.action == ACTION_PROMOTE || type_bits(b, type) > 1 || !in_vector_registers(b, type_of(b, held)))
@@ -157,13 +149,10 @@ struct parts limbs_of(builder *b, value v, uint32_t count, enum extension extens
     struct parts result = new_parts(b, count);
     uint32_t own = 1;
     if (action_for(b, type_of(b, v)) == ACTION_EXPAND) {
-        struct parts parts = one_step_parts(b, v);
+        bool is_cut = count < breakdown_of(b, type_of(b, v)).count;
+        struct parts parts = limbs(b, v, is_cut ? EXTEND_ANY : extension);
         own = smaller(parts.count, count);
-        if (own == parts.count) {
-            uint32_t last_bits = bits_of(b, v) - (own - 1) * type_bits(b, limb);
-            parts.at[own - 1] = extend_low(b, parts.at[own - 1], last_bits, parts.known, extension);
-            result.known = extension ? extension : parts.known;
-        }
+        result.known = is_cut ? EXTEND_ANY : parts.known;
         for (uint32_t i = 0; i < own; i++)
             result.at[i] = parts.at[i];
     } else {
@@ -181,7 +170,17 @@ struct parts limbs_of(builder *b, value v, uint32_t count, enum extension extens
 
 struct parts limbs(builder *b, value v, enum extension extension)
 {
-    return limbs_of(b, v, breakdown_of(b, type_of(b, v)).count, extension);
+    struct breakdown step = breakdown_of(b, type_of(b, v));
+    if (step.action != ACTION_EXPAND)
+        return limbs_of(b, v, 1, extension);
+    struct parts parts = one_step_parts(b, v);
+    if (extension) {
+        uint32_t last = parts.count - 1;
+        uint32_t last_bits = bits_of(b, v) - last * type_bits(b, step.part);
+        parts.at[last] = extend_low(b, parts.at[last], last_bits, parts.known, extension);
+        parts.known = extension;
+    }
+    return parts;
 }
 
 value from_limbs(builder *b, type_id type, struct parts limbs)

@@ -33,8 +33,6 @@ static inline struct parts new_parts(builder *b, uint32_t count)
 struct parts one_step_parts(builder *b, value v);
 value one_step_part(builder *b, value v, uint32_t index);
 value from_parts(builder *b, type_id type, struct parts parts);
-/* A constant's or undef's parts. */
-struct parts leaf_parts(builder *b, value leaf);
 
 /* The register type for an integer that needs at most one: itself, or what it is promoted to. Else the limb type. */
 static inline type_id register_for(const builder *b, type_id type)
@@ -42,12 +40,30 @@ static inline type_id register_for(const builder *b, type_id type)
     return target_breakdown(b->target, type)->part;
 }
 
-/* An integer, or a vector of them, cut or extended to `type`. If it is cut, the extension does not matter. */
-value in_register(builder *b, value v, type_id type, enum extension extension);
 /* The extensions that in_register gives for nothing. */
-enum extension known_extension(const builder *b, value v);
+static inline enum extension known_extension(const builder *b, value v)
+{
+    if (is_constant(b, v))
+        return EXTEND_BOTH;
+    return has_record(b, v) ? recorded_extension(b, v) : EXTEND_ANY;
+}
+
 /* The type that a promoted value's part really has: a vector of i1 keeps the lanes of the compare that made it. */
-type_id held_type(const builder *b, value v);
+static inline type_id held_type(const builder *b, value v)
+{
+    return has_record(b, v) ? type_of(b, recorded_part(b, v, 0)) : register_for(b, type_of(b, v));
+}
+
+value convert_to_register(builder *b, value v, type_id type, enum extension extension);
+
+/* An integer, or a vector of them, cut or extended to `type`. If it is cut, the extension does not matter. */
+static inline value in_register(builder *b, value v, type_id type, enum extension extension)
+{
+    if (has_record(b, v) && !(extension & ~recorded_extension(b, v)) && type_of(b, recorded_part(b, v, 0)) == type)
+        return recorded_part(b, v, 0);
+    return convert_to_register(b, v, type, extension);
+}
+
 /* A value of `type` from a register whose low bits hold it, and whose higher ones are `known`. */
 value from_register(builder *b, type_id type, value held, enum extension known);
 
@@ -57,6 +73,8 @@ struct parts limbs_of(builder *b, value v, uint32_t count, enum extension extens
 struct parts limbs(builder *b, value v, enum extension extension);
 /* The reverse, for any integer type that the limbs can fill. */
 value from_limbs(builder *b, type_id type, struct parts limbs);
+
+bool has_top_bit(const builder *b, value constant);
 
 /* A legal scalar that is zero exactly when the integer is. */
 value condition_of(builder *b, value v);

@@ -79,7 +79,7 @@ static inline value unary(builder *b, enum op op, value x)
 
 static inline value binary(builder *b, enum op op, value x, value y)
 {
-    return build(b, op, type_of(b, x), 0, 0, x, y, 0);
+    return build_binary(b, op, x, y);
 }
 
 #define BINARY_WORD(word, op)                                                                                          \

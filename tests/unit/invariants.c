@@ -85,7 +85,7 @@ TEST(processed_illegal_value_without_parts_breaks_one_record)
 {
     start();
     while (stage_of(rig.f, rig.wide) != STAGE_PROCESSED)
-        engine_step(&rig.engine);
+        engine_run(&rig.engine, 1);
     node_at(rig.f, rig.wide)->state &= (uint8_t)~MARK_PARTS;
     expect("'one-record'", check_everything);
 }
@@ -134,7 +134,7 @@ TEST(illegal_type_at_the_end_breaks_all_legal)
 TEST(violation_names_the_node_and_the_last_steps)
 {
     start();
-    engine_step(&rig.engine);
+    engine_run(&rig.engine, 1);
     node_at(rig.f, user)->note++;
     expect("= xor %", check_everything);
     ck_assert_msg(strstr(context->message, "= zext : i64; rule lower_resize"), "%s", context->message);

@@ -51,8 +51,7 @@ void rig_finish(struct rig *rig)
     struct engine *e = &rig->engine;
     e->made.count = e->analysed = 0;
     check_everything(e);
-    while (engine_step(e))
-        continue;
+    engine_run(e, UINT64_MAX);
     check_drained(e);
     engine_detach(e);
     function_sweep(rig->f);

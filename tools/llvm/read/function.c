@@ -198,5 +198,6 @@ void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbo
         read_block(r, blocks.items[i]);
     r->instruction = NULL;
     read_noted_records(r);
+    function_trim(r->b.f);
     arena_release(r->context, &r->bridge->function_arena, mark);
 }

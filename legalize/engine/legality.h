@@ -1,0 +1,25 @@
+/* Whether a node needs a rule. */
+#ifndef LEGALIZE_LEGALITY_H
+#define LEGALIZE_LEGALITY_H
+
+#include "dag/graph.h"
+#include "targets/target.h"
+
+bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
+bool function_is_legal(lgl_function *f, lgl_target *target);
+bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node);
+
+/* Given the masks of its operands' types. The target must have learnt all types. */
+ALWAYS_INLINE bool is_legal_with(const lgl_function *f, const lgl_target *target, node_id id, uint32_t masks)
+{
+    const struct node *node = node_at(f, id);
+    masks |= target->breakdowns.items[node->type].mask;
+    for (value v = node->next_result; v; v = node_at(f, v)->next_result)
+        masks |= target->breakdowns.items[value_type(f, v)].mask;
+    if (masks & ~target->has[node->op])
+        return false;
+    bool is_access = node->op >= OP_LOAD && node->op <= OP_CMPXCHG;
+    return !is_access || !((union access){.detail = node->detail}).ordering || !is_too_wide_for_atomic(f, target, id);
+}
+
+#endif
