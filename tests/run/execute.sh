@@ -71,6 +71,13 @@ test_narrow_and_wide_integers_on_s390x() {
     c_prints_the_same integers -O2
 }
 
+test_output_with_helpers_can_be_legalized_again() {
+    on x86-64
+    c_prints_the_same integers -O2
+    cp legal.ll once.ll
+    prints_the_same once.ll
+}
+
 test_narrow_and_wide_integers_on_x86_64() {
     on x86-64
     c_prints_the_same integers -O1

@@ -182,6 +182,16 @@ END
     has out 'call void @lgl.call.__addtf3(ptr sret'
 }
 
+test_a_generated_routine_has_the_features_of_its_callers() {
+    lower riscv64 <<'END'
+define i256 @f(i256 %x, i256 %y) "target-features"="+d,+m" {
+  %q = udiv i256 %x, %y
+  ret i256 %q
+}
+END
+    has out '{ nounwind "target-features"="+d,+m" }'
+}
+
 test_functions_stay_in_their_address_space() {
     lower avr <<'END'
 define i32 @f(i32 %x) addrspace(1) {

@@ -2,6 +2,7 @@
 #include "tools/llvm/write/writer.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 /* A helper being written, and the place where the writer was. */
 struct helper {
@@ -10,24 +11,31 @@ struct helper {
     LLVMMetadataRef location;
 };
 
-static LLVMValueRef find_helper(struct writer *w, const char *name, LLVMTypeRef type)
+/* A function of the source with that name is no use: it may be the very one that needs the helper. */
+static LLVMValueRef find_helper(struct writer *w, const char *name)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(w->bridge->module, name);
-    return function && function_type_of(function) == type && !LLVMIsDeclaration(function) ? function : NULL;
+    for (uint32_t i = 0; i < w->helpers.count; i++)
+        if (!strcmp(w->helpers.items[i].name, name))
+            return w->helpers.items[i].function;
+    return NULL;
 }
 
-/* It has the CPU of its first caller, so that the two agree on how a vector passes. */
+static void remember_helper(struct writer *w, const char *name, LLVMValueRef function)
+{
+    struct arena *arena = &w->bridge->arena;
+    name = arena_string(w->context, arena, name, strlen(name));
+    ARENA_PUSH(w->context, arena, w->helpers, (struct named_helper){name, function});
+}
+
 static struct helper begin_helper(struct writer *w, const char *name, LLVMTypeRef type)
 {
-    static const char *const inherited[] = {"target-cpu", "target-features"};
     struct helper helper = {LLVMAddFunction(w->bridge->module, name, type), LLVMGetInsertBlock(w->builder),
                             LLVMGetCurrentDebugLocation2(w->builder)};
     LLVMSetLinkage(helper.function, LLVMInternalLinkage);
     add_named_attribute(helper.function, FUNCTION_INDEX, "alwaysinline", 0);
     add_named_attribute(helper.function, FUNCTION_INDEX, "nounwind", 0);
-    for (size_t i = 0; i < COUNT_OF(inherited); i++)
-        if (string_attribute(w->function, inherited[i]))
-            add_attribute(helper.function, FUNCTION_INDEX, string_attribute(w->function, inherited[i]));
+    inherit_cpu(helper.function, w->function);
+    remember_helper(w, name, helper.function);
     LLVMPositionBuilderAtEnd(w->builder, LLVMAppendBasicBlockInContext(w->bridge->llvm, helper.function, ""));
     LLVMSetCurrentDebugLocation2(w->builder, NULL);
     return helper;
@@ -49,7 +57,7 @@ LLVMValueRef high_product_helper(struct writer *w, type_id id, bool is_signed)
     const char *name = scratch_format(w->context, "lgl.%cmulh.%si%u", is_signed ? 's' : 'u', lanes, t.bits);
     LLVMTypeRef type = llvm_type(w->bridge, id);
     LLVMTypeRef function_type = LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, 2, false);
-    LLVMValueRef known = find_helper(w, name, function_type);
+    LLVMValueRef known = find_helper(w, name);
     if (known)
         return known;
     struct helper helper = begin_helper(w, name, function_type);
@@ -142,7 +150,7 @@ LLVMValueRef routine_helper(struct writer *w, const struct symbol *symbol)
 {
     const char *name = scratch_format(w->context, "lgl.call.%s", symbol->name);
     struct prototype lowered = prototype_for(w, symbol->signature, NULL);
-    LLVMValueRef known = find_helper(w, name, lowered.type);
+    LLVMValueRef known = find_helper(w, name);
     if (known)
         return known;
     struct helper helper = begin_helper(w, name, lowered.type);

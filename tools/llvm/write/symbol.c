@@ -53,11 +53,26 @@ static LLVMValueRef add_function_in(struct writer *w, const char *name, LLVMType
     return function;
 }
 
-/* A routine that legalization made runs on the CPU of the functions that call it. */
-static void inherit_cpu(struct writer *w, LLVMValueRef function)
+void inherit_cpu(LLVMValueRef function, LLVMValueRef caller)
+{
+    static const char *const keys[] = {"target-cpu", "target-features"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (string_attribute(caller, keys[i]))
+            add_attribute(function, FUNCTION_INDEX, string_attribute(caller, keys[i]));
+}
+
+/* The module's CPU is that of the source's first function with one, if there is a source. */
+static void set_cpu(struct writer *w, LLVMValueRef function)
 {
     static const char key[] = "target-cpu";
     const char *cpu = w->module->cpu;
+    for (uint32_t i = 0; i < w->bridge->sources.count; i++) {
+        LLVMValueRef model = LLVMIsAFunction(w->bridge->sources.items[i].global);
+        if (model && (string_attribute(model, key) || string_attribute(model, "target-features"))) {
+            inherit_cpu(function, model);
+            return;
+        }
+    }
     if (cpu)
         add_attribute(function, FUNCTION_INDEX,
                       LLVMCreateStringAttribute(w->bridge->llvm, key, sizeof key - 1, cpu, (unsigned)strlen(cpu)));
@@ -75,7 +90,7 @@ LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol)
     if (is_routine)
         add_named_attribute(function, FUNCTION_INDEX, "nounwind", 0);
     if (symbol->function)
-        inherit_cpu(w, function);
+        set_cpu(w, function);
     return function;
 }
 

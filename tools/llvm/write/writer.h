@@ -21,6 +21,10 @@ struct writer {
     LLVMBuilderRef builder;
     LLVMValueRef *globals;      /* by symbol_id */
     LLVMBasicBlockRef **bodies; /* by symbol_id, then by block_id; NULL for a declaration */
+    VECTOR(struct named_helper {
+        const char *name;
+        LLVMValueRef function;
+    }) helpers;
 
     /* The function being written. */
     lgl_function *f;
@@ -142,6 +146,8 @@ void write_debug_value(struct writer *w, node_id node);
 LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol);
 /* For a function of the source whose signature has changed. The old one stays, without its name. */
 LLVMValueRef redeclare_function(struct writer *w, const struct symbol *symbol, LLVMValueRef old);
+/* A function with the CPU of its caller agrees with it on how floats and vectors pass. */
+void inherit_cpu(LLVMValueRef function, LLVMValueRef caller);
 void set_linkage(LLVMValueRef global, const struct symbol *symbol);
 
 /* data.c */
