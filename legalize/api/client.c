@@ -31,7 +31,7 @@ static struct client *client_new(lgl_function *f)
 struct client *client_of(lgl_function *f)
 {
     struct client *client = (struct client *)f->client;
-    if (f->broken && client && client->failure)
+    if (client && client->failure)
         fail(f->context, client->failure, "%s", client->message);
     REQUIRE(f->context, !f->broken, "@%s can only be freed, since an earlier call on it failed", f->symbol->name);
     return client ? client : client_new(f);
@@ -40,7 +40,8 @@ struct client *client_of(lgl_function *f)
 void client_fail(lgl_function *f)
 {
     struct client *client = (struct client *)f->client;
-    f->broken = true;
+    /* The engine would take that for its own fault. The call that runs it fails too, and so comes back here. */
+    f->broken |= !client || !f->context->callback_depth;
     if (!client || client->failure)
         return;
     client->failure = f->context->status;

@@ -65,7 +65,7 @@ static void replace_checked(struct client *client, value from, value to)
             "in @%s: a value cannot be replaced by one that depends on it", f->symbol->name);
     client->is_unverified = true;
     replace_all_uses(f, from, to);
-    client_forget(client);
+    client_forget(client_of(f)); /* a listener may have broken it */
 }
 
 lgl_status lgl_replace(lgl_function *function, lgl_value from, lgl_value to)

@@ -279,6 +279,41 @@ TEST(a_legal_foreign_operation_keeps_its_payload)
     ck_assert(!strcmp(after->name, "clock") && after->data_size == 3 && !memcmp(after->data, "a\0b", 3));
 }
 
+/* "send" takes any value, and becomes one "send" for each of its parts. */
+static lgl_verdict send_in_parts(void *user, lgl_function *f, const lgl_node_info *node, lgl_value *results)
+{
+    (void)user, (void)results;
+    if (node->operation.op != LGL_OP_FOREIGN)
+        return LGL_DECLINED;
+    lgl_value parts[2];
+    lgl_operation send = node->operation;
+    for (size_t i = 0; i < lgl_split(f, node->operation.operands[0], LGL_SPARE_SIGN, parts, 2); i++) {
+        send.operands = &parts[i];
+        lgl_build(f, &send, NULL);
+    }
+    return LGL_LOWERED;
+}
+
+TEST(a_hooks_effects_take_the_place_of_its_nodes)
+{
+    lgl_function *f = binary_function(lgl_module_new(context), "f", integer(32));
+    lgl_value sent[] = {lgl_constant(f, integer(40), 0x8000000007), lgl_block_param(f, 0, 0)};
+    for (size_t i = 0; i < 2; i++)
+        lgl_build(f, &(lgl_operation){.op = LGL_OP_FOREIGN, .name = "send", .operands = &sent[i], .operand_count = 1},
+                  NULL);
+    return_value(f, sent[1]);
+    lgl_options *options = options_for(context, "riscv32");
+    ASSERT_OK(lgl_options_set_hook(options, send_in_parts, NULL));
+    ASSERT_OK(lgl_legalize(f, options));
+    static const uint64_t limbs[] = {7, 0xffffff80};
+    for (size_t i = 0; i < 2; i++) {
+        const lgl_node_info *send = find_node(f, LGL_OP_FOREIGN, i);
+        ck_assert_uint_eq(*(const uint64_t *)lgl_read(f, send->operation.operands[0])->operation.data, limbs[i]);
+        ck_assert(find_node(f, LGL_OP_FOREIGN, i + 1)->after[0] == send->node);
+    }
+    ck_assert(find_node(f, LGL_OP_FOREIGN, 2)->operation.operands[0] == sent[1]);
+}
+
 struct heard {
     lgl_function *f;
     lgl_node updated, deleted, twin;
@@ -433,6 +468,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_generated_routine_is_handed_over_once);
     tcase_add_test(tests, a_jit_that_frees_its_functions_does_not_grow);
     tcase_add_test(tests, a_legal_foreign_operation_keeps_its_payload);
+    tcase_add_test(tests, a_hooks_effects_take_the_place_of_its_nodes);
     tcase_add_test(tests, a_listener_hears_merges_and_the_deletions_of_legalization);
     tcase_add_test(tests, folding_a_load_into_a_glued_run_can_make_a_cycle);
     tcase_add_test(tests, a_debug_value_becomes_fragments);

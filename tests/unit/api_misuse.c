@@ -163,6 +163,19 @@ TEST(a_replacement_that_would_break_the_graph_is_refused)
                    iteration ? "depends on it" : "i8 cannot replace i32");
 }
 
+static void build_while_listening(void *f, lgl_node node, lgl_node twin)
+{
+    (void)node, (void)twin;
+    lgl_constant(f, i32(), 1);
+}
+
+TEST(a_listener_may_not_build)
+{
+    lgl_function *f = wide_sum();
+    ASSERT_OK(lgl_listen(f, NULL, build_while_listening, f));
+    ASSERT_REFUSED(lgl_legalize(f, options_for(context, "avr")) != LGL_OK, "in a listener");
+}
+
 TEST(names_and_settings_are_checked)
 {
     lgl_module *module = lgl_module_new(context);
@@ -342,6 +355,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_belongs_to_another_context_is_refused);
     tcase_add_test(tests, a_schedule_goes_stale_with_its_function);
     tcase_add_loop_test(tests, a_replacement_that_would_break_the_graph_is_refused, 0, 2);
+    tcase_add_test(tests, a_listener_may_not_build);
     tcase_add_test(tests, names_and_settings_are_checked);
     tcase_add_test(tests, a_random_operation_is_refused_or_can_be_legalized);
     tcase_add_test(tests, a_writer_that_fails_is_an_error);
