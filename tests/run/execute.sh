@@ -33,7 +33,7 @@ legalize_to() {
     output=$1
     shift
     legalize --target="$target" --check --emit=llvm -o "$output" "$@"
-    sed '/^define .*@lgl\..*mulh/,/^}/d' "$output" >code.ll
+    sed '/^define .*@lgl\.\(.mulh\|add\|sub\)/,/^}/d' "$output" >code.ll
     ! grep -E "= (add|sub|mul|and|xor|phi|icmp [a-z]+)( n[su]w)* ($illegal) " code.ll || die "illegal types are left"
 }
 
@@ -81,6 +81,26 @@ test_output_with_helpers_can_be_legalized_again() {
 test_narrow_and_wide_integers_on_x86_64() {
     on x86-64
     c_prints_the_same integers -O1
+}
+
+test_carries_between_the_narrow_limbs_of_avr() {
+    on x86-64
+    target=avr illegal='i32|i64|i128'
+    cat >main.c <<'END'
+#include <stdio.h>
+void add_and_subtract(unsigned long *limbs);
+int main(void)
+{
+    for (unsigned i = 0; i < 64; i++) {
+        unsigned long limbs[] = {~0UL >> i, 0xffffUL * (i & 1), 1UL << i % 48, i % 3};
+        add_and_subtract(limbs);
+        printf("%lx %lx %lx %lx\n", limbs[0], limbs[1], limbs[2], limbs[3]);
+    }
+}
+END
+    libraries=main.c
+    prints_the_same "$programs/carries.ll"
+    has legal.ll '@lgl.add.in.out.2xi16('
 }
 
 test_vectors_as_scalars_on_s390x() {

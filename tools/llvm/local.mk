@@ -24,6 +24,7 @@ libtools_la_SOURCES += tools/llvm/spelling.c
 libtools_la_SOURCES += tools/llvm/spelling.h
 libtools_la_SOURCES += tools/llvm/write/arithmetic.c
 libtools_la_SOURCES += tools/llvm/write/call.c
+libtools_la_SOURCES += tools/llvm/write/carry.c
 libtools_la_SOURCES += tools/llvm/write/control.c
 libtools_la_SOURCES += tools/llvm/write/data.c
 libtools_la_SOURCES += tools/llvm/write/foreign.c

@@ -112,9 +112,9 @@ enum op op_for_opcode(LLVMOpcode opcode)
 LLVMOpcode opcode_for_op(enum op op)
 {
 #define ENTRY(ours, theirs) [OP_##ours] = LLVM##theirs,
-    static const LLVMOpcode opcodes[OP_COUNT] = {INSTRUCTIONS(ENTRY)};
+    static const uint8_t opcodes[OP_COUNT] = {INSTRUCTIONS(ENTRY)};
 #undef ENTRY
-    return opcodes[op];
+    return (LLVMOpcode)opcodes[op];
 }
 
 /* The flags that an instruction can hold. */

@@ -1,4 +1,4 @@
-/* Arithmetic, compares, casts and carries, each in the few types that a legal module may name. */
+/* Arithmetic, compares and casts, each in the few types that a legal module may name. */
 #include "tools/llvm/write/writer.h"
 
 /* LLVM's builder gives back a constant where it can fold, and the operand for a cast that changes nothing. */
@@ -76,44 +76,6 @@ static LLVMValueRef write_high_product(struct writer *w, node_id node)
 {
     LLVMValueRef helper = high_product_helper(w, value_type(w->f, node), node_at(w->f, node)->op == OP_SMULH);
     return call_function(w, helper, written_operands(w, node, 0, 2), 2);
-}
-
-/* One step of a carry. Returns the sum or difference, and leaves the flag in *carry. */
-static LLVMValueRef carry_step(struct writer *w, bool adds, LLVMValueRef x, LLVMValueRef y, LLVMValueRef *carry)
-{
-    if (!carry)
-        return LLVMBuildBinOp(w->builder, adds ? LLVMAdd : LLVMSub, x, y, "");
-    LLVMValueRef pair = call_intrinsic(w, adds ? "llvm.uadd.with.overflow" : "llvm.usub.with.overflow",
-                                       (LLVMTypeRef[]){LLVMTypeOf(x)}, 1, (LLVMValueRef[]){x, y}, 2);
-    LLVMValueRef result = LLVMBuildExtractValue(w->builder, pair, 0, "");
-    *carry = LLVMBuildExtractValue(w->builder, pair, 1, "");
-    return result;
-}
-
-/* A carry in and out is two steps whose flags are joined, which LLVM's code generators know as an add with carry. */
-static void write_carry(struct writer *w, node_id node)
-{
-    const struct node *n = node_at(w->f, node);
-    bool adds = n->op == OP_ADDC || n->op == OP_ADDE || n->op == OP_ADD_CARRY;
-    bool carries_out = value_is_needed(w->f, n->next_result);
-    LLVMTypeRef type = written_type(w, node);
-    LLVMValueRef first = NULL;
-    LLVMValueRef second = NULL;
-    LLVMValueRef x = written_operand(w, node, 0);
-    x = carry_step(w, adds, x, written_operand(w, node, 1), carries_out ? &first : NULL);
-    if (n->operand_count == 3) {
-        value flag = operand(w->f, node, 2);
-        LLVMValueRef carry = w->values[flag].condition ? w->values[flag].condition : written(w, flag);
-        x = carry_step(w, adds, x, fit(w, carry, type), carries_out ? &second : NULL);
-    }
-    set_value(w, node, x);
-    if (second) {
-        type = value_type(w->f, n->next_result) == TYPE_GLUE ? type : written_type(w, n->next_result);
-        first = fit(w, first, type);
-        set_value(w, n->next_result, LLVMBuildOr(w->builder, first, fit(w, second, type), ""));
-    } else if (first) {
-        set_truth(w, n->next_result, first, false);
-    }
 }
 
 /* NULL for an operation with other than one plain result. */

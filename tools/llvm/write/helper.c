@@ -4,15 +4,8 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-/* A helper being written, and the place where the writer was. */
-struct helper {
-    LLVMValueRef function;
-    LLVMBasicBlockRef block;
-    LLVMMetadataRef location;
-};
-
 /* A function of the source with that name is no use: it may be the very one that needs the helper. */
-static LLVMValueRef find_helper(struct writer *w, const char *name)
+LLVMValueRef find_helper(struct writer *w, const char *name)
 {
     for (uint32_t i = 0; i < w->helpers.count; i++)
         if (!strcmp(w->helpers.items[i].name, name))
@@ -27,7 +20,7 @@ static void remember_helper(struct writer *w, const char *name, LLVMValueRef fun
     ARENA_PUSH(w->context, arena, w->helpers, (struct named_helper){name, function});
 }
 
-static struct helper begin_helper(struct writer *w, const char *name, LLVMTypeRef type)
+struct helper begin_helper(struct writer *w, const char *name, LLVMTypeRef type)
 {
     struct helper helper = {LLVMAddFunction(w->bridge->module, name, type), LLVMGetInsertBlock(w->builder),
                             LLVMGetCurrentDebugLocation2(w->builder)};
@@ -41,8 +34,7 @@ static struct helper begin_helper(struct writer *w, const char *name, LLVMTypeRe
     return helper;
 }
 
-/* The result may be NULL. */
-static LLVMValueRef end_helper(struct writer *w, struct helper helper, LLVMValueRef result)
+LLVMValueRef end_helper(struct writer *w, struct helper helper, LLVMValueRef result)
 {
     LLVMBuildRet(w->builder, result);
     LLVMPositionBuilderAtEnd(w->builder, helper.block);

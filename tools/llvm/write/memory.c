@@ -64,12 +64,12 @@ static LLVMValueRef finish_access(struct writer *w, node_id node, LLVMValueRef i
     union access access = access_of(w, node);
     if (node_at(w->f, node)->op != OP_FENCE) {
         LLVMSetAlignment(instruction, alignment(access.align_log2));
-        LLVMSetVolatile(instruction, access.is_volatile);
+        LLVMSetVolatile(instruction, access.is_volatile != 0);
     }
     if (access.ordering && w->origin && LLVMIsAtomic(w->origin))
         LLVMSetAtomicSyncScopeID(instruction, LLVMGetAtomicSyncScopeID(w->origin));
     else if (access.ordering)
-        LLVMSetAtomicSingleThread(instruction, access.single_thread);
+        LLVMSetAtomicSingleThread(instruction, access.single_thread != 0);
     if (node_at(w->f, node)->op == OP_FENCE || !is_temporary(w, operand(w->f, node, 1)))
         inherit_metadata(w, instruction);
     return instruction;
@@ -121,7 +121,7 @@ static void write_exchange(struct writer *w, node_id node)
     LLVMValueRef pair =
         LLVMBuildAtomicCmpXchg(w->builder, written_operand(w, node, 1), expected, stored_operand(w, node, 3),
                                ordering_to_llvm(access.ordering), ordering_to_llvm(access.failure_ordering), false);
-    LLVMSetWeak(pair, access.weak);
+    LLVMSetWeak(pair, access.weak != 0);
     finish_access(w, node, pair);
     set_loaded(w, node, LLVMBuildExtractValue(w->builder, pair, 0, ""));
     set_truth(w, node_at(w->f, node)->next_result, LLVMBuildExtractValue(w->builder, pair, 1, ""), false);

@@ -53,6 +53,13 @@ struct prototype {
     struct abi_plan plan; /* else, how it comes from the source's */
 };
 
+/* A helper being written, and the place where the writer was. */
+struct helper {
+    LLVMValueRef function;
+    LLVMBasicBlockRef block;
+    LLVMMetadataRef location;
+};
+
 /* values.c */
 LLVMValueRef written(struct writer *w, value v);
 LLVMValueRef written_operand(struct writer *w, node_id node, uint32_t index);
@@ -108,8 +115,14 @@ void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *pro
 void write_call(struct writer *w, node_id node);
 void write_landing_pad(struct writer *w, node_id node);
 
-/* helper.c */
-LLVMValueRef high_product_helper(struct writer *w, type_id type, bool is_signed);
+/* carry.c */
+void write_carry(struct writer *w, node_id node);
+
+/* helper.c. The builder is in the helper until it ends, with a result that may be NULL. */
+LLVMValueRef find_helper(struct writer *w, const char *name);
+struct helper begin_helper(struct writer *w, const char *name, LLVMTypeRef type);
+LLVMValueRef end_helper(struct writer *w, struct helper helper, LLVMValueRef result);
+LLVMValueRef high_product_helper(struct writer *w, type_id id, bool is_signed);
 LLVMValueRef type_id_helper(struct writer *w, LLVMValueRef type_info);
 /* Whether a routine is declared as it really is, and called through routine_helper. */
 bool needs_routine_helper(struct writer *w, const struct symbol *symbol);
