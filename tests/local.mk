@@ -79,7 +79,7 @@ tests_prove_table_SOURCES = tests/prove/table.c tests/prove/kernels.c tests/prov
 tests_prove_table_LDADD = $(TOOL_LIBS)
 TESTS += tests/prove/quick
 EXTRA_DIST += tests/prove/quick tests/prove/base.td tests/prove/flags.td tests/prove/glue.td tests/prove/i16-big.td
-EXTRA_DIST += tests/prove/i8.td tests/prove/vector.td
+EXTRA_DIST += tests/prove/run tests/prove/i8.td tests/prove/vector.td
 .PHONY: prove
 prove: tests/prove/table$(EXEEXT)
-	tests/prove/table $(srcdir)/tests/prove/*.td
+	$(srcdir)/tests/prove/run

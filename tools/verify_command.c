@@ -156,6 +156,9 @@ static enum exit_status summarize(const struct verification *v)
             printf("%s%u %s", is_first ? "" : ", ", v->counts[result], words[result]);
         is_first &= !v->counts[result];
     }
+    uint32_t unknown = v->counts[RESULT_VERIFIED] + v->counts[RESULT_NOT_RUN];
+    if (v->command->given[OPTION_PROVE] && unknown)
+        printf("; the proof is unknown for %u", unknown);
     puts(is_first ? "no functions" : "");
     if (v->counts[RESULT_WRONG])
         return EXIT_WRONG;

@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-enum requirement { ANY_TYPE = 0, SCALAR = 1, LANES = 2, TWO_BITS = 4, BYTES = 8, BYTE_PAIRS = 16 };
+enum requirement { ANY_TYPE = 0, SCALAR = 1, LANES = 2, TWO_BITS = 4, BYTES = 8, BYTE_PAIRS = 16, NARROW = 32 };
+enum { MOST_PRODUCT_BITS = 9, MOST_COUNTED_BITS = 19 };
 
 struct pattern {
     const char *ops;
@@ -80,7 +81,8 @@ static const struct pattern patterns[] = {
     {"extract_at", LANES, X ", %i: {i2|i19}", "%r = $O %x, %i : $L", 'L', 0},
     {"insert_at", LANES, X ", %a: $L, %i: {i2|i19}", "%r = $O %x, %a, %i : $T", 'T', 0},
     {"shuffle", LANES, XY, "%r = $O %x, %y mask [$m] : $T", 'T', 0},
-    {"reduce", LANES, X, "%r = $O {add|mul|and|or|xor|umin|umax|smin|smax} %x : $L", 'L', 0},
+    {"reduce", LANES, X, "%r = $O {add|and|or|xor|umin|umax|smin|smax} %x : $L", 'L', 0},
+    {"reduce", LANES | NARROW, X, "%r = $O mul %x : $L", 'L', 0},
     {"compress", LANES, XY ", %c: $B", "%r = $O %x, %c, %y : $T", 'T', 0},
     {"last_active", LANES, X ", %c: $B, %a: $L", "%r = $O %x, %c, %a : $L", 'L', 0},
 };
@@ -102,10 +104,13 @@ bool needs_kernels(enum op op)
     }
 }
 
-bool is_costly(enum op op)
+/* Wider than this, neither the solver nor the evaluator can settle it. */
+static uint32_t most_bits(enum op op)
 {
     const char *name = op_table[op].name;
-    return strstr(name, "mul") || strstr(name, "div") || strstr(name, "rem");
+    if (strstr(name, "mul") || strstr(name, "div") || strstr(name, "rem"))
+        return MOST_PRODUCT_BITS;
+    return op == OP_CTPOP ? MOST_COUNTED_BITS : UINT32_MAX;
 }
 
 static bool lists(const char *words, const char *word)
@@ -120,7 +125,7 @@ static bool lists(const char *words, const char *word)
 static bool suits(struct type type, unsigned needs)
 {
     unsigned met = (type.lanes ? LANES : SCALAR) | (type.bits > 1 ? TWO_BITS : 0) | (type.bits % 8 ? 0 : BYTES) |
-                   (type.bits % 16 ? 0 : BYTE_PAIRS);
+                   (type.bits % 16 ? 0 : BYTE_PAIRS) | (type.bits <= MOST_PRODUCT_BITS ? NARROW : 0);
     return !(needs & ~met);
 }
 
@@ -216,6 +221,8 @@ static const char *module_text(lgl_context *context, const struct pattern *patte
 kernel_list kernels_for(lgl_context *context, enum op op, type_id type)
 {
     kernel_list kernels = {0};
+    if (type_at(context, type)->bits > most_bits(op))
+        return kernels;
     for (const struct pattern *pattern = patterns; pattern < patterns + COUNT_OF(patterns); pattern++)
         if (lists(pattern->ops, op_table[op].name) && suits(*type_at(context, type), pattern->needs))
             add_alternatives(context, &kernels, fill_in(context, module_text(context, pattern, type), op, type));

@@ -8,10 +8,9 @@ typedef VECTOR(const char *) kernel_list;
 
 /* Whether it is an integer or lane operation, which must have kernels. */
 bool needs_kernels(enum op op);
-/* Whether it multiplies or divides, which is beyond both the solver and the evaluator unless it is narrow. */
-bool is_costly(enum op op);
 
-/* Modules as text, each defining @kernel, in the scratch arena. There are none if the type does not suit. */
+/* Modules as text, each defining @kernel, in the scratch arena. There are none if the type does not suit, or is too
+ * wide to settle. */
 kernel_list kernels_for(lgl_context *context, enum op op, type_id type);
 
 #endif

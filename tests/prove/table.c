@@ -13,13 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_TYPES = 16,
-    MOST_COSTLY_BITS = 9,
-    MOST_EXHAUSTED_BITS = 20,
-    EFFORT_BEFORE_EXHAUSTING = 3,
-    NAME_COLUMNS = 15
-};
+enum { MOST_TYPES = 16, MOST_EXHAUSTED_BITS = 20, EFFORT_BEFORE_EXHAUSTING = 2, NAME_COLUMNS = 15 };
 
 /* From best to worst. A cell has the worst of its kernels'. */
 enum mark { MARK_NONE, MARK_PROVED, MARK_EXHAUSTED, MARK_UNSETTLED, MARK_WRONG, MARK_COUNT };
@@ -53,7 +47,7 @@ static struct toy toy_of(lgl_target *target)
 {
     struct toy toy = {.target = target};
     uint32_t limb = type_at(target->context, target->widest)->bits;
-    uint32_t widths[] = {1, 5, 8, 9, 2 * limb, 3 * limb - 5};
+    uint32_t widths[] = {1, 5, 8, limb + 1, 2 * limb, 3 * limb - 5};
     for (size_t i = 0; i < COUNT_OF(widths); i++)
         add_type(&toy, 0, widths[i]);
     add_type(&toy, 1, 7);
@@ -66,12 +60,6 @@ static struct toy toy_of(lgl_target *target)
             add_type(&toy, legal.lanes - 1 + k, legal.bits);
     }
     return toy;
-}
-
-static bool is_within_reach(const struct toy *toy, enum op op, type_id id)
-{
-    const struct type *type = type_at(toy->target->context, id);
-    return !is_costly(op) || type->bits <= MOST_COSTLY_BITS;
 }
 
 /* 0 if it takes a pointer, and so all of memory. */
@@ -140,7 +128,7 @@ static enum mark try_kernel(const struct toy *toy, const char *kernel)
 static enum mark try_cell(struct table *table, const struct toy *toy, enum op op, type_id type)
 {
     enum mark worst = MARK_NONE;
-    if (!is_within_reach(toy, op, type) || random_next(&table->sample_state) % table->sample)
+    if (random_next(&table->sample_state) % table->sample)
         return worst;
     kernel_list kernels = kernels_for(table->context, op, type);
     for (uint32_t i = 0; i < kernels.count; i++) {
