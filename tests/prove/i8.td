@@ -1,4 +1,4 @@
-// Only i8, with no carry and no runtime routines.
+// Only i8, with no carry, and routines that divide.
 include "Target.td"
 
 def Bytes : Target {
@@ -6,4 +6,5 @@ def Bytes : Target {
   let Legal = [i8];
   let PointerBits = 16;
   let IntBits = 16;
+  let Routines = Joined<["__div", "__udiv", "__mod", "__umod"], ["hi", "si"], "3">.All;
 }

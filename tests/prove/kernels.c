@@ -9,8 +9,19 @@
 
 #include <string.h>
 
-enum requirement { ANY_TYPE = 0, SCALAR = 1, LANES = 2, TWO_BITS = 4, BYTES = 8, BYTE_PAIRS = 16, NARROW = 32 };
-enum { MOST_PRODUCT_BITS = 9, MOST_COUNTED_BITS = 19 };
+enum requirement {
+    ANY_TYPE = 0,
+    SCALAR = 1 << 0,
+    LANES = 1 << 1,
+    TWO_BITS = 1 << 2,
+    BYTES = 1 << 3,
+    BYTE_PAIRS = 1 << 4,
+    POWER_OF_TWO = 1 << 5,
+    NARROW = 1 << 6,
+    COUNTABLE = 1 << 7
+};
+
+enum { MOST_COUNTED_BITS = 19 };
 
 struct pattern {
     const char *ops;
@@ -36,7 +47,9 @@ static const struct pattern patterns[] = {
     {"add sub shl", SCALAR, XY, "%r = $O {nuw|nsw} %x, %y : $T", 'T', 0},
     {"lshr ashr", SCALAR, XY, "%r = $O exact %x, %y : $T", 'T', 0},
     {"add sub and or xor mul shl lshr ashr udiv sdiv urem srem", TWO_BITS, X, "%r = $O %x, {1|$h} : $T", 'T', 0},
-    {"fshl fshr", ANY_TYPE, XYZ, "%r = $O %x, %y, %z : $T", 'T', 0},
+    {"fshl fshr", POWER_OF_TWO, XYZ, "%r = $O %x, %y, %z : $T", 'T', 0},
+    /* At other widths the amount takes a division. */
+    {"fshl fshr", NARROW, XY, "%not = xor %x, -1 : $T\n%r = $O %x, %not, %y : $T", 'T', 0},
     {"fshl fshr", TWO_BITS, XY, "%r = $O %x, %y, {0|1|$h} : $T", 'T', 0},
     {"ctpop bitreverse", ANY_TYPE, X, "%r = $O %x : $T", 'T', 0},
     {"ctlz cttz abs", ANY_TYPE, X, "%r = $O {|edge_poison} %x : $T", 'T', 0},
@@ -104,13 +117,13 @@ bool needs_kernels(enum op op)
     }
 }
 
-/* Wider than this, neither the solver nor the evaluator can settle it. */
-static uint32_t most_bits(enum op op)
+/* The requirement without which neither the solver nor the evaluator can settle it. */
+static unsigned limit_of(enum op op)
 {
     const char *name = op_table[op].name;
     if (strstr(name, "mul") || strstr(name, "div") || strstr(name, "rem"))
-        return MOST_PRODUCT_BITS;
-    return op == OP_CTPOP ? MOST_COUNTED_BITS : UINT32_MAX;
+        return NARROW;
+    return op == OP_CTPOP ? COUNTABLE : ANY_TYPE;
 }
 
 static bool lists(const char *words, const char *word)
@@ -122,11 +135,13 @@ static bool lists(const char *words, const char *word)
     return false;
 }
 
-static bool suits(struct type type, unsigned needs)
+static unsigned requirements_met(struct type type, uint32_t narrow_bits)
 {
-    unsigned met = (type.lanes ? LANES : SCALAR) | (type.bits > 1 ? TWO_BITS : 0) | (type.bits % 8 ? 0 : BYTES) |
-                   (type.bits % 16 ? 0 : BYTE_PAIRS) | (type.bits <= MOST_PRODUCT_BITS ? NARROW : 0);
-    return !(needs & ~met);
+    /* Only a target with vectors has lanes of one byte here, and the solver takes its lanes one at a time. */
+    uint32_t bits_at_once = type.lanes && type.bits != 8 ? type.lanes * type.bits : type.bits;
+    return (type.lanes ? LANES : SCALAR) | (type.bits > 1 ? TWO_BITS : 0) | (type.bits % 8 ? 0 : BYTES) |
+           (type.bits % 16 ? 0 : BYTE_PAIRS) | (type.bits & (type.bits - 1) ? 0 : POWER_OF_TWO) |
+           (bits_at_once <= narrow_bits ? NARROW : 0) | (type.bits <= MOST_COUNTED_BITS ? COUNTABLE : 0);
 }
 
 static type_id widened(lgl_context *context, type_id type)
@@ -218,13 +233,12 @@ static const char *module_text(lgl_context *context, const struct pattern *patte
                           *results ? " -> " : "", results, pattern->body, ending);
 }
 
-kernel_list kernels_for(lgl_context *context, enum op op, type_id type)
+kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t narrow_bits)
 {
     kernel_list kernels = {0};
-    if (type_at(context, type)->bits > most_bits(op))
-        return kernels;
+    unsigned met = requirements_met(*type_at(context, type), narrow_bits);
     for (const struct pattern *pattern = patterns; pattern < patterns + COUNT_OF(patterns); pattern++)
-        if (lists(pattern->ops, op_table[op].name) && suits(*type_at(context, type), pattern->needs))
+        if (lists(pattern->ops, op_table[op].name) && !((pattern->needs | limit_of(op)) & ~met))
             add_alternatives(context, &kernels, fill_in(context, module_text(context, pattern, type), op, type));
     return kernels;
 }

@@ -9,8 +9,8 @@ typedef VECTOR(const char *) kernel_list;
 /* Whether it is an integer or lane operation, which must have kernels. */
 bool needs_kernels(enum op op);
 
-/* Modules as text, each defining @kernel, in the scratch arena. There are none if the type does not suit, or is too
- * wide to settle. */
-kernel_list kernels_for(lgl_context *context, enum op op, type_id type);
+/* Modules as text, each defining @kernel, in the scratch arena. There are none if the type does not suit. Whatever
+ * multiplies or divides is left out above `narrow_bits`. */
+kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t narrow_bits);
 
 #endif

@@ -1,9 +1,9 @@
 /* Proves the integer and lane rules on toy targets, and prints the table. This is `make prove`.
  *
- *     table [--sample=N] [--op=NAME] TARGET.td...
+ *     table [--quick] [--op=NAME] TARGET.td...
  *
  * A cell is one operation on one type for one target. Each of its kernels goes to the solver and, if that cannot say,
- * to the evaluator with every input. `--sample` takes one cell in N. */
+ * to the evaluator with every input. `--quick` takes a sample of the cells, and none that takes long to exhaust. */
 #include "tests/prove/kernels.h"
 #include "tools/command.h"
 #include "tools/eval/eval.h"
@@ -20,6 +20,8 @@ enum mark { MARK_NONE, MARK_PROVED, MARK_EXHAUSTED, MARK_UNSETTLED, MARK_WRONG, 
 
 static const char mark_letters[] = ".PE?X";
 
+enum { QUICK_SAMPLE = 12, QUICK_NARROW_BITS = 5, NARROW_BITS = 9 };
+
 struct toy {
     lgl_target *target;
     terms *terms; /* for the row in hand */
@@ -31,7 +33,8 @@ struct table {
     lgl_context *context;
     VECTOR(struct toy) toys;
     const char *only_op;
-    uint64_t sample, sample_state;
+    bool is_quick;
+    uint64_t sample_state;
     uint32_t cells[MARK_COUNT], kernels[MARK_COUNT];
 };
 
@@ -50,8 +53,9 @@ static struct toy toy_of(lgl_target *target)
     uint32_t widths[] = {1, 5, 8, limb + 1, 2 * limb, 3 * limb - 5};
     for (size_t i = 0; i < COUNT_OF(widths); i++)
         add_type(&toy, 0, widths[i]);
-    add_type(&toy, 1, 7);
-    add_type(&toy, 3, 3);
+    add_type(&toy, 1, 3);
+    add_type(&toy, 2, 3);
+    add_type(&toy, 3, 5);
     add_type(&toy, 5, 1);
     add_type(&toy, 2, 2 * limb);
     for (uint32_t i = 0; i < target->legal_count && toy.type_count + 3 <= MOST_TYPES; i++) {
@@ -128,9 +132,9 @@ static enum mark try_kernel(const struct toy *toy, const char *kernel)
 static enum mark try_cell(struct table *table, const struct toy *toy, enum op op, type_id type)
 {
     enum mark worst = MARK_NONE;
-    if (random_next(&table->sample_state) % table->sample)
+    if (table->is_quick && random_next(&table->sample_state) % QUICK_SAMPLE)
         return worst;
-    kernel_list kernels = kernels_for(table->context, op, type);
+    kernel_list kernels = kernels_for(table->context, op, type, table->is_quick ? QUICK_NARROW_BITS : NARROW_BITS);
     for (uint32_t i = 0; i < kernels.count; i++) {
         enum mark mark = try_kernel(toy, kernels.items[i]);
         table->kernels[mark]++;
@@ -144,7 +148,7 @@ static bool has_kernels(const struct table *table, enum op op)
 {
     const struct toy *toy = table->toys.items;
     for (uint32_t i = 0; i < toy->type_count; i++)
-        if (kernels_for(table->context, op, toy->types[i]).count)
+        if (kernels_for(table->context, op, toy->types[i], NARROW_BITS).count)
             return true;
     if (needs_kernels(op))
         fail(table->context, LGL_ERROR_INVARIANT, "'%s' has no kernel in tests/prove/kernels.c", op_table[op].name);
@@ -188,28 +192,24 @@ static void print_total(const char *unit, const uint32_t *counts)
            counts[MARK_UNSETTLED], counts[MARK_WRONG]);
 }
 
-static const char *option_value(const char *argument, const char *option)
-{
-    return strncmp(argument, option, strlen(option)) ? NULL : argument + strlen(option);
-}
-
 static void read_arguments(struct table *table, char **arguments)
 {
+    static const char op_option[] = "--op=";
     for (; *arguments; arguments++) {
-        if (option_value(*arguments, "--sample="))
-            table->sample = strtoul(option_value(*arguments, "--sample="), NULL, 10);
-        else if (option_value(*arguments, "--op="))
-            table->only_op = option_value(*arguments, "--op=");
+        if (!strcmp(*arguments, "--quick"))
+            table->is_quick = true;
+        else if (!strncmp(*arguments, op_option, strlen(op_option)))
+            table->only_op = *arguments + strlen(op_option);
         else
             SCRATCH_PUSH(table->context, table->toys, toy_of(target_load(table->context, *arguments)));
     }
-    if (!table->toys.count || !table->sample)
-        fail(table->context, LGL_ERROR_INVALID, "usage: table [--sample=N] [--op=NAME] TARGET.td...");
+    if (!table->toys.count)
+        fail(table->context, LGL_ERROR_INVALID, "usage: table [--quick] [--op=NAME] TARGET.td...");
 }
 
 static bool print_table(lgl_context *context, char **arguments)
 {
-    struct table table = {.context = context, .sample = 1};
+    struct table table = {.context = context};
     read_arguments(&table, arguments);
     print_heading(&table);
     for (enum op op = 0; op < OP_COUNT; op++)
