@@ -77,9 +77,9 @@ check_DATA = tests/prove/table$(EXEEXT)
 CLEANFILES += tests/prove/table$(EXEEXT)
 tests_prove_table_SOURCES = tests/prove/table.c tests/prove/kernels.c tests/prove/kernels.h
 tests_prove_table_LDADD = $(TOOL_LIBS)
-TESTS += tests/prove/quick
+TESTS += tests/prove/quick tests/prove/command
 EXTRA_DIST += tests/prove/quick tests/prove/base.td tests/prove/flags.td tests/prove/glue.td tests/prove/i16-big.td
-EXTRA_DIST += tests/prove/run tests/prove/i8.td tests/prove/vector.td
+EXTRA_DIST += tests/prove/command tests/prove/run tests/prove/i8.td tests/prove/vector.td
 .PHONY: prove
 prove: tests/prove/table$(EXEEXT)
 	$(srcdir)/tests/prove/run

@@ -96,7 +96,9 @@ static const struct pattern patterns[] = {
     {"shuffle", LANES, XY, "%r = $O %x, %y mask [$m] : $T", 'T', 0},
     {"reduce", LANES, X, "%r = $O {add|and|or|xor|umin|umax|smin|smax} %x : $L", 'L', 0},
     {"reduce", LANES | NARROW, X, "%r = $O mul %x : $L", 'L', 0},
-    {"compress", LANES, XY ", %c: $B", "%r = $O %x, %c, %y : $T", 'T', 0},
+    /* Few enough bits to exhaust: a machine with no select picks its addresses from tables, which the solver finds
+       hard. */
+    {"compress", LANES, X ", %c: $B", "%not = xor %x, -1 : $T\n%r = $O %x, %c, %not : $T", 'T', 0},
     {"last_active", LANES, X ", %c: $B, %a: $L", "%r = $O %x, %c, %a : $L", 'L', 0},
 };
 

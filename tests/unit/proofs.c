@@ -208,9 +208,29 @@ TEST(what_cannot_be_told_is_unknown_with_its_reason)
     ck_assert_msg(strstr(proof.explanation, unknowns[iteration].words), "%s", proof.explanation);
 }
 
+static struct proof prove_wide_add(const char *target, enum fault fault)
+{
+    const char *text = "(%x: i129, %y: i129) -> i129 {\n%r = add %x, %y : i129\nret %r\n}";
+    lgl_options *options = options_new(target_builtin(context, target));
+    lgl_function *legalized = function_from(text);
+    options->fault = fault;
+    ck_assert_int_eq(lgl_legalize(legalized, options), LGL_OK);
+    return prove_refinement(function_from(text), legalized,
+                            &(struct proof_options){.target = options->target, .effort = PROOF_DEFAULT_EFFORT});
+}
+
+TEST(an_injected_wrong_carry_is_found_in_each_style)
+{
+    static const char *const targets[] = {[CARRY_NONE] = "riscv64", [CARRY_VALUE] = "x86-64", [CARRY_GLUE] = "s390x"};
+    ck_assert_int_eq(prove_wide_add(targets[iteration], FAULT_NONE).outcome, PROOF_PROVED);
+    if (CHECKING)
+        ck_assert_int_eq(prove_wide_add(targets[iteration], FAULT_WRONG_CARRY).outcome, PROOF_REFUTED);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_right_legalization_is_proved, 0, COUNT_OF(examples));
     tcase_add_loop_test(tests, a_wrong_legalization_is_refuted, 0, COUNT_OF(examples));
     tcase_add_loop_test(tests, what_cannot_be_told_is_unknown_with_its_reason, 0, COUNT_OF(unknowns));
+    tcase_add_loop_test(tests, an_injected_wrong_carry_is_found_in_each_style, CARRY_NONE, CARRY_GLUE + 1);
 }

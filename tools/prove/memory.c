@@ -14,6 +14,13 @@ static term object_number(terms *t, uint32_t number)
     return bv_number(t, OBJECT_NUMBER_BITS, number);
 }
 
+/* Simplifying rules out the objects that a chosen pointer cannot be into, and so most of the log. */
+static term same_object(terms *t, term a, term b)
+{
+    term same = term_equal(t, a, b);
+    return same == t->yes || same == t->no ? same : term_simplified(t, same);
+}
+
 static term fresh_address(struct side *side, uint32_t align)
 {
     uint32_t zeros = align ? (uint32_t)__builtin_ctz(align) : 0;
@@ -72,14 +79,14 @@ static term same_place(const struct side *side, struct place a, struct place b)
 {
     terms *t = side->t;
     terms_spend(t, 1);
-    term same_object = term_equal(t, a.object, b.object);
+    term in_one_object = same_object(t, a.object, b.object);
     uint64_t distance = (b.offset - a.offset) & low_bits_mask(pointer_width(side));
-    if (same_object == t->no || a.base == b.base)
-        return distance ? t->no : same_object;
+    if (in_one_object == t->no || a.base == b.base)
+        return distance ? t->no : in_one_object;
     if (!a.base || (b.base && Z3_get_ast_id(t->z3, a.base) > Z3_get_ast_id(t->z3, b.base)))
         return same_place(side, b, a);
     term difference = b.base ? bv_apply(t, Z3_mk_bvsub, a.base, b.base) : a.base;
-    return bool_and(t, same_object, term_equal(t, difference, bv_number(t, pointer_width(side), distance)));
+    return bool_and(t, in_one_object, term_equal(t, difference, bv_number(t, pointer_width(side), distance)));
 }
 
 /* Whether the `size` bytes at an address are within the object. With none, that includes its end. */
@@ -99,7 +106,7 @@ static term leaves_its_object(const struct side *side, struct lane pointer, uint
     terms *t = side->t;
     term leaves = t->no;
     for (uint32_t i = 0; pointer.object && i < side->objects.count; i++) {
-        term is_this = term_equal(t, pointer.object, object_number(t, i + 1));
+        term is_this = same_object(t, pointer.object, object_number(t, i + 1));
         if (is_this != t->no)
             leaves =
                 term_if(t, is_this, bool_not(t, is_within(t, &side->objects.items[i], pointer.bits, size)), leaves);
@@ -127,7 +134,7 @@ struct lane memory_ptradd(struct side *side, struct lane pointer, struct lane of
 struct lane memory_expose(struct side *side, struct lane pointer)
 {
     for (uint32_t i = 0; pointer.object && i < side->objects.count; i++)
-        if (term_equal(side->t, pointer.object, object_number(side->t, i + 1)) != side->t->no)
+        if (same_object(side->t, pointer.object, object_number(side->t, i + 1)) != side->t->no)
             side->objects.items[i].escaped = true;
     pointer.object = NULL;
     return pointer;
