@@ -94,7 +94,7 @@ const lgl_block *lgl_schedule_blocks(lgl_schedule *schedule, size_t *count)
     if (count)
         *count = 0;
     CALL_ON(schedule, NULL);
-    require_given(schedule->context, count, "the place for the count");
+    REQUIRE(schedule->context, count, "the place for the count is null");
     *count = current_client(schedule)->f->blocks.count;
     return schedule->blocks;
 }
@@ -104,7 +104,7 @@ const lgl_node *lgl_schedule_nodes(lgl_schedule *schedule, lgl_block block, size
     if (count)
         *count = 0;
     CALL_ON(schedule, NULL);
-    require_given(schedule->context, count, "the place for the count");
+    REQUIRE(schedule->context, count, "the place for the count is null");
     struct public_span span = schedule->in_block[checked_block(current_client(schedule)->f, block)];
     *count = span.count;
     return span.nodes;
