@@ -170,7 +170,8 @@ value lower_atomic(builder *b, const operation *o)
     if (!is_scalar)
         return computes ? by_exchange_loop(b, o) : retyped(b, o, type_int(b->context, 8 * (uint64_t)bytes), access);
     bool fits = 8 * bytes <= b->target->atomic_bits;
-    if (fits && has(b, o->op, register_for(b, type)))
+    bool has_flag = o->result_count < 2 || has(b, o->op, register_for(b, o->types[1]));
+    if (fits && has_flag && target_does(b, o->op, register_for(b, type), type_of(b, o->in[0])))
         return in_one_register(b, o, bytes);
     /* A sized routine takes integers, which a pointer does not become. */
     bool is_sized = is_integer(b, type) && bytes <= WIDEST_SIZED_ROUTINE && (uint64_t)1 << access.align_log2 >= bytes;

@@ -131,8 +131,9 @@ static value expand_zero_count(builder *b, const operation *o)
     for (uint32_t skipped = x.count; skipped--;) {
         value limb = x.at[o->op == OP_CTLZ ? x.count - 1 - skipped : skipped];
         value inside = resize(b, unary(b, o->op, limb), counter, EXTEND_ZERO);
+        value before = subtract(b, number(b, inside, (uint64_t)skipped * width), number(b, inside, spare));
         count =
-            choose(b, is_nonzero(b, limb), add(b, inside, number(b, inside, (uint64_t)skipped * width - spare)), count);
+            choose(b, is_nonzero(b, limb), add(b, inside, before), count);
     }
     return resize(b, count, o->types[0], EXTEND_ZERO);
 }
