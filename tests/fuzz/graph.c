@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { PALETTE = 4, MOST_CARRIED = 3, MOST_ARMS = 3, DEEPEST = 2, INPUTS = 12, BUFFER_BYTES = 1024 };
+enum { MOST_NODES = 1 << 19 }; /* rules that never end are soon stopped */
 enum { READ_BUFFER, WRITTEN_BUFFER, SHARED_BUFFER, BUFFER_COUNT };
 
 struct grower {
@@ -310,6 +311,7 @@ static const char *compare_policies(const struct trial *trial, lgl_module *modul
 
 const char *fuzz_once(lgl_context *context, struct dice dice, const char *name, bool *is_exact)
 {
+    context->max_nodes = MOST_NODES;
     lgl_target *target = random_target(context, &dice);
     struct trial trial = {.options = trial_options(target, &dice), .inputs = INPUTS};
     bool folds = one_in(&dice, 2);
