@@ -83,3 +83,6 @@ EXTRA_DIST += tests/prove/command tests/prove/run tests/prove/i8.td tests/prove/
 .PHONY: prove
 prove: tests/prove/table$(EXEEXT)
 	$(srcdir)/tests/prove/run
+	tests/prove/table $(srcdir)/tests/prove/*.td
+TESTS += tests/run/verify.sh
+EXTRA_DIST += tests/run/verify.sh

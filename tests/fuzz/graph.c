@@ -169,7 +169,8 @@ static void grow_call(struct grower *g)
         in[1 + i] = callee == g->helper && i < BUFFER_COUNT ? g->buffers[i] : value_of(g, signature->params[i].type);
     for (uint32_t i = 0; i < signature->result_count; i++)
         types[i] = signature->results[i].type;
-    struct operation call = {OP_CALL, 0, callee->signature, 1 + signature->param_count, signature->result_count, in, types};
+    struct operation call = {OP_CALL, 0,    callee->signature, 1 + signature->param_count, signature->result_count,
+                             in,      types};
     make_operation(&g->maker, &call, out);
     for (uint32_t i = 0; i < signature->result_count; i++)
         offer(g, out[i]);
@@ -188,7 +189,8 @@ static void grow_region(struct grower *g, uint32_t depth);
 static void end_with_choice(struct grower *g, const block_id *arms, uint32_t count)
 {
     struct maker *maker = &g->maker;
-    type_id type = count == 2 && !one_in(maker->dice, 4) ? TYPE_I1 : random_scalar(maker->dice, maker->b.context, KIND_INT);
+    type_id type =
+        count == 2 && !one_in(maker->dice, 4) ? TYPE_I1 : random_scalar(maker->dice, maker->b.context, KIND_INT);
     value in[MOST_ARMS] = {value_of(g, type)};
     if (count == 2 && one_in(maker->dice, 2)) {
         build_terminator(&maker->b, OP_BR_IF, in, 1, arms, count);

@@ -6,8 +6,9 @@ value make_operation(struct maker *maker, const struct operation *operation, val
     builder *b = &maker->b;
     if (maker->folds || op_is(operation->op, TRAIT_CHAINED) || operation->result_count != 1)
         return build_operation(b, operation, results);
-    struct node_request request = {operation->op,    operation->flags, operation->detail,      b->block, 0, operation->in,
-                                   operation->types, operation->count, operation->result_count};
+    struct node_request request = {
+        operation->op,    operation->flags, operation->detail,      b->block, 0, operation->in,
+        operation->types, operation->count, operation->result_count};
     value result = node_make(b->f, &request);
     if (results)
         *results = result;
@@ -41,8 +42,9 @@ static value make_integer(struct maker *maker, type_id type, uint32_t bits, uint
     for (uint32_t i = 0; i < count; i++) {
         uint64_t edges[] = {0, UINT64_MAX, UINT32_MAX, (uint64_t)1 << 63, random_next(&dice->seed)};
         uint64_t below_bit = bit > i * 64 ? low_bits_mask(bit - i * 64) : 0;
-        uint64_t kinds[] = {i ? 0 : roll(dice, 4), UINT64_MAX,        bit / 64 == i ? below_bit + 1 : 0,
-                            below_bit,             PICK(dice, edges), random_next(&dice->seed)};
+        uint64_t kinds[] = {
+            i ? 0 : roll(dice, 4),   UINT64_MAX, bit / 64 == i ? below_bit + 1 : 0, below_bit, PICK(dice, edges),
+            random_next(&dice->seed)};
         words[i] = kinds[kind];
     }
     words[0] |= forced;

@@ -34,7 +34,8 @@ struct trial_result run_trial(const struct trial *trial)
                                      false};
     struct eval_options options = {trial->options.target, trial->options.seed, trial->inputs};
     struct eval_verdict verdict = eval_compare_modules(trial->original, trial->copy, &options);
-    bool is_never_defined = verdict.outcome == EVAL_NOT_RUN && strstr(verdict.explanation, "no input could be compared") &&
+    bool is_never_defined = verdict.outcome == EVAL_NOT_RUN &&
+                            strstr(verdict.explanation, "no input could be compared") &&
                             strstr(verdict.explanation, "the original");
     return (struct trial_result){is_never_defined ? NULL : verdict.explanation, false, verdict.exact > 0};
 }

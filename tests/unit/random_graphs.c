@@ -30,7 +30,47 @@ TEST(random_graphs_keep_their_invariants_and_their_meaning)
     ck_assert_uint_ge(exact, count / 2);
 }
 
+/* What the fuzzer has found, and is unlikely to find again in a short run. */
+static const struct finding {
+    type_id legal[2];
+    enum op lacking; /* on the first type */
+    const char *body;
+} findings[] = {
+    {{TYPE_I16, TYPE_I128}, OP_MUL, "(%x: i129) -> i129 {\n %r = ctlz %x : i129\n ret %r"},
+    {{TYPE_I32, TYPE_I64},
+     OP_CMPXCHG,
+     "(%p: ptr, %x: i64) -> i1 {\n %old, %r = cmpxchg %p, %x, %x align 8 monotonic else monotonic : i64, i1\n ret %r"},
+    {{TYPE_I8, TYPE_I32},
+     OP_MUL,
+     "(%p: ptr, %x: <2 x i8>) {\n %r = shl %x, %x : <2 x i8>\n store %p, %r align 2 monotonic\n ret"},
+    {{TYPE_I8, TYPE_I32},
+     OP_MUL,
+     "(%x: <4 x i8>) -> <2 x i16> {\n %s = shl %x, %x : <4 x i8>\n %r = bitcast %s : <2 x i16>\n ret %r"},
+    {{TYPE_I8, TYPE_I8}, OP_MUL, "(%p: ptr, %n: i16) -> ptr {\n %r = ptradd %p, %n : ptr\n ret %r"},
+};
+
+TEST(earlier_findings_stay_fixed)
+{
+    struct finding finding = findings[iteration];
+    lgl_target *target = target_new(context, "finding");
+    target_add_legal(target, finding.legal[0]);
+    if (finding.legal[1] != finding.legal[0])
+        target_add_legal(target, finding.legal[1]);
+    target_add_lack(target, finding.lacking, finding.legal[0]);
+    target->atomic_bits = finding.legal[1];
+    target_finish(target);
+    context->max_nodes = 1 << 16;
+    const char *text = scratch_format(context, "dag 1\nfunction @f%s\n}\n", finding.body);
+    struct trial trial = {.options = {.target = target, .check = CHECK_FULL}, .inputs = 300};
+    trial.original = parse_module(context, "finding", text, strlen(text), NULL);
+    trial.copy = parse_module(context, "finding", text, strlen(text), NULL);
+    struct trial_result result = run_trial(&trial);
+    ck_assert_msg(!result.failure, "%s", result.failure);
+    ck_assert(result.is_exact);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, random_graphs_keep_their_invariants_and_their_meaning, 0, BATCHES);
+    tcase_add_loop_test(tests, earlier_findings_stay_fixed, 0, COUNT_OF(findings));
 }

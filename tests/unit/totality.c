@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { SAMPLED_TYPES = 4, QUICK_INPUTS = 12, FULL_INPUTS = 32, WIDEST_LIMBS = 20 };
+enum { SAMPLED_TYPES = 10, QUICK_INPUTS = 12, FULL_INPUTS = 32, WIDEST_LIMBS = 20 };
 
 /* clang-format off */
 static const char *const type_names[] = {

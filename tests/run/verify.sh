@@ -1,0 +1,86 @@
+#!/bin/sh
+# `legalize verify`: its verdicts and exit statuses.
+# shellcheck source=tests/run/command-harness.sh
+. "${srcdir:?}/tests/run/command-harness.sh"
+
+write_foreign() {
+    cat >>"$1" <<'END'
+function @ticks() -> i64 {
+  %now = foreign "read_clock" : i64
+  ret %now
+}
+END
+}
+
+test_a_right_legalization_is_verified() {
+    write_wide_add
+    exits 0 legalize verify --target=avr add.dag
+    has out '@add: verified on '
+    has out '1 verified'
+}
+
+test_a_wrong_carry_gives_a_counterexample() {
+    needs checking
+    write_wide_add
+    for target in s390x x86-64 riscv64; do
+        exits 3 legalize verify --target=$target --inject=wrong-carry add.dag
+        has out '@add: counterexample'
+        has out 'argument 2: i128 0x'
+    done
+}
+
+test_a_second_file_is_checked_as_the_legalized_form() {
+    write_wide_add
+    legalize --target=riscv64 add.dag -o right.dag
+    exits 0 legalize verify --target=riscv64 add.dag right.dag
+    sed 's/ ult / ule /' right.dag >wrong.dag
+    exits 3 legalize verify --target=riscv64 add.dag wrong.dag
+    has out 'counterexample (wrong.dag)'
+}
+
+test_emitted_llvm_is_checked_with_its_helpers() {
+    needs LLVM
+    cat >in.ll <<'END'
+define i128 @divide(i128 %x, i128 %y, i7 signext %k) {
+  %q = sdiv i128 %x, %y
+  %wide = sext i7 %k to i128
+  %r = add i128 %q, %wide
+  ret i128 %r
+}
+define half @mix(half %x, ptr %p) {
+  %y = load fp128, ptr %p
+  %h = fptrunc fp128 %y to half
+  %r = fadd half %x, %h
+  ret half %r
+}
+END
+    for target in s390x x86-64 i686 riscv64 avr; do
+        legalize --target=$target --emit=llvm in.ll -o out.ll
+        exits 0 legalize verify --target=$target in.ll out.ll
+        has out '2 verified'
+    done
+}
+
+test_what_cannot_be_run_is_listed_and_not_counted() {
+    write_wide_add
+    write_foreign add.dag
+    exits 0 legalize verify add.dag
+    has out "@ticks: could not run: the original holds the foreign operation 'read_clock'"
+    has out '1 verified, 1 not run'
+}
+
+test_a_file_with_nothing_to_run_does_not_pass() {
+    echo 'dag 1' >ticks.dag
+    write_foreign ticks.dag
+    exits 1 legalize verify ticks.dag
+    lacks out verified
+}
+
+test_a_refusal_names_the_file_and_the_type() {
+    write_refused
+    exits 1 legalize verify --target=s390x refused.dag
+    has err refused.dag
+    has err x86_fp80
+}
+
+run_tests
