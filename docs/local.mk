@@ -8,3 +8,4 @@ EXTRA_DIST += docs/targets.md
 EXTRA_DIST += docs/debug-info.md
 EXTRA_DIST += docs/types.md
 EXTRA_DIST += docs/prove.md
+EXTRA_DIST += docs/format.md
