@@ -1,6 +1,7 @@
 /* A function's life, and its blocks, locations and blobs. */
 #include "dag/slots.h"
 
+#include <limits.h>
 #include <string.h>
 
 lgl_function *function_new(lgl_module *module, struct symbol *symbol)
@@ -131,11 +132,11 @@ node_id *nodes_by_serial(lgl_function *f)
         nodes[count++] = n;
     if (!f->slots_reused)
         return nodes;
-    uint64_t *keys = SCRATCH(f->context, uint64_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = (uint64_t)node_at(f, nodes[i])->serial << 32 | nodes[i];
-    sort_keys(keys, count);
-    for (uint32_t i = 0; i < count; i++)
-        nodes[i] = (node_id)keys[i];
+    uint32_t *digits = SCRATCH(f->context, uint32_t, count);
+    for (unsigned shift = 0; shift < 32 && f->last_serial >> shift; shift += CHAR_BIT) {
+        for (uint32_t i = 0; i < count; i++)
+            digits[i] = (uint8_t)(node_at(f, nodes[i])->serial >> shift);
+        nodes = sorted_by(f->context, nodes, count, digits, UINT8_MAX + 1);
+    }
     return nodes;
 }

@@ -76,3 +76,4 @@ libcore_la_SOURCES += dag/format/print_body.c
 libcore_la_SOURCES += dag/refine.h
 libcore_la_SOURCES += dag/cse.c
 libcore_la_SOURCES += dag/make.h
+libcore_la_SOURCES += dag/order/pressure.c

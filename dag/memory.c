@@ -224,3 +224,16 @@ void sort_keys(uint64_t *keys, size_t count)
 {
     qsort(keys, count, sizeof *keys, compare_keys);
 }
+
+uint32_t *sorted_by(lgl_context *context, const uint32_t *ids, uint32_t count, const uint32_t *keys, uint32_t limit)
+{
+    uint32_t *start = SCRATCH_ZEROED(context, uint32_t, (size_t)limit + 1);
+    uint32_t *sorted = SCRATCH(context, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        start[keys[i] + 1]++;
+    for (uint32_t key = 1; key < limit; key++)
+        start[key] += start[key - 1];
+    for (uint32_t i = 0; i < count; i++)
+        sorted[start[keys[i]]++] = ids[i];
+    return sorted;
+}

@@ -129,6 +129,9 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 uint32_t hash_bytes(const void *bytes, size_t size);
 
 void sort_keys(uint64_t *keys, size_t count);
+/* A counting sort into the scratch arena: stable, and linear. `keys` is by place in `ids`, and each is below `limit`.
+ */
+uint32_t *sorted_by(lgl_context *context, const uint32_t *ids, uint32_t count, const uint32_t *keys, uint32_t limit);
 
 /* The next number of a seeded sequence (splitmix64). */
 uint64_t random_next(uint64_t *state);

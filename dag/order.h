@@ -36,7 +36,7 @@ struct node_span {
  *   - a `debug_value` comes as early as its operands allow, but not inside a glued run, nor ahead of one with the same
  *     variable and a lower location. The other nodes are in the same order without it;
  *   - if `locations_are_in_order`, a call or a volatile store follows all that has a lower location;
- *   - anything else is near its first use. */
+ *   - anything else is near its first use, unless following the loads that it combines keeps fewer values alive. */
 struct schedule {
     struct block_order order;
     const struct node_span *in_block; /* by block */
@@ -46,6 +46,9 @@ struct schedule {
 
 /* Takes linear time. Fails, naming the nodes, if there is a cycle or glue that no order can keep adjacent. */
 struct schedule schedule(lgl_function *f);
+/* The same with no regard for how many values are alive. Text is printed in this order, because a function that is
+ * made again in it has the same one. */
+struct schedule schedule_by_first_use(lgl_function *f);
 
 /* The nodes around a cycle, each needing the next, or none. Glue counts, and blocks do not. */
 struct node_span find_cycle(lgl_function *f);

@@ -323,7 +323,7 @@ void print_body(struct text *text, lgl_function *f)
 {
     struct printer p = {.text = text,
                         .f = f,
-                        .schedule = schedule(f),
+                        .schedule = schedule_by_first_use(f),
                         .number = SCRATCH_ZEROED(f->context, uint32_t, f->nodes.count),
                         .repeats = SCRATCH(f->context, bool, f->blocks.count),
                         .unused_leaves = unused_leaves(f)};
@@ -356,7 +356,7 @@ const node_id *nodes_in_parse_order(lgl_function *f)
     id_list leaves = unused_leaves(f);
     for (uint32_t i = 0; i < leaves.count; i++)
         nodes[count++] = leaves.items[i];
-    struct node_span all = debug_values_last(f, schedule(f).all);
+    struct node_span all = debug_values_last(f, schedule_by_first_use(f).all);
     for (uint32_t at = 0; at < all.count; at++) {
         for (uint32_t i = 0; i < node_at(f, all.nodes[at])->operand_count; i++) {
             value v = operand(f, all.nodes[at], i);

@@ -18,22 +18,9 @@ struct scheduler {
     bool *needed;           /* by the head of a run: something else in its block uses it */
     bool *follows_call;     /* by the head of a run: it depends on its block's invoke or tail call */
     uint32_t *prologue_end; /* by block: the position of the last node that must come first */
-    uint32_t *position;
+    uint32_t *position;     /* by node; zeros until all blocks are listed */
+    bool minds_pressure;
 };
-
-/* A counting sort: stable, and linear in the nodes and the limit. `keys` is by place in `nodes`. */
-static const node_id *sorted_by(lgl_context *context, struct node_span nodes, const uint32_t *keys, uint32_t limit)
-{
-    uint32_t *start = SCRATCH_ZEROED(context, uint32_t, (size_t)limit + 1);
-    node_id *sorted = SCRATCH(context, node_id, nodes.count);
-    for (uint32_t i = 0; i < nodes.count; i++)
-        start[keys[i] + 1]++;
-    for (uint32_t key = 1; key < limit; key++)
-        start[key] += start[key - 1];
-    for (uint32_t i = 0; i < nodes.count; i++)
-        sorted[start[keys[i]]++] = nodes.nodes[i];
-    return sorted;
-}
 
 /* The node that gives an operand, if it is in the user's block; or 0. */
 static node_id local_operand(const lgl_function *f, node_id user, uint32_t index)
@@ -84,8 +71,7 @@ static void put_call_last(struct scheduler *s, node_id call, block_id block)
     memcpy(walk->listed + kept, late, late_count * sizeof *late);
 }
 
-/* A call or the like that the program makes; a routine that a rule calls for its value has a dangling chain. */
-static bool is_stop(const lgl_function *f, node_id id)
+bool is_stop(const lgl_function *f, node_id id)
 {
     const struct node *node = node_at(f, id);
     bool is_volatile_store = node->op == OP_STORE && (union access){.detail = node->detail}.is_volatile;
@@ -105,7 +91,8 @@ static struct node_span sorted_around_stops(lgl_function *f, struct node_span no
     uint32_t *keys = SCRATCH(f->context, uint32_t, nodes.count);
     for (uint32_t i = 0; i < nodes.count; i++)
         keys[i] = 2 * stops_up_to[node_at(f, nodes.nodes[i])->location] - is_stop(f, nodes.nodes[i]);
-    return (struct node_span){sorted_by(f->context, nodes, keys, 2 * stops_up_to[f->locations.count] + 1), nodes.count};
+    return (struct node_span){
+        sorted_by(f->context, nodes.nodes, nodes.count, keys, 2 * stops_up_to[f->locations.count] + 1), nodes.count};
 }
 
 static void visit_through_stops(struct scheduler *s, const struct block *block, struct node_span nodes)
@@ -126,6 +113,7 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
 {
     lgl_function *f = s->f;
     const struct block *block = block_at(f, id);
+    uint32_t start = s->walk.count;
     visit_if_any(s, block->entry);
     visit_if_any(s, block->params);
     visit_if_any(s, find_op(f, nodes, OP_LANDING_PAD, OP_LANDING_PAD));
@@ -143,6 +131,8 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
         node_walk_visit(&s->walk, nodes.nodes[i]);
     if (s->walk.cycle.count)
         fail(f->context, LGL_ERROR_INVALID, "%s: %s", describe_place(f, id), describe_cycle(f, s->walk.cycle, NULL));
+    if (s->minds_pressure)
+        relieve_pressure(&s->walk, start, s->prologue_end[id], s->position);
     node_id call = find_op(f, nodes, OP_INVOKE, OP_TAIL_CALL);
     if (call)
         put_call_last(s, call, id);
@@ -156,7 +146,7 @@ static void order_all_blocks(struct scheduler *s, const struct block_order *orde
         ranks[i] = order->rank[node_at(f, nodes.nodes[i])->block];
         mark_needed(s, nodes.nodes[i]);
     }
-    const node_id *sorted = sorted_by(f->context, nodes, ranks, order->count);
+    const node_id *sorted = sorted_by(f->context, nodes.nodes, nodes.count, ranks, order->count);
     uint32_t end = 0;
     for (uint32_t rank = 0; rank < order->count; rank++) {
         uint32_t start = end;
@@ -199,11 +189,11 @@ static void insert_debug_values(struct scheduler *s, struct node_span debug)
     uint32_t *locations = SCRATCH(f->context, uint32_t, debug.count);
     for (uint32_t i = 0; i < debug.count; i++)
         locations[i] = node_at(f, debug.nodes[i])->location;
-    debug.nodes = sorted_by(f->context, debug, locations, f->locations.count + 1);
+    debug.nodes = sorted_by(f->context, debug.nodes, debug.count, locations, f->locations.count + 1);
     const uint32_t *anchors = debug_anchors(s, debug);
     for (uint32_t i = 0; i < debug.count; i++)
         s->position[debug.nodes[i]] = anchors[i];
-    debug.nodes = sorted_by(f->context, debug, anchors, s->walk.count + 1);
+    debug.nodes = sorted_by(f->context, debug.nodes, debug.count, anchors, s->walk.count + 1);
     /* Merging from the back needs no second array. */
     node_id *listed = s->walk.listed;
     uint32_t plain = s->walk.count;
@@ -214,14 +204,16 @@ static void insert_debug_values(struct scheduler *s, struct node_span debug)
     }
 }
 
-static uint32_t list_nodes(lgl_function *f, const struct block_order *order, node_id *listed, uint32_t *position)
+static uint32_t list_nodes(lgl_function *f, const struct block_order *order, node_id *listed, uint32_t *position,
+                           bool minds_pressure)
 {
     lgl_context *context = f->context;
     struct scheduler s = {.f = f,
                           .walk = node_walk_new(f, listed, true),
                           .needed = SCRATCH_ZEROED(context, bool, f->nodes.count),
                           .follows_call = SCRATCH_ZEROED(context, bool, f->nodes.count),
-                          .prologue_end = SCRATCH(context, uint32_t, order->count)};
+                          .prologue_end = SCRATCH(context, uint32_t, order->count),
+                          .minds_pressure = minds_pressure};
     s.position = position;
     node_id *nodes = nodes_by_serial(f);
     id_list debug = {0};
@@ -238,7 +230,7 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
     return s.walk.count;
 }
 
-struct schedule schedule(lgl_function *f)
+static struct schedule make_schedule(lgl_function *f, bool minds_pressure)
 {
     lgl_context *context = f->context;
     struct block_order order = order_blocks(f);
@@ -246,7 +238,7 @@ struct schedule schedule(lgl_function *f)
     node_id *listed = SCRATCH(context, node_id, f->node_count);
     uint32_t *position = SCRATCH_ZEROED(context, uint32_t, f->nodes.count);
     struct arena_mark mark = arena_mark(&context->scratch);
-    uint32_t count = list_nodes(f, &order, listed, position);
+    uint32_t count = list_nodes(f, &order, listed, position, minds_pressure);
     arena_release(context, &context->scratch, mark);
     for (uint32_t at = 0; at < count; at++) {
         struct node_span *span = &in_block[node_at(f, listed[at])->block];
@@ -256,4 +248,14 @@ struct schedule schedule(lgl_function *f)
             position[v] = at + 1;
     }
     return (struct schedule){order, in_block, {listed, count}, position};
+}
+
+struct schedule schedule(lgl_function *f)
+{
+    return make_schedule(f, true);
+}
+
+struct schedule schedule_by_first_use(lgl_function *f)
+{
+    return make_schedule(f, false);
 }

@@ -110,6 +110,12 @@ void node_walk_visit(struct node_walk *walk, node_id node)
     }
 }
 
+void node_walk_forget(struct node_walk *walk, uint32_t kept)
+{
+    while (walk->count > kept)
+        walk->state[walk->listed[--walk->count]] = UNSEEN;
+}
+
 struct node_span find_cycle(lgl_function *f)
 {
     struct node_walk walk = node_walk_new(f, SCRATCH(f->context, node_id, f->node_count), false);

@@ -26,6 +26,16 @@ struct node_walk node_walk_new(lgl_function *f, node_id *listed, bool stays_in_b
 /* Lists the node, unless it is listed already. */
 void node_walk_visit(struct node_walk *walk, node_id node);
 
+/* Takes back all but the first `kept` nodes, so that they can be listed again. */
+void node_walk_forget(struct node_walk *walk, uint32_t kept);
+
+/* A call or the like that the program makes; a routine that a rule calls for its value has a dangling chain. */
+bool is_stop(const lgl_function *f, node_id id);
+
+/* Reorders the block that has just been listed from `start`, if that keeps fewer values alive. Its effects keep their
+ * order, and nodes before `movable` their places. `by_node` is room to work in: all zeros, before and after. */
+void relieve_pressure(struct node_walk *walk, uint32_t start, uint32_t movable, uint32_t *by_node);
+
 /* The member that follows this one in its glued run, or 0. */
 static inline node_id next_member(const struct node_walk *walk, node_id member)
 {

@@ -139,7 +139,7 @@ void check_unwinding(struct checker *c, const struct specials *specials, const s
         any |= check_block(c, id, specials);
     if (!any)
         return;
-    struct schedule order = schedule(f);
+    struct schedule order = schedule_by_first_use(f);
     const bool *chained = mark_chained(f, &order);
     struct invoke_check check = {dominators, count_entrances(f, dominators), 0};
     for (block_id id = 0; id < f->blocks.count; id++) {

@@ -9,22 +9,37 @@ static void assert_holds(const char *text, const char *words)
 
 TEST(the_printed_sample_prints_as_it_was)
 {
-    const char *text = compat_sample("printed-1.dag");
+    const char *text = project_file("tests/compat/printed-1.dag");
     ck_assert(!strcmp(printed(parsed(text)), text));
 }
 
 TEST(the_handwritten_sample_means_what_it_did)
 {
-    const char *text = printed(parsed(compat_sample("handwritten-1.dag")));
+    const char *text = printed(parsed(project_file("tests/compat/handwritten-1.dag")));
     assert_holds(text, "%7 = add nuw %3, 16 : i32\n  %8 = icmp ult %7, %1 : i1\n");
     assert_holds(text, "switch %3, ^1(0.5), 1 ^1(-2.0), -1 ^2\n");
     assert_holds(text, "data @greeting constant size 14 {\n  bytes \"h\\C3\\A9llo\\09\\\"you\\\"\\n\\00\"\n}");
     ck_assert_str_eq(printed(parsed(text)), text);
 }
 
+TEST(the_manual_names_every_operation_and_its_examples_parse)
+{
+    const char *manual = project_file("docs/format.md");
+    for (enum op op = 0; op < OP_COUNT; op++)
+        ck_assert_msg(strstr(manual, scratch_format(context, "`%s`", op_table[op].name)) ||
+                          strstr(manual, scratch_format(context, "`%s ", op_table[op].name)),
+                      "the manual lacks %s", op_table[op].name);
+    int examples = 0;
+    for (const char *at = manual; (at = strstr(at, "```dag\n")); examples++) {
+        at += strlen("```dag\n");
+        parse_module(context, "example", at, (size_t)(strstr(at, "```") - at), NULL);
+    }
+    ck_assert_int_gt(examples, 0);
+}
+
 TEST(the_text_fills_in_the_module)
 {
-    lgl_module *module = parsed(compat_sample("printed-1.dag"));
+    lgl_module *module = parsed(project_file("tests/compat/printed-1.dag"));
     const struct symbol *table = module_find(module, "table \"1\"\n"), *jumps = module_find(module, "jumps");
     ck_assert_str_eq(module->cpu, "z10");
     ck_assert_uint_eq(table->flags, SYMBOL_DEFINED | SYMBOL_CONSTANT);
@@ -43,7 +58,7 @@ TEST(the_text_fills_in_the_module)
 
 TEST(line_ends_marks_and_tabs_change_nothing)
 {
-    const char *clean = compat_sample("printed-1.dag");
+    const char *clean = project_file("tests/compat/printed-1.dag");
     struct text text = {.context = context};
     text_add(&text, "\xef\xbb\xbf; caf\xc3\xa9\r\n");
     for (const char *at = clean; at[1]; at++) {
@@ -295,8 +310,10 @@ TEST(text_is_the_same_under_every_reuse_policy_and_after_a_round_trip)
 
 TEST(the_parse_order_is_the_order_in_which_nodes_come_back)
 {
-    lgl_module *module = iteration ? parsed(compat_sample(iteration == 1 ? "printed-1.dag" : "handwritten-1.dag"))
-                                   : rewritten_function(REUSE_RANDOM, 5)->module;
+    lgl_module *module =
+        iteration
+            ? parsed(project_file(iteration == 1 ? "tests/compat/printed-1.dag" : "tests/compat/handwritten-1.dag"))
+            : rewritten_function(REUSE_RANDOM, 5)->module;
     lgl_module *copy = parsed(printed(module));
     for (symbol_id id = 1; id <= module->symbols.count; id++) {
         lgl_function *f = symbol_at(module, id)->function, *g = symbol_at(copy, id)->function;
@@ -358,6 +375,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_printed_sample_prints_as_it_was);
     tcase_add_test(tests, the_handwritten_sample_means_what_it_did);
+    tcase_add_test(tests, the_manual_names_every_operation_and_its_examples_parse);
     tcase_add_test(tests, the_text_fills_in_the_module);
     tcase_add_test(tests, line_ends_marks_and_tabs_change_nothing);
     tcase_add_test(tests, an_empty_file_is_an_empty_module);

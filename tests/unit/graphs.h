@@ -10,10 +10,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static inline const char *compat_sample(const char *name)
+static inline const char *project_file(const char *path)
 {
     const char *root = getenv("srcdir");
-    FILE *file = fopen(scratch_format(context, "%s/tests/compat/%s", root ? root : ".", name), "rb");
+    FILE *file = fopen(scratch_format(context, "%s/%s", root ? root : ".", path), "rb");
     ck_assert_ptr_nonnull(file);
     struct text text = {.context = context};
     for (int c; (c = fgetc(file)) != EOF;)

@@ -123,7 +123,7 @@ static lgl_status parse_and_print(lgl_context *own, const char *source)
 
 TEST(each_allocation_of_parsing_and_printing_can_fail_without_a_leak)
 {
-    const char *source = compat_sample("printed-1.dag");
+    const char *source = project_file("tests/compat/printed-1.dag");
     int failures = 0;
     for (lgl_status status = LGL_ERROR_MEMORY; status != LGL_OK; failures++) {
         struct ration ration = {.allowed = failures};

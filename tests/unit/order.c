@@ -86,6 +86,105 @@ TEST(a_value_is_computed_just_before_its_first_use)
     ck_assert_str_eq(order_in(f, 0), "entry params add store sub store mul ret");
 }
 
+/* The label stands where the expression would. */
+static void note(builder *b, type_id variable, const char *label, value chain, value v, uint32_t location)
+{
+    while (b->f->locations.count < location)
+        location_new(b->f, (struct location){0});
+    b->location = location;
+    uint64_t words[2] = {0};
+    memcpy(words, label, strlen(label) + 1);
+    struct debug_use use = {.variable = variable, .words = words, .word_count = COUNT_OF(words)};
+    build(b, OP_DEBUG_VALUE, TYPE_NONE, 0, debug_use_intern(b->f, &use), chain, v, 0);
+}
+
+static value load_from(builder *b, uint64_t offset)
+{
+    return build(b, OP_LOAD, TYPE_I32, 0, 0, binary(b, OP_PTRADD, param(b, 0), constant(b, TYPE_I32, offset)), 0, 0);
+}
+
+static void store_to(builder *b, value v)
+{
+    build(b, OP_STORE, TYPE_NONE, 0, 0, param(b, 0), v, 0);
+}
+
+TEST(a_long_sum_of_loads_is_added_up_as_it_is_loaded)
+{
+    builder b = new_function(TYPE_PTR, 1);
+    value sum = load_from(&b, 0);
+    for (uint64_t i = 1; i < 100; i++)
+        sum = binary(&b, OP_ADD, sum, binary(&b, OP_MUL, load_from(&b, 4 * i), constant(&b, TYPE_I32, 3)));
+    store_to(&b, sum);
+    finish(&b);
+    const char *order = order_in(b.f, 0);
+    ck_assert_ptr_nonnull(strstr(order, "ptradd load mul add ptradd load mul add store ret"));
+    for (uint32_t i = 0; i < 100; i++)
+        note(&b, 1, "V", block_at(b.f, 0)->entry, nth_node(b.f, OP_LOAD, i), i + 1);
+    ck_assert_ptr_nonnull(strstr(order_in(b.f, 0), "ptradd load V mul add ptradd load V mul add store ret"));
+}
+
+TEST(following_loads_sinks_no_value_below_a_call)
+{
+    struct text text = {.context = context};
+    text_add(&text, "function @f(%p: ptr, %s0: i8) -> i8, i8 {\n %m = mul %s0, 3 : i8\n call %p()\n");
+    for (int i = 0; i < 100; i++)
+        text_format(&text, "%%v%d = load %%p : i8\n %%s%d = add %%s%d, %%v%d : i8\n", i, i + 1, i, i);
+    text_add(&text, "ret %s100, %m\n}");
+    const char *order = order_in(parsed_function(text_string(&text)), 0);
+    ck_assert_ptr_nonnull(strstr(order, "mul call load"));
+    ck_assert_ptr_nonnull(strstr(order, "load add load add ret"));
+}
+
+TEST(products_of_a_few_loads_wait_for_their_stores)
+{
+    enum { LOADS = 16 };
+    builder b = new_function(TYPE_PTR, 1);
+    value loaded[LOADS];
+    for (uint64_t i = 0; i < LOADS; i++)
+        loaded[i] = load_from(&b, 4 * i);
+    for (int i = 0; i < LOADS * LOADS; i++)
+        store_to(&b, binary(&b, OP_MUL, loaded[i / LOADS], loaded[i % LOADS]));
+    finish(&b);
+    ck_assert_ptr_null(strstr(order_in(b.f, 0), "mul mul"));
+}
+
+static void require_valid(lgl_function *f)
+{
+    struct schedule order = schedule(f);
+    FOR_EACH_NODE (f, n) {
+        for (uint32_t i = 0; i < node_at(f, n)->operand_count; i++)
+            REQUIRE(order.position[operand(f, n, i)] < order.position[n], "early: %s", describe_node(f, n));
+        REQUIRE(!glued_after(f, n) || order.position[glued_after(f, n)] == order.position[n] + 1, "a run is apart");
+    }
+    ck_assert_uint_eq(order.position[block_at(f, 0)->terminator], order.all.count);
+}
+
+TEST(crowded_random_blocks_keep_their_operands_first_and_their_runs_whole)
+{
+    enum { VALUES = 200 };
+    int reordered = 0;
+    for (uint64_t round = 0, seed = 1; round < 100; round++) {
+        builder b = new_function(TYPE_PTR, 1);
+        value values[VALUES], results[2];
+        for (uint32_t i = 0; i < VALUES; i++) {
+            values[i] = i < 8 || !random_below(&seed, 3) ? load_from(&b, i) : 0;
+            if (values[i])
+                continue;
+            value in[] = {values[i - 1], values[i - 1 - random_below(&seed, 8)], 0};
+            const type_id types[] = {TYPE_I32, TYPE_GLUE};
+            in[0] = build_operation(&b, &(struct operation){OP_ADDC, 0, 0, 2, 2, in, types}, results);
+            in[1] = random_below(&seed, 2) ? load_from(&b, i) : in[1];
+            in[2] = results[1];
+            values[i] = build_operation(&b, &(struct operation){OP_ADDE, 0, 0, 3, 2, in, types}, NULL);
+        }
+        finish(&b);
+        require_valid(b.f);
+        struct node_span lazy = schedule_by_first_use(b.f).all;
+        reordered += memcmp(schedule(b.f).all.nodes, lazy.nodes, lazy.count * sizeof *lazy.nodes) != 0;
+    }
+    ck_assert_int_gt(reordered, 50);
+}
+
 TEST(every_result_has_its_nodes_position_and_a_leaf_has_none)
 {
     lgl_function *f = parsed_function("function @f(%x: i32) -> i1 {\n %s, %o = uaddo %x, 1 : i32, i1\n ret %o\n}");
@@ -114,18 +213,6 @@ TEST(a_tail_call_follows_what_hangs_off_the_entry_chain)
     lgl_function *f = parsed_function("function @f(%p: ptr) {\n %c = tail_call %p() : chain\n"
                                       "  %v = load %p after entry : i8\n pin %v number 0\n ret after %c\n}");
     ck_assert_str_eq(order_in(f, 0), "entry params load pin tail_call ret");
-}
-
-/* The label stands where the expression would. */
-static void note(builder *b, type_id variable, const char *label, value chain, value v, uint32_t location)
-{
-    while (b->f->locations.count < location)
-        location_new(b->f, (struct location){0});
-    b->location = location;
-    uint64_t words[2] = {0};
-    memcpy(words, label, strlen(label) + 1);
-    struct debug_use use = {.variable = variable, .words = words, .word_count = COUNT_OF(words)};
-    build(b, OP_DEBUG_VALUE, TYPE_NONE, 0, debug_use_intern(b->f, &use), chain, v, 0);
 }
 
 static const char two_stores[] = "function @f(%p: ptr, %x: i8) {\n"
@@ -188,6 +275,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_dominator_is_a_block_that_no_path_avoids);
     tcase_add_test(tests, a_ladder_of_a_hundred_thousand_blocks_has_its_dominators);
     tcase_add_test(tests, a_value_is_computed_just_before_its_first_use);
+    tcase_add_test(tests, a_long_sum_of_loads_is_added_up_as_it_is_loaded);
+    tcase_add_test(tests, following_loads_sinks_no_value_below_a_call);
+    tcase_add_test(tests, products_of_a_few_loads_wait_for_their_stores);
+    tcase_add_test(tests, crowded_random_blocks_keep_their_operands_first_and_their_runs_whole);
     tcase_add_test(tests, every_result_has_its_nodes_position_and_a_leaf_has_none);
     tcase_add_test(tests, an_invoke_follows_all_that_does_not_need_it_and_a_landing_pad_leads);
     tcase_add_test(tests, a_tail_call_follows_what_hangs_off_the_entry_chain);
