@@ -86,3 +86,6 @@ prove: tests/prove/table$(EXEEXT)
 	tests/prove/table $(srcdir)/tests/prove/*.td
 TESTS += tests/run/verify.sh
 EXTRA_DIST += tests/run/verify.sh
+check_PROGRAMS += tests/unit/fuzzed_dag
+tests_unit_fuzzed_dag_SOURCES = tests/unit/fuzzed_dag.c tests/fuzz/dag.c
+EXTRA_DIST += tests/fuzz/dag-inputs
