@@ -59,7 +59,7 @@ static const char *first_word(const char *text)
 {
     text += strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
     while (isspace((unsigned char)*text) || *text == ';')
-        text += *text == ';' ? strcspn(text, "\n") : 1;
+        text += *text == ';' ? strcspn(text, "\r\n") : 1;
     return text;
 }
 

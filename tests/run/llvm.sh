@@ -1,5 +1,6 @@
 #!/bin/sh
 # What the LLVM bridge keeps, what it drops, and how it refuses.
+# shellcheck disable=SC2016 # the dollar signs are LLVM syntax
 # shellcheck source=tests/run/command-harness.sh
 . "${srcdir:?}/tests/run/command-harness.sh"
 

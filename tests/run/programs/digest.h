@@ -5,14 +5,15 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define OPAQUE __attribute__((noinline))
+/* The optimizer may neither inline such a function nor change its signature. */
+#define OPAQUE __attribute__((noinline, used)) static
 
 enum { ROUNDS = 300 };
 
 static uint64_t state = 1;
 static uint64_t digest;
 
-OPAQUE static uint64_t draw(void)
+OPAQUE uint64_t draw(void)
 {
     state = state * 6364136223846793005U + 1442695040888963407U;
     switch (state >> 61) {
@@ -23,13 +24,13 @@ OPAQUE static uint64_t draw(void)
     }
 }
 
-OPAQUE static void absorb(uint64_t result)
+OPAQUE void absorb(uint64_t result)
 {
     digest = (digest ^ result) * 0x9e3779b97f4a7c15U;
     digest ^= digest >> 31;
 }
 
-OPAQUE static void report(const char *what)
+OPAQUE void report(const char *what)
 {
     printf("%s %016llx\n", what, (unsigned long long)digest);
     digest = 0;
