@@ -130,11 +130,13 @@ static enum result verify_one(const struct verification *v, lgl_function *f)
         if (verdict.outcome == EVAL_DIFFERS)
             return report_wrong(v, f, &v->forms[i], verdict.explanation);
         verdict.agreed += total.agreed;
+        verdict.exact += total.exact;
         total = total.outcome == EVAL_AGREES ? verdict : total;
     }
     const char *words = total.outcome == EVAL_NOT_RUN
                             ? scratch_format(f->context, "could not run: %s", total.explanation)
-                            : scratch_format(f->context, "verified on %u inputs%s", total.agreed,
+                            : scratch_format(f->context, "verified on %u inputs%s%s", total.agreed,
+                                             total.exact ? "" : ", on each of which some output may be anything",
                                              total.modelled_calls ? ", with its external calls modelled" : "");
     if (v->command->given[OPTION_PROVE]) {
         struct proof proof = prove_form(v, f, &v->forms[0]);

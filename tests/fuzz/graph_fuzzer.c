@@ -4,15 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size); /* NOLINT(readability-identifier-naming) */
-
 _Noreturn static void found(const char *failure)
 {
     fprintf(stderr, "%s\n", failure);
     abort();
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) /* NOLINT(readability-identifier-naming) */
+/* NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage): libFuzzer calls it */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     lgl_context *context = lgl_context_new(NULL);
     struct guard guard;

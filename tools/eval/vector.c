@@ -50,17 +50,18 @@ static void reduce(struct machine *m, const struct step *step)
 {
     bool is_ordered = step->op == OP_REDUCE_ORDERED;
     const struct datum *vector = &step->in[is_ordered];
-    struct datum pair[2] = {temporary(m, vector->scalar)};
+    struct datum total = temporary(m, vector->scalar);
+    struct datum pair[2] = {total, total};
     struct datum next = temporary(m, vector->scalar);
     struct step fold = {
         runner_of(step->detail), pair, &next, 2, 1, step->detail, .flags = step->flags & FLAGS_FAST_MATH};
-    move_lane(&pair[0], 0, &step->in[0], 0);
+    move_lane(&total, 0, &step->in[0], 0);
     for (uint32_t i = !is_ordered; i < vector->count; i++) {
         pair[1] = datum_lane(vector, i);
         fold.run(m, &fold);
-        datum_copy(&pair[0], &next);
+        datum_copy(&total, &next);
     }
-    move_lane(step->out, 0, &pair[0], 0);
+    move_lane(step->out, 0, &total, 0);
     bool rounds = step->detail == OP_FADD || step->detail == OP_FMUL;
     if (!is_ordered && rounds && vector->count > 2 && !is_exact_in_any_order(m, step->detail, vector, 1))
         leave_open(m, step->out->lanes, LANE_UNKNOWN);
