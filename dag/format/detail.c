@@ -118,8 +118,14 @@ static unsigned expect_ordering(struct lexer *lexer)
 static bool accept_access_word(struct lexer *lexer, struct node_words *words)
 {
     union access access = {.detail = words->detail};
-    int choice;
-    if (accept_word(lexer, "align")) {
+    int ordering = access.ordering ? -1 : accept_one_of(lexer, ordering_words);
+    int rmw = ordering < 0 && words->op == OP_ATOMIC_RMW && !words->has_detail ? accept_one_of(lexer, rmw_words) : -1;
+    if (ordering >= 0) {
+        access.ordering = (unsigned)ordering & 7;
+    } else if (rmw >= 0) {
+        access.rmw = (unsigned)rmw & 31;
+        words->has_detail = true;
+    } else if (accept_word(lexer, "align")) {
         access.align_log2 = expect_log2(lexer, UINT64_MAX) & 63;
     } else if (accept_word(lexer, "source_align")) {
         access.source_align_log2 = expect_log2(lexer, UINT64_MAX) & 63;
@@ -133,12 +139,6 @@ static bool accept_access_word(struct lexer *lexer, struct node_words *words)
         access.single_thread = 1;
     } else if (accept_word(lexer, "weak")) {
         access.weak = 1;
-    } else if (!access.ordering && (choice = accept_one_of(lexer, ordering_words), choice >= 0)) {
-        access.ordering = (unsigned)choice & 7;
-    } else if (words->op == OP_ATOMIC_RMW && !words->has_detail &&
-               (choice = accept_one_of(lexer, rmw_words), choice >= 0)) {
-        access.rmw = (unsigned)choice & 31;
-        words->has_detail = true;
     } else {
         return false;
     }

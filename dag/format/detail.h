@@ -6,8 +6,8 @@
 #include "dag/format/words.h"
 
 /* Each word has a blank before it. These are safe on a node that the verifier would refuse. */
-void print_leading_words(struct text *text, lgl_function *f, node_id node);
-void print_trailing_words(struct text *text, lgl_function *f, node_id node);
+void print_leading_words(struct text *text, lgl_function *f, node_id id);
+void print_trailing_words(struct text *text, lgl_function *f, node_id id);
 
 struct node_words {
     enum op op;

@@ -31,7 +31,7 @@ static uint32_t first_exponent_bit(struct float_format format)
 
 static int bias_of(struct float_format format)
 {
-    return (1 << (format.exponent_bits - 1)) - 1;
+    return (1 << format.exponent_bits) / 2 - 1;
 }
 
 static void print_hex(struct text *text, const uint64_t *words, uint32_t count)
