@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+enum { ROOMY_SLOTS = 1 << 13 };
+
 lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
     lgl_context *context = module->context;
@@ -37,13 +39,20 @@ void function_free(lgl_function *f)
     memory_release(context, f, sizeof *f);
 }
 
+/* A small array moves out, which leaves its roomy block whole, and warm, for the next function. */
 static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size)
 {
-    if (*capacity - count <= count / 8)
+    if (*capacity - count <= count / 16)
         return items;
-    items = memory_resize(context, items, *capacity * item_size, count * item_size);
+    void *kept;
+    if (*capacity * item_size <= ROOMY_SLOTS * sizeof(struct node)) {
+        kept = memcpy(memory_allocate(context, count * item_size), items, count * item_size);
+        memory_release(context, items, *capacity * item_size);
+    } else {
+        kept = memory_resize(context, items, *capacity * item_size, count * item_size);
+    }
     *capacity = count;
-    return items;
+    return kept;
 }
 
 void function_trim(lgl_function *f)
@@ -57,10 +66,15 @@ void function_trim(lgl_function *f)
 
 void function_reserve(lgl_function *f, uint32_t nodes)
 {
+    uint32_t roomy = 64;
+    while (roomy < ROOMY_SLOTS && roomy / 3 < (uint64_t)f->nodes.count + nodes)
+        roomy *= 2;
+    if (roomy > (uint64_t)f->nodes.count + nodes)
+        nodes = roomy - f->nodes.count;
     slots_unpoison(f);
     VECTOR_RESERVE(f->context, f->nodes, nodes);
     slots_poison(f);
-    VECTOR_RESERVE(f->context, f->uses, 2 * (size_t)nodes);
+    VECTOR_RESERVE(f->context, f->uses, (size_t)nodes + nodes / 2);
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

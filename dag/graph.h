@@ -125,7 +125,7 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol);
 void function_free(lgl_function *f);
 /* Gives back the memory that only building needs. */
 void function_trim(lgl_function *f);
-/* Makes room for that many more nodes. */
+/* Makes room for about that many more nodes; for several times as many, if that is still little. */
 void function_reserve(lgl_function *f, uint32_t nodes);
 
 /* A block with its `entry` node and, if there are any types, its `params`. The name is copied, and may be NULL. */

@@ -89,12 +89,6 @@ uint64_t target_registers(lgl_target *target, type_id type, type_id *part)
     return count;
 }
 
-uint64_t target_bits(const lgl_target *target, type_id type)
-{
-    const struct type *t = type_at(target->context, type);
-    return (uint64_t)(t->kind == KIND_PTR ? target->pointer_bits : t->bits) * (t->lanes ? t->lanes : 1);
-}
-
 const char *action_name(enum action action)
 {
     static const char names[][16] = {"legal",     "promote", "expand", "soften",       "pair",

@@ -139,7 +139,11 @@ static inline bool target_has(lgl_target *target, enum op op, type_id type)
 uint64_t target_registers(lgl_target *target, type_id type, type_id *part);
 
 /* The bits that a value fills in memory; vectors are packed. */
-uint64_t target_bits(const lgl_target *target, type_id type);
+static inline uint64_t target_bits(const lgl_target *target, type_id type)
+{
+    const struct type *t = type_at(target->context, type);
+    return (uint64_t)(t->kind == KIND_PTR ? target->pointer_bits : t->bits) * (t->lanes ? t->lanes : 1);
+}
 
 const char *action_name(enum action action);
 

@@ -5,10 +5,20 @@
 
 #include <jemalloc/jemalloc.h>
 
-/* The allocator's `user` is the arena's number. A thread cache would mix in blocks of other arenas. */
+/* Without huge pages, two fifths of the time in lgl_legalize is page faults. */
+__attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
+
+/* The allocator's `user` holds the numbers of its arena and its cache. The thread's cache would mix in other arenas. */
+enum { CACHE_SHIFT = 16 };
+
+static unsigned arena_of(void *user)
+{
+    return (uint16_t)(uintptr_t)user;
+}
+
 static int flags_for(void *user)
 {
-    return MALLOCX_ARENA((uintptr_t)user) | MALLOCX_TCACHE_NONE;
+    return MALLOCX_ARENA(arena_of(user)) | MALLOCX_TCACHE((uintptr_t)user >> CACHE_SHIFT);
 }
 
 /* jemalloc's extended calls do not take a size of zero. */
@@ -35,10 +45,12 @@ static void release(void *user, void *block, size_t size)
 
 lgl_context *context_on_own_arena(void)
 {
-    unsigned arena;
-    if (mallctl("arenas.create", &arena, &(size_t){sizeof arena}, NULL, 0))
+    unsigned arena, cache;
+    if (mallctl("arenas.create", &arena, &(size_t){sizeof arena}, NULL, 0) ||
+        mallctl("tcache.create", &cache, &(size_t){sizeof cache}, NULL, 0))
         return NULL;
-    return lgl_context_new(&(lgl_allocator){allocate, resize, release, (void *)(uintptr_t)arena});
+    uintptr_t user = arena | (uintptr_t)cache << CACHE_SHIFT;
+    return lgl_context_new(&(lgl_allocator){allocate, resize, release, (void *)user});
 }
 
 static uint64_t arena_statistic(struct text *json, unsigned arena, const char *name, size_t size)
@@ -64,7 +76,7 @@ void add_allocator_statistics(struct text *json, const lgl_context *context)
         {"resident_bytes", "resident", sizeof(size_t)},
         {"mapped_bytes", "mapped", sizeof(size_t)},
     };
-    unsigned arena = (unsigned)(uintptr_t)context->allocator.user;
+    unsigned arena = arena_of(context->allocator.user);
     mallctl("epoch", NULL, NULL, &(uint64_t){1}, sizeof(uint64_t)); /* brings the figures up to date */
     text_add(json, ",\n  \"allocator\": \"jemalloc\"");
     for (size_t i = 0; i < COUNT_OF(figures); i++)

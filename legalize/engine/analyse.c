@@ -119,6 +119,8 @@ void engine_analyse_function(struct engine *e)
             parts += step->count;
             illegal++;
         }
+        if (node->op == OP_LOAD || node->op == OP_STORE) /* each part needs an address and an offset too */
+            parts += 2 * (uint64_t)(target->breakdowns.items[value_type(f, accessed_value(f, id))].count - 1);
         analyse(e, f, target, id);
     }
     arena_release(f->context, &f->context->scratch, mark);

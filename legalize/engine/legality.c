@@ -4,7 +4,7 @@
 bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node)
 {
     union access access = {.detail = node_at(f, node)->detail};
-    type_id type = value_type(f, node_at(f, node)->op == OP_STORE ? operand(f, node, 2) : node);
+    type_id type = value_type(f, accessed_value(f, node));
     return (access.narrow ? 8 * (uint64_t)narrow_bytes(access) : target_bits(target, type)) > target->atomic_bits;
 }
 

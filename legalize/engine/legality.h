@@ -9,6 +9,12 @@ bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
 bool function_is_legal(lgl_function *f, lgl_target *target);
 bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node);
 
+/* Of a load, a store or an atomic operation. */
+static inline value accessed_value(const lgl_function *f, node_id node)
+{
+    return node_at(f, node)->op == OP_STORE ? operand(f, node, 2) : node;
+}
+
 /* Given the masks of its operands' types. The target must have learnt all types. */
 ALWAYS_INLINE bool is_legal_with(const lgl_function *f, const lgl_target *target, node_id id, uint32_t masks)
 {

@@ -38,23 +38,27 @@ static void on_updated(struct listener *listener, node_id user, value from, valu
         check_event(e, user);
 }
 
+static NEVER_INLINE void on_merged(struct engine *e, node_id node, node_id twin)
+{
+    lgl_function *f = e->b.f;
+    node_at(f, node)->state &= (uint8_t)~MARK_PENDING;
+    e->statistics->cse_merges++;
+    if (e->options.trace)
+        trace(e, "  merge %%%u into %%%u", node_at(f, node)->serial, node_at(f, twin)->serial);
+    if (stage_of(f, twin) == STAGE_NEW)
+        make_pending(e, twin);
+    replaced_expunge(e, node, twin);
+    if (e->options.check)
+        check_event(e, twin);
+}
+
 static void on_deleted(struct listener *listener, node_id node, node_id twin)
 {
     struct engine *e = (struct engine *)listener;
-    lgl_function *f = e->b.f;
-    node_at(f, node)->state &= (uint8_t)~MARK_PENDING;
-    if (!twin && !node_at(f, node)->cell && !node_at(f, node)->next_result)
-        return;
-    if (twin) {
-        e->statistics->cse_merges++;
-        if (UNLIKELY(e->options.trace))
-            trace(e, "  merge %%%u into %%%u", node_at(f, node)->serial, node_at(f, twin)->serial);
-        if (stage_of(f, twin) == STAGE_NEW)
-            make_pending(e, twin);
-    }
-    replaced_expunge(e, node, twin);
-    if (UNLIKELY(twin && e->options.check))
-        check_event(e, twin);
+    if (UNLIKELY(twin))
+        on_merged(e, node, twin);
+    else if (node_at(e->b.f, node)->cell || node_at(e->b.f, node)->next_result)
+        replaced_expunge(e, node, 0);
 }
 
 void listener_init(struct engine *e)

@@ -123,6 +123,13 @@ static type_id limb_vector(builder *b, type_id type)
     return have_like_registers(b, type, view) ? view : TYPE_NONE;
 }
 
+/* Whether each chunk of the bit string is within one lane on one side or the other. */
+static bool fills_chunks(builder *b, type_id x, type_id y)
+{
+    uint32_t wider = larger(type_bits(b, x), type_bits(b, y));
+    return wider % type_bits(b, register_for(b, type_int(b->context, wider))) == 0;
+}
+
 static value lower_vector_bitcast(builder *b, value x, type_id to)
 {
     type_id from = type_of(b, x);
@@ -139,7 +146,7 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
         return type_lanes(b, to) ? from_lanes(b, to, lanes) : lanes[0];
     }
     /* Lanes are packed on the way, and one that is poison must not spoil the others. */
-    if (lane_count(b, from) > 1 && lane_count(b, to) > 1)
+    if (lane_count(b, from) > 1 && lane_count(b, to) > 1 && !fills_chunks(b, from, to))
         x = unary(b, OP_FREEZE, x);
     type_id view = limb_vector(b, from) ? limb_vector(b, from) : limb_vector(b, to);
     return view && view != from && view != to ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to);

@@ -108,6 +108,16 @@ static const char *lower_value(builder *b, const operation *o, value *result)
     return NULL;
 }
 
+/* A node for each lane of an illegal type would be made only to be taken apart. A hook must see them all, though. */
+value lower_lane(builder *b, const operation *o)
+{
+    value result = 0;
+    if (!b->engine->options.hook &&
+        (!target_holds(b->target, o->types[0]) || !target_holds(b->target, type_of(b, o->in[0]))))
+        lower_scalar(b, o, &result);
+    return result ? result : rebuild(b, o, o->in, o->types);
+}
+
 static const char *lower_boundary(builder *b, node_id node, const operation *o, value *results)
 {
     switch (o->op) {

@@ -13,11 +13,15 @@ value unroll(builder *b, const operation *o)
         operands[k] = lanes_of(b, o->in[k]);
     value *firsts = new_parts(b, 2 * count).at;
     value *seconds = firsts + count;
+    value in[MOST_MERGEABLE_OPERANDS] = {0};
+    operation lane = {o->op, o->flags, o->detail, o->count, o->result_count, in, types};
+    bool is_plain = o->result_count == 1 && target_holds(b->target, types[0]) &&
+                    target_holds(b->target, type_of(b, operands[0][0]));
     for (uint32_t i = 0; i < count; i++) {
-        value in[MOST_MERGEABLE_OPERANDS] = {0};
         for (uint32_t k = 0; k < o->count; k++)
             in[k] = operands[k][i];
-        firsts[i] = rebuild(b, o, in, types);
+        firsts[i] =
+            is_plain ? build(b, o->op, types[0], o->flags, o->detail, in[0], in[1], in[2]) : lower_lane(b, &lane);
         seconds[i] = b->second;
     }
     value first = from_lanes(b, o->types[0], firsts);

@@ -58,25 +58,42 @@ value through_memory(builder *b, value x, type_id type)
     return load(b, type, slot, natural_access(b, type));
 }
 
-/* A value's bytes in memory. */
+/* A value's bytes in memory: at `address`, which is `offset` bytes on from `base`. */
 struct place {
-    value address;
+    value address, base;
     union access access;
-    uint64_t size;
+    uint64_t offset, size;
 };
 
+/* Seeing through a small constant offset here spares the folder doing so for every part. */
 static struct place place_of(builder *b, const operation *o, type_id type)
 {
-    return (struct place){o->in[0], {.detail = o->detail}, (target_bits(b->target, type) + 7) / 8};
+    struct place place = {o->in[0], o->in[0], {.detail = o->detail}, 0, (target_bits(b->target, type) + 7) / 8};
+    if (node_at(b->f, place.address)->op != OP_PTRADD)
+        return place;
+    const struct node *offset = node_at(b->f, operand(b->f, place.address, 1));
+    uint32_t bits = smaller(type_bits(b, offset->type), 32);
+    if (offset->op == OP_CONST && offset->type == b->target->offset_type && offset->type <= TYPE_I64 &&
+        (offset->bits | (offset->bits + place.size)) >> (bits - 1) == 0) {
+        place.base = operand(b->f, place.address, 0);
+        place.offset = offset->bits;
+    }
+    return place;
 }
 
-static struct place inside(builder *b, struct place whole, uint64_t offset, uint64_t size)
+ALWAYS_INLINE struct place inside(builder *b, struct place place, uint64_t offset, uint64_t size)
 {
-    return (struct place){offset_address(b, whole.address, offset), access_at(whole.access, offset), size};
+    place.size = size;
+    if (!offset)
+        return place;
+    place.offset += offset;
+    place.address = offset_address(b, place.base, place.offset);
+    place.access = access_at(place.access, offset);
+    return place;
 }
 
 /* Where the bytes of an integer from the `low`th least significant on are. */
-static struct place significant_bytes(builder *b, struct place whole, uint64_t low, uint64_t size)
+ALWAYS_INLINE struct place significant_bytes(builder *b, struct place whole, uint64_t low, uint64_t size)
 {
     return inside(b, whole, b->target->big_endian ? whole.size - low - size : low, size);
 }
@@ -122,7 +139,7 @@ static uint32_t limb_in_turn(builder *b, uint32_t count, uint32_t turn)
     return b->target->big_endian ? count - 1 - turn : turn;
 }
 
-static struct place limb_place(builder *b, struct place whole, type_id limb, uint32_t index)
+ALWAYS_INLINE struct place limb_place(builder *b, struct place whole, type_id limb, uint32_t index)
 {
     uint32_t size = type_bits(b, limb) / 8;
     return significant_bytes(b, whole, (uint64_t)index * size, smaller(size, (uint32_t)whole.size - index * size));
@@ -197,7 +214,7 @@ static void store_lanes(builder *b, value vector, struct place place)
 }
 
 /* Where a part that follows the one before it in memory is. The last may be cut short. */
-static struct place part_place(builder *b, struct place whole, type_id part, uint32_t index)
+ALWAYS_INLINE struct place part_place(builder *b, struct place whole, type_id part, uint32_t index)
 {
     uint64_t size = target_bits(b->target, part) / 8;
     uint64_t left = whole.size - index * size;
@@ -218,6 +235,11 @@ static struct breakdown parts_in_memory(builder *b, type_id type)
     return step;
 }
 
+static bool is_illegal_integer(builder *b, type_id type)
+{
+    return action_for(b, type) == ACTION_PROMOTE || action_for(b, type) == ACTION_EXPAND;
+}
+
 static value lower_load(builder *b, const operation *o)
 {
     type_id type = o->types[0];
@@ -236,8 +258,12 @@ static value lower_load(builder *b, const operation *o)
     struct parts parts = new_parts(b, step.count);
     for (uint32_t i = 0; i < step.count; i++) {
         struct place part = part_place(b, place, step.part, i);
-        parts.at[i] = is_whole(b, part, step.part) ? load(b, step.part, part.address, part.access)
-                                                   : load_lanes(b, step.part, part);
+        if (is_illegal_integer(b, step.part))
+            parts.at[i] = load_integer(b, step.part, part);
+        else if (is_whole(b, part, step.part))
+            parts.at[i] = load(b, step.part, part.address, part.access);
+        else
+            parts.at[i] = load_lanes(b, step.part, part);
     }
     return step.action == ACTION_PROMOTE_LANES ? from_lanes(b, type, parts.at) : from_parts(b, type, parts);
 }
@@ -248,7 +274,9 @@ static void store_parts(builder *b, value x, struct place place)
     const value *parts = step.action == ACTION_PROMOTE_LANES ? lanes_of(b, x) : one_step_parts(b, x).at;
     for (uint32_t i = 0; i < step.count; i++) {
         struct place part = part_place(b, place, step.part, i);
-        if (is_whole(b, part, step.part))
+        if (is_illegal_integer(b, step.part))
+            store_integer(b, parts[i], part);
+        else if (is_whole(b, part, step.part))
             store(b, part.address, parts[i], part.access);
         else
             store_lanes(b, parts[i], part);

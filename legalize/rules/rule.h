@@ -18,6 +18,8 @@ static inline bool has(const builder *b, enum op op, type_id type)
 
 /* dispatch.c */
 _Noreturn void refuse(builder *b, const operation *o, const char *reason);
+/* One lane of a lanewise operation, built or already lowered. */
+rule lower_lane;
 /* Whether the target has the operation for exactly these types. */
 bool target_does(builder *b, enum op op, type_id first, type_id second);
 

@@ -151,7 +151,7 @@ static inline value resize(builder *b, value x, type_id type, enum extension ext
 
 static inline value bitcast(builder *b, value x, type_id type)
 {
-    return cast(b, OP_BITCAST, type, x);
+    return type_of(b, x) == type ? x : cast(b, OP_BITCAST, type, x);
 }
 
 static inline value as_integer(builder *b, value x)
