@@ -9,3 +9,6 @@ EXTRA_DIST += docs/debug-info.md
 EXTRA_DIST += docs/types.md
 EXTRA_DIST += docs/prove.md
 EXTRA_DIST += docs/format.md
+EXTRA_DIST += docs/examples/remap.ll
+EXTRA_DIST += README.md docs/architecture.md docs/contributing.md
+EXTRA_DIST += docs/examples/add.dag docs/images/before.svg docs/images/after.svg
