@@ -89,11 +89,25 @@ static value lower_float_compare(builder *b, const operation *o)
     return truth ? from_truth(b, o, truth, false) : 0;
 }
 
-/* Any exponent beyond an int overflows or underflows just as the nearest int does. */
 static value as_c_int(builder *b, value x)
 {
     type_id type = type_int(b->context, b->target->int_bits);
     return bits_of(b, x) > type_bits(b, type) ? saturated(b, x, type, EXTEND_SIGN) : resize(b, x, type, EXTEND_SIGN);
+}
+
+/* An exponent beyond an int overflows or underflows just as the nearest int does, unless the format's range is wider
+ * than that. Then the excess goes first: if that step rounds, the next leaves zero anyway. */
+static value call_scaling(builder *b, const operation *o, const char *symbol)
+{
+    enum { WIDEST_RANGE_BITS = 17 };
+    value x = o->in[0];
+    value exponent = as_c_int(b, o->in[1]);
+    bool has_wide_range = o->types[0] == TYPE_X86_FP80 || o->types[0] == TYPE_FP128;
+    if (has_wide_range && bits_of(b, exponent) < smaller(WIDEST_RANGE_BITS, bits_of(b, o->in[1]))) {
+        value excess = subtract(b, o->in[1], resize(b, exponent, type_of(b, o->in[1]), EXTEND_SIGN));
+        x = call_runtime(b, symbol, o->types[0], (value[]){x, as_c_int(b, excess)}, 2, EXTEND_SIGN);
+    }
+    return call_runtime(b, symbol, o->types[0], (value[]){x, exponent}, 2, EXTEND_SIGN);
 }
 
 static value call_frexp(builder *b, const operation *o, const char *symbol)
@@ -121,7 +135,7 @@ value lower_float(builder *b, const operation *o)
     if (o->op == OP_FREXP) /* C libraries disagree on its name for fp128, so the definition does that one */
         return type == TYPE_FP128 ? 0 : call_frexp(b, o, symbol);
     if (op_table[o->op].shape == SHAPE_FLOAT_SCALE)
-        return call_runtime(b, symbol, type, (value[]){o->in[0], as_c_int(b, o->in[1])}, 2, EXTEND_SIGN);
+        return call_scaling(b, o, symbol);
     return call_runtime(b, symbol, type, o->in, o->count, EXTEND_ANY);
 }
 

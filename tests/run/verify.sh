@@ -61,6 +61,19 @@ END
     done
 }
 
+test_an_exponent_beyond_a_short_int_still_scales() {
+    cat >scale.dag <<'END'
+dag 1
+function @scale(%small: i8) -> fp128 {
+  %wide = zext %small : i32
+  %exponent = add %wide, 32700 : i32
+  %scaled = ldexp 0x1, %exponent : fp128
+  ret %scaled
+}
+END
+    exits 0 legalize verify --target=avr scale.dag
+}
+
 test_what_cannot_be_run_is_listed_and_not_counted() {
     write_wide_add
     write_foreign add.dag
