@@ -49,7 +49,9 @@ check_PROGRAMS += tests/unit/totality
 tests_unit_totality_LDADD = tests/libharness.la tests/libtrials.la $(TOOL_LIBS) $(CHECK_LIBS)
 check_PROGRAMS += tests/unit/random_graphs
 tests_unit_random_graphs_LDADD = $(tests_unit_totality_LDADD)
-EXTRA_DIST += tests/fuzz/graph_fuzzer.c
+EXTRA_PROGRAMS = tests/fuzz/graph_fuzzer
+tests_fuzz_graph_fuzzer_LDADD = tests/libtrials.la $(TOOL_LIBS)
+tests_fuzz_graph_fuzzer_LDFLAGS = -fsanitize=fuzzer
 check_PROGRAMS += tests/unit/descriptions
 TESTS += tests/run/records.sh
 TESTS += tests/run/targets.sh
@@ -72,7 +74,7 @@ check_PROGRAMS += tests/unit/proofs
 tests_unit_proofs_LDADD = tests/libharness.la $(TOOL_LIBS) $(CHECK_LIBS)
 
 # `make prove` is the whole table, and `make check` has a sample of it.
-EXTRA_PROGRAMS = tests/prove/table
+EXTRA_PROGRAMS += tests/prove/table
 check_DATA = tests/prove/table$(EXEEXT)
 CLEANFILES += tests/prove/table$(EXEEXT)
 tests_prove_table_SOURCES = tests/prove/table.c tests/prove/kernels.c tests/prove/kernels.h
