@@ -78,3 +78,4 @@ libtools_la_SOURCES += tools/reduce/symbols.c
 libtools_la_SOURCES += tools/verify_command.c
 libtools_la_SOURCES += tools/records_command.c
 libtools_la_SOURCES += tools/targets_command.c
+libtools_la_SOURCES += tools/reduce/narrow.c

@@ -25,8 +25,8 @@ struct edit {
     bool *stripped;     /* by node: it loses its flags and location */
     struct block_edit *blocks;
     bool *dropped_results;
-    type_id *new_types;  /* by type; 0 to keep it */
-    bool rescues_values; /* what only dropped nodes and edges used is returned or stored, so that it stays */
+    const type_id *new_types; /* by type, with 0 to keep it; or NULL */
+    bool rescues_values;      /* what only dropped nodes and edges used is returned or stored, so that it stays */
 };
 
 /* One that changes nothing yet. */
@@ -52,8 +52,8 @@ id_list kept_successors(const struct edit *edit, block_id block);
 
 /* Narrowing: tools/reduce/retype.c */
 
-type_id retyped(const struct edit *edit, type_id type);
-signature_id retyped_signature(const struct edit *edit, signature_id signature);
+type_id retyped(const type_id *new_types, type_id type);
+signature_id retyped_signature(lgl_context *context, const type_id *new_types, signature_id signature);
 /* Makes a node fit its operands' and results' new types. Returns the operand that it comes down to, if it does. */
 value refit(lgl_function *f, struct node_request *request);
 

@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Most of the time goes to evaluating large candidates that turn out to be right. */
+enum { MANY_NODES = 100, FEW_INPUTS = 32 };
+
 /* A report starts with this once the candidate is made. Without it, there was no candidate. */
 static const char judged[] = "judged:";
 static const char wrong_result[] = "a wrong result";
@@ -39,7 +42,8 @@ static void run_legalizer(const struct judge *judge)
         legalize_module(input.module, input.options);
         verify_module(input.module);
     }
-    struct eval_options options = {.target = input.options->target, .seed = input.options->seed};
+    bool is_brief = judge->is_easily_wrong && input.module->statistics.nodes_before > MANY_NODES;
+    struct eval_options options = {input.options->target, input.options->seed, is_brief ? FEW_INPUTS : 0};
     if (judge->evaluates &&
         eval_compare_modules(read_candidate(judge).module, input.module, &options).outcome == EVAL_DIFFERS)
         fail(command->context, LGL_ERROR_INVARIANT, "%s", wrong_result);
@@ -161,6 +165,9 @@ static void learn_failure(struct judge *judge, const char *name)
     judge->cause = cause_of(context, failure);
     judge->evaluates = !strcmp(failure, wrong_result);
     judge->seconds = 10 + 10 * (unsigned)(seconds_now() - start);
+    judge->is_easily_wrong = judge->evaluates;
+    if (judge->is_easily_wrong && !judge_accepts(judge, NULL, NULL))
+        judge->is_easily_wrong = false;
 }
 
 void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)

@@ -143,61 +143,6 @@ static void strip_nodes(struct edit *edit, struct selection *selection)
     }
 }
 
-/* The sizes to try, smallest first; then comes half the size. An odd width stays odd, if the failure needs that. */
-static const uint32_t widths[] = {8, 16, 32, 64, 128, 256, 512, 9, 17, 33, 65, 129, 257};
-static const uint32_t lane_counts[] = {0, 1, 2, 3, 4, 8, 16};
-
-static bool is_power_of_two(uint32_t number)
-{
-    return !(number & (number - 1));
-}
-
-static uint32_t narrower(struct type type, uint32_t variant)
-{
-    uint32_t width = variant < COUNT_OF(widths) ? widths[variant] : (type.bits + 1) / 2;
-    bool is_sensible = type.kind == KIND_INT && width >= widths[0] && (is_power_of_two(width) || !is_power_of_two(type.bits));
-    return is_sensible && width < type.bits ? width : type.bits;
-}
-
-static uint32_t shorter(struct type type, uint32_t variant)
-{
-    uint32_t lanes = variant < COUNT_OF(lane_counts) ? lane_counts[variant] : (type.lanes + 1) / 2;
-    return lanes < type.lanes ? lanes : type.lanes;
-}
-
-/* One opportunity for each width, or each lane count: all types that share it change together. */
-static void shrink_types(struct edit *edit, struct selection *selection, bool by_lanes)
-{
-    lgl_function *f = edit->f;
-    enum { UNSEEN, PASSED_OVER, CHOSEN };
-    uint8_t *choices = SCRATCH_ZEROED(f->context, uint8_t, LIMIT_INT_BITS + 1); /* by width or lane count */
-    edit->new_types = SCRATCH_ZEROED(f->context, type_id, f->context->types.all.count);
-    for (value v = 1; edit->owns_signature && v < f->nodes.count; v++) {
-        if (node_at(f, v)->op == OP_FREE || !is_data(value_type(f, v)))
-            continue;
-        struct type type = *type_at(f->context, value_type(f, v));
-        uint32_t size = by_lanes ? type.lanes : type.bits;
-        uint32_t new_size = (by_lanes ? shorter : narrower)(type, selection->variant);
-        if (new_size != size && choices[size] == UNSEEN)
-            choices[size] = is_chosen(selection) ? CHOSEN : PASSED_OVER;
-        if (new_size == size || choices[size] != CHOSEN)
-            continue;
-        type_id scalar = by_lanes ? type.scalar : type_int(f->context, new_size);
-        uint32_t lanes = by_lanes ? new_size : type.lanes;
-        edit->new_types[value_type(f, v)] = lanes ? type_vector(f->context, scalar, lanes) : scalar;
-    }
-}
-
-static void narrow_integers(struct edit *edit, struct selection *selection)
-{
-    shrink_types(edit, selection, false);
-}
-
-static void shorten_vectors(struct edit *edit, struct selection *selection)
-{
-    shrink_types(edit, selection, true);
-}
-
 const struct pass *pass_at(size_t index)
 {
     static const struct pass passes[] = {
@@ -210,10 +155,11 @@ const struct pass *pass_at(size_t index)
         {"unused parameters", NULL, drop_unused_parameters, 1, false},
         {"operands", NULL, forward_operands, 4, true},
         {"constants", NULL, drop_leaves, 2, true},
-        {"lanes", NULL, shorten_vectors, COUNT_OF(lane_counts) + 1, true},
-        {"widths", NULL, narrow_integers, COUNT_OF(widths) + 1, true},
+        {"lanes", shorten_vectors, NULL, LANE_VARIANTS, true},
+        {"widths", narrow_integers, NULL, WIDTH_VARIANTS, true},
         {"parameters", NULL, share_parameters, 1, true},
         {"flags and locations", NULL, strip_nodes, 1, true},
+        {"attributes", drop_attributes, NULL, 1, true},
     };
     return index < COUNT_OF(passes) ? &passes[index] : NULL;
 }
@@ -228,7 +174,7 @@ static void edit_functions(const struct pass *pass, lgl_module *module, struct s
         struct edit edit = edit_new(symbol_at(module, id)->function, !referenced[id]);
         uint32_t first = selection->seen;
         pass->plan_edit(&edit, selection);
-        if (first < selection->seen && first < selection->end && selection->begin < selection->seen)
+        if (took_any_since(selection, first))
             edit_apply(&edit);
         arena_release(module->context, &module->context->scratch, mark);
     }

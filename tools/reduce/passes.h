@@ -17,6 +17,12 @@ static inline bool is_chosen(struct selection *selection)
     return selection->begin <= index && index < selection->end;
 }
 
+/* Whether any opportunity was chosen, from number `first` on. */
+static inline bool took_any_since(const struct selection *selection, uint32_t first)
+{
+    return first < selection->seen && first < selection->end && selection->begin < selection->seen;
+}
+
 /* It has one of the two functions. */
 struct pass {
     const char *name;
@@ -37,5 +43,13 @@ uint32_t pass_run(const struct pass *pass, lgl_module *module, struct selection 
 const bool *referenced_symbols(lgl_module *module);
 void drop_definitions(lgl_module *module, struct selection *selection);
 void drop_declarations(lgl_module *module, struct selection *selection);
+void drop_attributes(lgl_module *module, struct selection *selection);
+
+/* Types: tools/reduce/narrow.c */
+
+enum { WIDTH_VARIANTS = 14, LANE_VARIANTS = 8 };
+
+void narrow_integers(lgl_module *module, struct selection *selection);
+void shorten_vectors(lgl_module *module, struct selection *selection);
 
 #endif

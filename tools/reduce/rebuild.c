@@ -18,7 +18,7 @@ struct copier {
 
 static void add_param(struct copier *c, param_list *list, struct param param)
 {
-    param.type = retyped(c->edit, param.type);
+    param.type = retyped(c->edit->new_types, param.type);
     SCRATCH_PUSH(c->b.context, *list, param);
 }
 
@@ -59,7 +59,8 @@ static void copy_block(struct copier *c, block_id id)
         SCRATCH_PUSH(c->b.context, sources, c->survey.fresh.items[i]);
     for (uint32_t i = 0; i < (id ? sources.count : signature->param_count); i++)
         SCRATCH_PUSH(c->b.context, types,
-                     id ? retyped(c->edit, value_type(c->old, sources.items[i])) : signature->params[i].type);
+                     id ? retyped(c->edit->new_types, value_type(c->old, sources.items[i]))
+                        : signature->params[i].type);
     c->new_blocks[id] = block_new(c->b.f, old->name, types.items, types.count);
     const struct block *copy = block_at(c->b.f, c->new_blocks[id]);
     c->copies[old->entry] = copy->entry;
@@ -89,7 +90,7 @@ static void copy_blocks(struct copier *c)
 static value copy_of(struct copier *c, value v)
 {
     v = resolved(c->edit, v);
-    return c->edit->substitutes[v] == BY_ZERO ? constant(&c->b, retyped(c->edit, value_type(c->old, v)), 0)
+    return c->edit->substitutes[v] == BY_ZERO ? constant(&c->b, retyped(c->edit->new_types, value_type(c->old, v)), 0)
                                               : c->copies[v];
 }
 
@@ -116,7 +117,7 @@ static uint32_t copied_detail(struct copier *c, const struct node *node)
         struct blob blob = blob_at(c->old, node->detail);
         return blob_intern(c->b.f, blob.bytes, blob.size);
     }
-    case DETAIL_SIGNATURE: return retyped_signature(c->edit, node->detail);
+    case DETAIL_SIGNATURE: return retyped_signature(c->b.context, c->edit->new_types, node->detail);
     default: return node->detail;
     }
 }
@@ -124,7 +125,7 @@ static uint32_t copied_detail(struct copier *c, const struct node *node)
 static value copy_leaf(struct copier *c, node_id leaf)
 {
     const struct node *node = node_at(c->old, leaf);
-    type_id type = retyped(c->edit, node->type);
+    type_id type = retyped(c->edit->new_types, node->type);
     uint32_t bits = type_at(c->b.context, node->type)->bits;
     if (node->op == OP_CONST)
         return constant_from_words(&c->b, type, constant_words(c->old, leaf), bits ? word_count(bits) : 1);
@@ -145,7 +146,7 @@ static value copy_operation(struct copier *c, node_id node)
     const struct node *old = node_at(c->old, node);
     id_list operands = copied_operands(c, node), types = {0};
     FOR_EACH_RESULT (c->old, v, node)
-        SCRATCH_PUSH(c->b.context, types, retyped(c->edit, value_type(c->old, v)));
+        SCRATCH_PUSH(c->b.context, types, retyped(c->edit->new_types, value_type(c->old, v)));
     struct node_request request = {.op = old->op == OP_INVOKE && loses_edges(c, old->block) ? OP_CALL : old->op,
                                    .flags = c->edit->stripped[node] ? 0 : old->flags,
                                    .detail = copied_detail(c, old),

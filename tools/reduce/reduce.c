@@ -36,6 +36,8 @@ static uint64_t clutter_in(const lgl_function *f)
         clutter +=
             (1 + (uint64_t)type->bits) * (1 + type->lanes) + node->operand_count + !!node->flags + !!node->location;
     }
+    for (block_id id = 0; id < f->blocks.count; id++)
+        clutter += block_at(f, id)->successor_count;
     return clutter;
 }
 
@@ -46,6 +48,7 @@ static struct size size_of(const lgl_module *module)
         const struct symbol *symbol = symbol_at(module, id);
         size.nodes += symbol->function ? symbol->function->node_count : 0;
         size.clutter += symbol->function ? clutter_in(symbol->function) : !!(symbol->flags & SYMBOL_DEFINED);
+        size.clutter += (uint64_t)!!symbol->debug + !!symbol->personality;
     }
     return size;
 }

@@ -1,27 +1,28 @@
 /* Keeps a function well typed while its integers get narrower and its vectors shorter. */
 #include "tools/reduce/edit.h"
 
-type_id retyped(const struct edit *edit, type_id type)
+type_id retyped(const type_id *new_types, type_id type)
 {
-    return edit->new_types && edit->new_types[type] ? edit->new_types[type] : type;
+    return new_types && new_types[type] ? new_types[type] : type;
 }
 
-static const struct param *retyped_params(const struct edit *edit, const struct param *params, uint32_t count)
+static const struct param *retyped_params(lgl_context *context, const type_id *new_types, const struct param *params,
+                                          uint32_t count)
 {
-    struct param *copy = SCRATCH(edit->f->context, struct param, count);
+    struct param *copy = SCRATCH(context, struct param, count);
     for (uint32_t i = 0; i < count; i++) {
         copy[i] = params[i];
-        copy[i].type = retyped(edit, params[i].type);
+        copy[i].type = retyped(new_types, params[i].type);
     }
     return copy;
 }
 
-signature_id retyped_signature(const struct edit *edit, signature_id signature)
+signature_id retyped_signature(lgl_context *context, const type_id *new_types, signature_id signature)
 {
-    struct signature copy = *signature_at(edit->f->context, signature);
-    copy.params = retyped_params(edit, copy.params, copy.param_count);
-    copy.results = retyped_params(edit, copy.results, copy.result_count);
-    return signature_intern(edit->f->context, &copy);
+    struct signature copy = *signature_at(context, signature);
+    copy.params = retyped_params(context, new_types, copy.params, copy.param_count);
+    copy.results = retyped_params(context, new_types, copy.results, copy.result_count);
+    return signature_intern(context, &copy);
 }
 
 static void refit_cast(struct node_request *cast, struct type from, struct type to)

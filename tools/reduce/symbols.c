@@ -58,6 +58,17 @@ void drop_definitions(lgl_module *module, struct selection *selection)
     }
 }
 
+void drop_attributes(lgl_module *module, struct selection *selection)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++) {
+        struct symbol *symbol = symbol_at(module, id);
+        if (symbol->debug && is_chosen(selection))
+            symbol->debug = 0;
+        if (symbol->personality && is_chosen(selection))
+            symbol->personality = 0;
+    }
+}
+
 static void renumber(symbol_id *reference, void *new_ids)
 {
     *reference = ((symbol_id *)new_ids)[*reference];
