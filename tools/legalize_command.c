@@ -1,6 +1,7 @@
 /* The main command: read, legalize, write. Nothing is written until all of the output is known. */
 #include "tools/allocator.h"
 #include "tools/command.h"
+#include "tools/llvm/bridge.h"
 
 #include <time.h>
 
@@ -9,6 +10,23 @@ double seconds_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* Adds what is known of the node that legalization stopped at: its LLVM instruction, and its place in the source. */
+static _Noreturn void fail_with_origin(const lgl_function *f)
+{
+    lgl_context *context = f->context;
+    struct location location = location_at(f, f->failed_location);
+    struct text message = {.context = context};
+    text_add(&message, context->message);
+#ifdef HAVE_LLVM
+    if (location.origin)
+        text_format(&message, "\n%s", bridge_quote(context, location.origin));
+#endif
+    const char *file = debug_file_name(context, location.scope);
+    if (file && location.line)
+        text_format(&message, "\n  from %s:%u:%u", file, location.line, location.column);
+    fail(context, context->status, "%s", text_string(&message));
 }
 
 double legalize_module(lgl_module *module, const lgl_options *options)
@@ -20,7 +38,7 @@ double legalize_module(lgl_module *module, const lgl_options *options)
         if (symbol->function) {
             double start = seconds_now();
             if (lgl_legalize(symbol->function, options) != LGL_OK)
-                fail_again(module->context);
+                fail_with_origin(symbol->function);
             seconds += seconds_now() - start;
         } else if (symbol->kind == SYMBOL_FUNCTION) {
             legalize_declaration(symbol, options->target);

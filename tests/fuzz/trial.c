@@ -32,7 +32,8 @@ struct trial_result run_trial(const struct trial *trial)
     if (status != LGL_OK)
         return (struct trial_result){scratch_format(context, "%s", context->message), status == LGL_ERROR_UNSUPPORTED,
                                      false};
-    struct eval_options options = {trial->options.target, trial->options.seed, trial->inputs};
+    struct eval_options options = {
+        .target = trial->options.target, .seed = trial->options.seed, .inputs = trial->inputs};
     struct eval_verdict verdict = eval_compare_modules(trial->original, trial->copy, &options);
     bool is_never_defined = verdict.outcome == EVAL_NOT_RUN &&
                             strstr(verdict.explanation, "no input could be compared") &&

@@ -96,6 +96,14 @@ test_a_refusal_names_the_file_and_the_function() {
     has err 'refused.dag: in @scale'
 }
 
+test_a_refusal_quotes_the_instruction() {
+    needs LLVM
+    write_refused
+    legalize --no-legalize --emit=llvm refused.dag -o refused.ll
+    exits 1 legalize refused.ll
+    has err '= fmul x86_fp80 %'
+}
+
 test_the_format_is_told_by_content() {
     needs LLVM
     write_ir add.ll

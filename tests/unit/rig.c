@@ -56,7 +56,7 @@ void rig_finish(struct rig *rig)
     engine_detach(e);
     function_sweep(rig->f);
     check_finished(e);
-    struct eval_verdict verdict =
-        eval_compare(rig->original, rig->f, &(struct eval_options){rig->options->target, 1, 50});
+    struct eval_verdict verdict = eval_compare(
+        rig->original, rig->f, &(struct eval_options){.target = rig->options->target, .seed = 1, .inputs = 50});
     ck_assert_msg(verdict.outcome == EVAL_AGREES && verdict.exact, "%s", verdict.explanation);
 }

@@ -18,6 +18,7 @@ enum finding { FOUND_AGREEMENT, FOUND_NOTHING, FOUND_DIFFERENCE, FOUND_OBSTACLE 
 
 struct comparison {
     struct machine *m;
+    uint32_t haste;
     lgl_function *functions[SIDE_COUNT];
     struct crossing crossing;
     struct data arguments;
@@ -136,7 +137,7 @@ static enum finding run_both(struct comparison *c, uint32_t tape, bool vague)
     struct machine *m = c->m;
     m->tape = tape;
     m->vague = vague;
-    machine_begin_run(m, ORIGINAL, ORIGINAL_STEPS);
+    machine_begin_run(m, ORIGINAL, ORIGINAL_STEPS >> c->haste);
     if (!completes(c, run_original))
         return m->ending == ENDING_UNSUPPORTED ? FOUND_OBSTACLE : FOUND_NOTHING;
     c->ending = m->ending;
@@ -185,7 +186,8 @@ static struct eval_verdict try_inputs(struct comparison *c, const struct eval_op
     struct eval_verdict verdict = {.outcome = EVAL_AGREES};
     uint64_t seeds = options->seed;
     uint32_t inputs = options->inputs ? options->inputs : DEFAULT_INPUTS;
-    for (uint32_t i = 0; i < inputs && (c->is_exhaustive || m->total_steps < COMPARISON_STEPS); i++) {
+    for (uint32_t i = 0; i < inputs && (c->is_exhaustive || m->total_steps < (uint64_t)COMPARISON_STEPS >> c->haste);
+         i++) {
         c->input_number = i;
         machine_begin_input(m, random_next(&seeds), style_for(i));
         c->arguments = (struct data){0};
@@ -219,7 +221,8 @@ static struct eval_verdict compare(lgl_function *original, lgl_function *legaliz
                                    const struct eval_input *input, bool is_exhaustive)
 {
     struct machine *m = machine_new(options->target, original->module, legalized->module);
-    struct comparison c = {.m = m, .functions = {original, legalized}, .is_exhaustive = is_exhaustive};
+    struct comparison c = {
+        .m = m, .haste = options->haste, .functions = {original, legalized}, .is_exhaustive = is_exhaustive};
     struct eval_verdict verdict = not_run("its signature is neither the original's nor what the target makes of that");
     m->given = input;
     if (input)
@@ -239,7 +242,7 @@ struct eval_verdict eval_compare_on(lgl_function *original, lgl_function *legali
 struct eval_verdict eval_compare_all(lgl_function *original, lgl_function *legalized,
                                      const struct eval_options *options, uint32_t argument_bits)
 {
-    struct eval_options all = {options->target, options->seed, 1U << argument_bits};
+    struct eval_options all = {options->target, options->seed, 1U << argument_bits, 0};
     return compare(original, legalized, &all, &(struct eval_input){0}, true);
 }
 

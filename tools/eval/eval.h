@@ -11,6 +11,7 @@ struct eval_options {
     lgl_target *target;
     uint64_t seed;
     uint32_t inputs; /* how many to try; 0 means a thousand. Fewer are tried if they are slow. */
+    uint32_t haste;  /* each unit halves the steps that the original, and the whole comparison, may take */
 };
 
 enum eval_outcome {

@@ -20,6 +20,9 @@ const char *bridge_cpu(const struct bridge *bridge);
  * it, data has no contents and foreign nodes cannot stand on their own. */
 lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole);
 
+/* The instruction or constant that is a location's `origin`, cut short, in the scratch arena. It is slow. */
+const char *bridge_quote(lgl_context *context, void *origin);
+
 /* The module as LLVM text, which lasts as long as the context. If `bridge` is not NULL, the module was read from it,
  * and it is rewritten in place, once; all that the graph does not hold is kept. The target is the one that the module
  * was legalized for, or NULL if it was not. */

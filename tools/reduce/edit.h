@@ -57,6 +57,12 @@ signature_id retyped_signature(lgl_context *context, const type_id *new_types, s
 /* Makes a node fit its operands' and results' new types. Returns the operand that it comes down to, if it does. */
 value refit(lgl_function *f, struct node_request *request);
 
+/* The parser also gives out empty locations, which no text shows. */
+static inline bool is_located(const lgl_function *f, const struct node *node)
+{
+    return location_at(f, node->location).line || location_at(f, node->location).scope;
+}
+
 static inline bool is_data(type_id type)
 {
     return type != TYPE_NONE && type != TYPE_CHAIN && type != TYPE_GLUE;

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Most of the time goes to evaluating large candidates that turn out to be right. */
-enum { MANY_NODES = 100, FEW_INPUTS = 32 };
+/* Candidates that are right, or never return, use up the evaluator's whole budget. So it starts small. */
+enum { MOST_HASTE = 6, HASTE_STEP = 2 };
 
 /* A report starts with this once the candidate is made. Without it, there was no candidate. */
 static const char judged[] = "judged:";
@@ -42,8 +42,7 @@ static void run_legalizer(const struct judge *judge)
         legalize_module(input.module, input.options);
         verify_module(input.module);
     }
-    bool is_brief = judge->is_easily_wrong && input.module->statistics.nodes_before > MANY_NODES;
-    struct eval_options options = {input.options->target, input.options->seed, is_brief ? FEW_INPUTS : 0};
+    struct eval_options options = {.target = input.options->target, .seed = input.options->seed, .haste = judge->haste};
     if (judge->evaluates &&
         eval_compare_modules(read_candidate(judge).module, input.module, &options).outcome == EVAL_DIFFERS)
         fail(command->context, LGL_ERROR_INVARIANT, "%s", wrong_result);
@@ -155,7 +154,12 @@ static void learn_failure(struct judge *judge, const char *name)
 {
     lgl_context *context = judge->command->context;
     double start = seconds_now();
+    judge->haste = MOST_HASTE;
     const char *failure = hear((struct hearing){.judge = judge});
+    while (failure && !*failure && judge->haste) {
+        judge->haste -= HASTE_STEP;
+        failure = hear((struct hearing){.judge = judge});
+    }
     if (!failure)
         return;
     if (!*failure)
@@ -165,9 +169,6 @@ static void learn_failure(struct judge *judge, const char *name)
     judge->cause = cause_of(context, failure);
     judge->evaluates = !strcmp(failure, wrong_result);
     judge->seconds = 10 + 10 * (unsigned)(seconds_now() - start);
-    judge->is_easily_wrong = judge->evaluates;
-    if (judge->is_easily_wrong && !judge_accepts(judge, NULL, NULL))
-        judge->is_easily_wrong = false;
 }
 
 void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)

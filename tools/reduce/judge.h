@@ -10,9 +10,9 @@ struct judge {
     const char *candidate; /* the path of the reproducer to judge */
     bool tests_llvm;       /* a test gets LLVM IR, not the reproducer */
     bool evaluates;
-    bool is_easily_wrong; /* a few inputs are enough to show the wrong result */
-    const char *cause;    /* of the failure to keep */
-    unsigned seconds;     /* after which a candidate counts as hung; 0 for never */
+    uint32_t haste;    /* the most that still shows the wrong result */
+    const char *cause; /* of the failure to keep */
+    unsigned seconds;  /* after which a candidate counts as hung; 0 for never */
 };
 
 /* Runs in a child: writes the candidate, or returns false if there is none worth judging. It may fail. */

@@ -139,7 +139,7 @@ static void strip_nodes(struct edit *edit, struct selection *selection)
 {
     for (uint32_t i = 0; i < edit->f->node_count; i++) {
         const struct node *node = node_at(edit->f, edit->nodes[i]);
-        edit->stripped[edit->nodes[i]] = (node->flags || node->location) && is_chosen(selection);
+        edit->stripped[edit->nodes[i]] = (node->flags || is_located(edit->f, node)) && is_chosen(selection);
     }
 }
 

@@ -34,7 +34,7 @@ static uint64_t clutter_in(const lgl_function *f)
             continue;
         const struct type *type = type_at(f->context, node->type);
         clutter +=
-            (1 + (uint64_t)type->bits) * (1 + type->lanes) + node->operand_count + !!node->flags + !!node->location;
+            (1 + (uint64_t)type->bits) * (1 + type->lanes) + node->operand_count + !!node->flags + is_located(f, node);
     }
     for (block_id id = 0; id < f->blocks.count; id++)
         clutter += block_at(f, id)->successor_count;
@@ -53,6 +53,12 @@ static struct size size_of(const lgl_module *module)
     return size;
 }
 
+static bool is_smaller(const lgl_module *module, struct size than)
+{
+    struct size size = size_of(module);
+    return size.nodes < than.nodes || (size.nodes == than.nodes && size.clutter < than.clutter);
+}
+
 static void write_candidate(const struct reduction *r)
 {
     struct text text = {.context = r->command->context};
@@ -66,8 +72,7 @@ static bool make_candidate(void *user)
     struct reduction *r = user;
     if (r->pass) {
         pass_run(r->pass, r->best.module, r->selection);
-        struct size size = size_of(r->best.module);
-        if (size.nodes > r->size.nodes || (size.nodes == r->size.nodes && size.clutter >= r->size.clutter))
+        if (!is_smaller(r->best.module, r->size))
             return false;
         verify_module(r->best.module);
     }
@@ -84,21 +89,28 @@ static void write_best(const struct reduction *r)
         output_write(r->command->context, given[OPTION_OUTPUT], r->best_text.bytes, r->best_text.size);
 }
 
-/* An output that can be written again and again always holds the best, whatever becomes of this process. */
-static void adopt_candidate(struct reduction *r)
+/* What a pass made must still be smaller once it is read back, or the same pass could succeed for ever. */
+static bool adopt_candidate(struct reduction *r)
 {
     lgl_context *context = r->command->context;
-    if (r->best_text.storage)
-        owned_free(context, r->best_text.storage);
-    r->best_text = source_read(context, r->judge.candidate);
+    struct source text = source_read(context, r->judge.candidate);
     struct reproducer parsed = r->best;
-    reproducer_parse(context, r->best_text.name, r->best_text.bytes, r->best_text.size, &parsed);
+    reproducer_parse(context, text.name, text.bytes, text.size, &parsed);
     target_free(parsed.options.target);
-    module_free(r->best.module);
+    bool is_better = !r->pass || is_smaller(parsed.module, r->size);
+    struct owned *stale_text = is_better ? r->best_text.storage : text.storage;
+    if (stale_text)
+        owned_free(context, stale_text);
+    module_free(is_better ? r->best.module : parsed.module);
+    if (!is_better)
+        return false;
+    r->best_text = text;
     r->best.module = parsed.module;
     r->size = size_of(parsed.module);
+    /* An output that can be written again and again always holds the best, whatever becomes of this process. */
     if (output_is_replaceable(r->command->given[OPTION_OUTPUT]))
-        output_write(context, r->command->given[OPTION_OUTPUT], r->best_text.bytes, r->best_text.size);
+        output_write(context, r->command->given[OPTION_OUTPUT], text.bytes, text.size);
+    return true;
 }
 
 static bool try_candidate(struct reduction *r, const struct pass *pass, struct selection selection)
@@ -108,9 +120,7 @@ static bool try_candidate(struct reduction *r, const struct pass *pass, struct s
     r->pass = pass;
     r->selection = selection;
     r->tries++;
-    bool accepted = judge_accepts(&r->judge, make_candidate, r);
-    if (accepted)
-        adopt_candidate(r);
+    bool accepted = judge_accepts(&r->judge, make_candidate, r) && adopt_candidate(r);
     arena_release(context, &context->scratch, mark);
     return accepted;
 }

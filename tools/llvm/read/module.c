@@ -124,6 +124,11 @@ static void read_data(struct reader *r, LLVMValueRef global, struct symbol *symb
 }
 
 /* Printing an instruction costs as much as the whole module, so only a failure does it. */
+const char *bridge_quote(lgl_context *context, void *origin)
+{
+    return scratch_format(context, "%.*s", MOST_QUOTED, take_string(context, LLVMPrintValueToString(origin)));
+}
+
 static _Noreturn void fail_in(struct reader *r, const struct symbol *symbol)
 {
     lgl_context *context = r->context;
@@ -131,8 +136,7 @@ static _Noreturn void fail_in(struct reader *r, const struct symbol *symbol)
     prefix_message(context, "in @%s%s%s: ", symbol->name, *block ? ", block %" : "", block);
     if (!r->instruction)
         fail_again(context);
-    const char *line = take_string(context, LLVMPrintValueToString(r->instruction));
-    fail(context, context->status, "%s\n%.*s", context->message, MOST_QUOTED, line);
+    fail(context, context->status, "%s\n%s", context->message, bridge_quote(context, r->instruction));
 }
 
 static void take_step(struct reader *r, symbol_step *step, struct symbol *symbol)
