@@ -12,3 +12,4 @@ EXTRA_DIST += docs/format.md
 EXTRA_DIST += docs/examples/remap.ll
 EXTRA_DIST += README.md docs/architecture.md docs/contributing.md
 EXTRA_DIST += docs/examples/add.dag docs/images/before.svg docs/images/after.svg
+EXTRA_DIST += docs/debugging.md

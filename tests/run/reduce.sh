@@ -1,0 +1,142 @@
+#!/bin/sh
+# `legalize reduce`.
+# shellcheck source=tests/run/command-harness.sh
+. "${srcdir:?}/tests/run/command-harness.sh"
+
+# write_haystack BLOCKS NEEDLE: a long function of legal code, with branches, a loop, calls and data. Halfway through,
+# the lines of NEEDLE turn %x into %y, and may use the pointer %p.
+write_haystack() {
+    awk -v blocks="$1" -v needle="$2" 'BEGIN {
+        split("add xor sub and or mul", ops)
+        print "dag 1\ndata @count size 8 align 8 {}\nfunction @note(i64) -> i64"
+        print "function @main(%p: ptr) {\n  %r = call @haystack(%p, i64 1) : i64\n  store @count, %r align 8\n  ret\n}"
+        print "function @haystack(%p: ptr, %n: i64) -> i64 {\n  br ^b0(%n)"
+        for (b = 0; b < blocks; b++) {
+            printf "^b%d(%%v%d.0: i64):\n", b, b
+            for (i = 1; i <= 20; i++)
+                printf "  %%v%d.%d = %s %%v%d.%d, %s : i64\n", b, i, ops[1 + (b + i * i) % 6], b, i - 1, i % 3 ? b + i : "%n"
+            last = "%v" b ".20"
+            if (b == int(blocks / 2)) {
+                printf "  %%x = call @note(%s) : i64\n%s\n", last, needle
+                last = "%y"
+            }
+            printf "  store %%p, %s align 8\n  %%c%d = icmp eq %s, %d : i1\n", last, b, last, b
+            printf "  br_if %%c%d, ^b%d(%s), ^b%d(%s)\n", b, b % 5 ? blocks : b, last, b + 1, last
+        }
+        printf "^b%d(%%result: i64):\n  ret %%result\n}\n", blocks
+    }' >haystack.dag
+}
+
+# reduces_to MOST-NODES OPTION... FILE: the result is in small.dag.
+reduces_to() {
+    most=$1
+    shift
+    exits 0 legalize reduce "$@" -o small.dag
+    has err 'nodes after'
+    legalize --no-legalize --stats=stats.json small.dag -o /dev/null
+    [ "$(statistic stats.json nodes_before)" -le "$most" ] || die "too large: $(cat small.dag)"
+    [ "$(grep -c '^function\|^data' small.dag)" -eq 1 ] || die "more than one symbol: $(cat small.dag)"
+    lacks small.dag '  br'
+    lacks small.dag '  switch'
+}
+
+wide_add='  %a = load %p align 8 : i512\n  %w = zext %x : i512\n  %s = add %a, %w : i512\n  store %p, %s align 8\n  %y = load %p align 8 : i64'
+vector_load='  %v = load %p align 16 : <8 x i16>\n  %e = extract %v lane 5 : i16\n  %y = zext %e : i64'
+
+test_a_broken_invariant_stays_the_same_one() {
+    needs checking
+    write_haystack 40 "$vector_load"
+    for pair in no-pending:new-node no-expunge:stale-entry; do
+        reduces_to 8 --inject="${pair%:*}" haystack.dag
+        exits 3 legalize replay small.dag
+        has out "'${pair#*:}'"
+        exits 0 legalize replay --inject=none small.dag
+    done
+}
+
+test_a_wrong_result_stays_and_its_type_narrows() {
+    needs checking
+    write_haystack 8 "$wide_add"
+    reduces_to 4 --inject=wrong-carry haystack.dag
+    has small.dag 'expect verifies'
+    has small.dag ': i128'
+    exits 3 legalize verify small.dag
+    exits 0 legalize replay --inject=none small.dag
+}
+
+test_a_refusal_keeps_its_operation_and_sheds_its_lanes() {
+    write_haystack 40 '  %f = load %p align 16 : <4 x x86_fp80>\n  %g = fmul %f, %f : <4 x x86_fp80>
+  %h = fsub %g, %f : <4 x x86_fp80>\n  store %p, %h align 16\n  %y = add %x, 1 : i64'
+    reduces_to 4 haystack.dag
+    exits 1 legalize small.dag
+    has err 'fmul on x86_fp80'
+}
+
+test_a_test_command_decides_and_sees_only_valid_graphs() {
+    write_haystack 10 '  %y = ctpop %x : i64'
+    cat >'my test' <<'END'
+#!/bin/sh
+legalize --no-legalize "$1" -o /dev/null || touch invalid
+grep -q ctpop "$1" && rm "$1"
+END
+    chmod +x 'my test'
+    mkdir temporary
+    TMPDIR=$PWD/temporary reduces_to 4 --test='my test' haystack.dag
+    has small.dag 'ctpop %0 : i8'
+    [ ! -e invalid ]
+    rmdir temporary
+}
+
+test_a_switch_keeps_only_the_case_that_matters() {
+    cat >switch.dag <<'END'
+dag 1
+function @pick(%x: i32, %p: ptr) {
+  switch %x, ^other, 1 ^one, 2 ^two, 3 ^three
+^one:
+  ret
+^two:
+  store %p, %x align 4
+  ret
+^three:
+  trap
+  ret
+^other:
+  ret
+}
+END
+    reduces_to 3 --test='grep -q trap' switch.dag
+}
+
+test_a_test_for_llvm_ir_gets_llvm_ir() {
+    needs LLVM
+    reduces_to 4 --test='grep -q "urem i128"' "$srcdir/docs/examples/fibonacci.ll"
+    has small.dag urem
+}
+
+test_an_input_with_nothing_to_keep_is_an_error() {
+    write_wide_add
+    exits 1 legalize reduce add.dag -o small.dag
+    has err 'nothing to reduce'
+    exits 1 legalize reduce --test=false add.dag -o small.dag
+    has err 'exit status 1'
+    [ ! -e small.dag ]
+}
+
+test_an_interrupt_keeps_the_best_so_far() {
+    write_haystack 10 '  %y = ctpop %x : i64'
+    # Once it has accepted a smaller file, the test interrupts the reducer and hangs.
+    cat >impatient <<'END'
+#!/bin/sh
+if [ -e accepted ] && [ "$(wc -l <accepted)" -lt "$(wc -l <haystack.dag)" ]; then
+    kill -INT "$(cat reducer)"
+    exec sleep 1000
+fi
+grep -q ctpop "$1" && cp "$1" accepted
+END
+    chmod +x impatient
+    exits 0 sh -c 'echo $$ >reducer; exec legalize reduce --test=./impatient haystack.dag'
+    has err interrupted
+    cmp accepted out
+}
+
+run_tests
