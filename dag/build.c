@@ -101,13 +101,20 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
         return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in + 1, &type},
                                NULL);
     struct node fields = fields_for(b, op, type ? type : TYPE_CHAIN, flags, detail, 1 + count);
-    if (!type) {
-        b->chain = node_make_simple(b->f, &fields, in);
-        return 0;
-    }
-    value result = node_make_several(b->f, &fields, in, (type_id[]){type, TYPE_CHAIN}, 2);
-    b->chain = node_at(b->f, result)->next_result;
-    return result;
+    bool is_plain = !((union access){.detail = detail}).ordering; /* an atomic's legality is not in its types alone */
+    node_id node = op == OP_LOAD    ? make_unique(b->f, &fields, in, 2, TYPE_CHAIN, is_plain)
+                   : op == OP_STORE ? make_unique(b->f, &fields, in, 3, TYPE_NONE, is_plain)
+                                    : make_unique(b->f, &fields, in, 1 + count, type ? TYPE_CHAIN : TYPE_NONE, false);
+    b->chain = type ? node_at(b->f, node)->next_result : node;
+    return type ? node : 0;
+}
+
+value build_glued(builder *b, enum op op, value x, value y, value glue)
+{
+    struct node fields = fields_for(b, op, type_of(b, x), 0, 0, glue ? 3 : 2);
+    value in[] = {x, y, glue};
+    return glue ? make_unique(b->f, &fields, in, 3, TYPE_GLUE, true)
+                : make_unique(b->f, &fields, in, 2, TYPE_GLUE, true);
 }
 
 ALWAYS_INLINE value build_inline(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,

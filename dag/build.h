@@ -37,6 +37,8 @@ value build_operation(builder *b, const struct operation *operation, value *resu
 value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z);
 /* The same for two operands and a result of the first one's type. */
 value build_binary(builder *b, enum op op, value x, value y);
+/* A member of a glued run, whose glue is its next result. The first of a run takes none. */
+value build_glued(builder *b, enum op op, value x, value y, value glue);
 /* Ends the block. `in` holds the terminator's own operands and then the arguments of each successor. */
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,
                       uint32_t successor_count);

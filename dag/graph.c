@@ -80,26 +80,16 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
 
 node_id node_make_simple(lgl_function *f, const struct node *fields, const value *operands)
 {
-    if (UNLIKELY(is_full(f) || fields->operand_count > MOST_MERGEABLE_OPERANDS))
-        make_room(f, 0, fields->operand_count);
-    if (node_is_mergeable(fields))
-        return find_or_make(f, fields, operands, fields->operand_count);
-    return occupy_node(f, fields, operands, fields->operand_count);
+    uint32_t count = fields->operand_count;
+    if (UNLIKELY(is_full(f) || count > MOST_MERGEABLE_OPERANDS))
+        make_room(f, 0, count);
+    if (!node_is_mergeable(fields))
+        return occupy_node(f, fields, operands, count, false);
+    return count == 2 ? find_or_make(f, fields, operands, 2) : find_or_make(f, fields, operands, count);
 }
 
-static void add_results(lgl_function *f, node_id id, const type_id *types, uint32_t count)
-{
-    for (uint32_t i = 1, last = id; i < count; i++) {
-        struct node result = {.op = OP_RESULT, .type = types[i], .block = node_at(f, id)->block};
-        result.owner = id;
-        result.result_index = i;
-        value next = occupy_slot(f, &result, 0);
-        last = node_at(f, last)->next_result = next;
-    }
-}
-
-node_id node_make_several(lgl_function *f, const struct node *fields, const value *operands, const type_id *types,
-                          uint32_t count)
+static node_id make_several(lgl_function *f, const struct node *fields, const value *operands, const type_id *types,
+                            uint32_t count)
 {
     if (UNLIKELY(is_full(f) || f->room < count || fields->operand_count > MOST_MERGEABLE_OPERANDS))
         make_room(f, count, fields->operand_count);
@@ -112,10 +102,11 @@ node_id node_make_several(lgl_function *f, const struct node *fields, const valu
             return cse_merge(f, entry->id, fields);
         f->cse.count++;
     }
-    node_id id = occupy_node(f, fields, operands, fields->operand_count);
+    node_id id = occupy_node(f, fields, operands, fields->operand_count, false);
     if (entry)
         entry->id = id;
-    add_results(f, id, types, count);
+    for (uint32_t i = 1, last = id; i < count; i++, last = node_at(f, last)->next_result)
+        add_result(f, id, last, i, types[i]);
     return id;
 }
 
@@ -149,7 +140,7 @@ node_id node_make(lgl_function *f, const struct node_request *request)
     while (request->op == OP_PIN && f->pins.count <= fields.detail)
         VECTOR_PUSH(f->context, f->pins, 0);
     node_id id = request->result_count > 1
-                     ? node_make_several(f, &fields, request->operands, request->types, request->result_count)
+                     ? make_several(f, &fields, request->operands, request->types, request->result_count)
                      : node_make_simple(f, &fields, request->operands);
     if (op_table[request->op].op_class == CLASS_BOUNDARY)
         take_place(f, id);
@@ -167,11 +158,16 @@ static void leave_place(lgl_function *f, node_id id)
         block_at(f, node->block)->terminator = 0;
 }
 
-void node_destroy(lgl_function *f, node_id node, node_id twin)
+ALWAYS_INLINE void tell_deleted(lgl_function *f, node_id node, node_id twin)
 {
     ASSERT(f->context, !node_is_used(f, node));
     for (struct listener *listener = f->listeners; listener; listener = listener->next)
         listener->deleted(listener, node, twin);
+}
+
+void node_destroy(lgl_function *f, node_id node, node_id twin)
+{
+    tell_deleted(f, node, twin);
     if (node_at(f, node)->op != OP_PARTS)
         leave_place(f, node);
     drop_operands(f, node_at(f, node));
@@ -182,11 +178,18 @@ void node_destroy(lgl_function *f, node_id node, node_id twin)
     }
 }
 
-void node_delete(lgl_function *f, node_id node)
+void node_delete(lgl_function *f, node_id id)
 {
-    if (node_is_mergeable(node_at(f, node)))
-        cse_remove(f, node);
-    node_destroy(f, node, 0);
+    const struct node *node = node_at(f, id);
+    if (node->op == OP_PARTS && !node->next_result) { /* most deletions, with nothing to undo */
+        tell_deleted(f, id, 0);
+        f->node_count--;
+        free_slot(f, id);
+        return;
+    }
+    if (node_is_mergeable(node))
+        cse_remove(f, id);
+    node_destroy(f, id, 0);
 }
 
 void node_hollow(lgl_function *f, node_id id)

@@ -86,6 +86,15 @@ enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
 enum { POOLED_OPERANDS = 4, MOST_MERGEABLE_OPERANDS = 3 };
 
+/* Lets a new node that would need no work skip the `made` list. That is one whose operands all have the `state` bits,
+ * and whose op allows the masks of all its types; or a leaf. It gets those bits itself. */
+enum { SHORTCUT_TYPES = 256 };
+struct shortcut {
+    const uint32_t *allowed; /* by op */
+    const uint32_t *masks;   /* by type, for the first SHORTCUT_TYPES */
+    uint8_t state;           /* 0 for no shortcut */
+};
+
 struct lgl_function {
     lgl_context *context;
     lgl_module *module;
@@ -102,6 +111,7 @@ struct lgl_function {
     struct owned *client; /* what the public API keeps about it, or NULL; freed with it */
     id_list *made;        /* if set, each new node is added to it */
 
+    struct shortcut shortcut;
     uint32_t node_count; /* live nodes */
     uint32_t room;       /* for ordinary nodes, with no allocation; zero it on changing `made` */
     uint32_t last_serial;

@@ -17,8 +17,6 @@ enum { POISONED_BYTES = sizeof(struct node) - offsetof(struct node, first_use) }
 /* Does all that can fail in making a node, so that a failure leaves the graph as it was. Then there is `room` for at
  * least one ordinary node, besides these slots and operands. */
 void make_room(lgl_function *f, uint32_t slots, uint32_t operands);
-node_id node_make_several(lgl_function *f, const struct node *fields, const value *operands, const type_id *types,
-                          uint32_t count);
 
 ALWAYS_INLINE bool is_full(const lgl_function *f)
 {
@@ -109,21 +107,74 @@ ALWAYS_INLINE uint32_t take_operands(lgl_function *f, uint32_t count)
     return f->uses.count - count;
 }
 
-ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
+/* `second` is the type of its second result, if it has one. */
+ALWAYS_INLINE bool takes_shortcut(const lgl_function *f, const struct node *fields, const value *operands,
+                                  uint32_t count, type_id second)
 {
-    node_id id = occupy_slot(f, fields, count);
+    const struct shortcut *shortcut = &f->shortcut;
+    if (!shortcut->state || count > MOST_MERGEABLE_OPERANDS)
+        return false;
+    unsigned common = shortcut->state;
+    type_id all_types = fields->type | second;
+    uint32_t masks = shortcut->masks[fields->type % SHORTCUT_TYPES] | shortcut->masks[second % SHORTCUT_TYPES];
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++) {
+        const struct node *used = node_at(f, operands[i]);
+        common &= used->state;
+        all_types |= used->type;
+        masks |= shortcut->masks[used->type % SHORTCUT_TYPES];
+    }
+    return common == shortcut->state && all_types < SHORTCUT_TYPES && !(masks & ~shortcut->allowed[fields->op]);
+}
+
+ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
+                                  bool is_done)
+{
+    struct node copy = *fields;
+    if (is_done)
+        copy.state = f->shortcut.state;
+    node_id id = occupy_slot(f, &copy, count);
     if (count) {
         uint32_t first = node_at(f, id)->operands = take_operands(f, count);
+        struct node *nodes = f->nodes.items;
+        struct use *uses = f->uses.items;
 #pragma GCC unroll 3
         for (uint32_t i = 0; i < count; i++) {
-            use_at(f, first + i)->user = id;
-            use_link(f, first + i, operands[i]);
+            uint32_t head = nodes[operands[i]].first_use;
+            nodes[operands[i]].first_use = first + i;
+            uses[first + i] = (struct use){operands[i], id, 0, head};
+            uses[head].previous = first + i;
         }
     }
     f->node_count++;
     f->room--;
-    if (f->made)
+    if (!is_done && f->made)
         f->made->items[f->made->count++] = id;
+    return id;
+}
+
+ALWAYS_INLINE void add_result(lgl_function *f, node_id owner, value previous, uint32_t index, type_id type)
+{
+    const struct node *node = node_at(f, owner);
+    struct node result = {.op = OP_RESULT, .state = node->state, .type = type, .block = node->block};
+    result.owner = owner;
+    result.result_index = index;
+    value id = occupy_slot(f, &result, 0);
+    node_at(f, previous)->next_result = id;
+}
+
+/* For a node that CSE leaves alone, with one result or two. */
+ALWAYS_INLINE node_id make_unique(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
+                                  type_id second, bool may_skip)
+{
+    if (UNLIKELY(is_full(f) || f->room < 2 || count > MOST_MERGEABLE_OPERANDS))
+        make_room(f, 1, count);
+    node_id id =
+        occupy_node(f, fields, operands, count, may_skip && takes_shortcut(f, fields, operands, count, second));
+    if (second) {
+        add_result(f, id, id, 1, second);
+        f->room--;
+    }
     return id;
 }
 
@@ -136,7 +187,8 @@ ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, c
     if (entry->id)
         return cse_merge(f, entry->id, fields);
     f->cse.count++;
-    return entry->id = occupy_node(f, fields, operands, count);
+    bool is_done = count ? takes_shortcut(f, fields, operands, count, TYPE_NONE) : f->shortcut.state;
+    return entry->id = occupy_node(f, fields, operands, count, is_done);
 }
 
 #endif

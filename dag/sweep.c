@@ -53,7 +53,14 @@ static void delete_with_operands(lgl_function *f, node_id first, id_list *suspec
 void function_sweep(lgl_function *f)
 {
     id_list suspects = {0};
-    for (node_id node = 1; node < f->nodes.count; node++)
-        if (is_dead(f, node))
-            delete_with_operands(f, node, &suspects);
+    bool are_uses_needs = !f->has_debug_values;
+    for (node_id id = 1, end = f->nodes.count; id < end; id++) {
+        const struct node *node = node_at(f, id);
+        if (node->op >= OP_COUNT || (are_uses_needs && node->first_use) || !is_dead(f, id))
+            continue;
+        if (node->operand_count || node->first_use || node->next_result)
+            delete_with_operands(f, id, &suspects);
+        else
+            node_delete(f, id);
+    }
 }

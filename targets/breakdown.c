@@ -76,6 +76,8 @@ void target_learn_types(lgl_target *target)
 {
     while (target->breakdowns.count < target->context->types.all.count) {
         struct breakdown breakdown = break_type(target, target->breakdowns.count);
+        if (target->breakdowns.count < COUNT_OF(target->first_masks))
+            target->first_masks[target->breakdowns.count] = breakdown.mask;
         VECTOR_PUSH(target->context, target->breakdowns, breakdown);
     }
 }

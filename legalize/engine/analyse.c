@@ -130,4 +130,7 @@ void engine_analyse_function(struct engine *e)
         engine_classify(e, params);
     }
     prepare_tables(e, parts, illegal);
+    /* The builder does for most new nodes what `analyse` would. The checker and the trace must see them all. */
+    _Static_assert(COUNT_OF(target->first_masks) == SHORTCUT_TYPES, "the builder reads that many masks");
+    f->shortcut = (struct shortcut){target->has, target->first_masks, e->is_observed ? 0 : STAGE_PROCESSED};
 }

@@ -22,6 +22,7 @@ void engine_detach(struct engine *e)
     if (e->b.f->made != &e->made)
         return;
     e->b.f->made = NULL;
+    e->b.f->shortcut.state = 0;
     struct listener **link = &e->b.f->listeners;
     while (*link != &e->listener)
         link = &(*link)->next;

@@ -17,7 +17,9 @@ static node_id parts_node(struct engine *e, type_id type, uint32_t record)
     }
     struct node fields = {
         .op = OP_PARTS, .state = STAGE_PROCESSED | MARK_PARTS, .type = type, .block = e->b.block, .note = record};
-    return node_make_simple(f, &fields, NULL);
+    id = node_make_simple(f, &fields, NULL);
+    e->analysed += !e->is_observed; /* it is Processed already */
+    return id;
 }
 
 static NEVER_INLINE void grow_records(struct engine *e, uint32_t count)

@@ -5,13 +5,15 @@ static value add_with_glue(builder *b, enum op op, value *x, const value *y, uin
 {
     enum op first = op == OP_ADD ? OP_ADDC : OP_SUBC;
     enum op next = op == OP_ADD ? OP_ADDE : OP_SUBE;
-    for (uint32_t i = 0; i < count; i++)
-        x[i] = build_pair(b, i ? next : first, TYPE_GLUE, x[i], y[i], i ? b->second : 0);
+    value glue = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        x[i] = build_glued(b, i ? next : first, x[i], y[i], glue);
+        glue = node_at(b->f, x[i])->next_result;
+    }
     if (!wants_carry)
         return 0;
-    value glue = b->second;
     value nothing = number(b, x[0], 0);
-    value carry = build_pair(b, next, TYPE_GLUE, nothing, nothing, glue);
+    value carry = build_glued(b, next, nothing, nothing, glue);
     return op == OP_ADD ? carry : negate(b, carry);
 }
 
@@ -87,8 +89,8 @@ value lower_glue(builder *b, const operation *o)
 
 static value expand_add(builder *b, const operation *o, enum op op)
 {
-    struct parts x = limbs(b, o->in[0], EXTEND_ANY);
-    value carry = add_limbs(b, op, x.at, limbs(b, o->in[1], EXTEND_ANY).at, x.count, o->result_count > 1);
+    struct parts x = one_step_parts(b, o->in[0]);
+    value carry = add_limbs(b, op, x.at, one_step_parts(b, o->in[1]).at, x.count, o->result_count > 1);
     x.known = EXTEND_ANY;
     value result = from_limbs(b, o->types[0], x);
     return o->result_count > 1 ? both(b, result, from_register(b, o->types[1], carry, EXTEND_ZERO)) : result;
@@ -132,8 +134,7 @@ static value expand_zero_count(builder *b, const operation *o)
         value limb = x.at[o->op == OP_CTLZ ? x.count - 1 - skipped : skipped];
         value inside = resize(b, unary(b, o->op, limb), counter, EXTEND_ZERO);
         value before = subtract(b, number(b, inside, (uint64_t)skipped * width), number(b, inside, spare));
-        count =
-            choose(b, is_nonzero(b, limb), add(b, inside, before), count);
+        count = choose(b, is_nonzero(b, limb), add(b, inside, before), count);
     }
     return resize(b, count, o->types[0], EXTEND_ZERO);
 }

@@ -7,6 +7,11 @@ static bool is_short_float(type_id type)
     return type == TYPE_HALF || type == TYPE_BFLOAT;
 }
 
+static value convert_by_bits(builder *b, enum op op, type_id type, value x)
+{
+    return call_generated(b, op_table[op].name, &(operation){op, 0, 0, 1, 1, &x, &type}, define_conversion);
+}
+
 /* Of the doubles on either side of an inexact `high + low`, the odd one: it rounds again as the sum itself would. */
 static value round_to_odd(builder *b, value high, value low)
 {
@@ -19,9 +24,9 @@ static value round_to_odd(builder *b, value high, value low)
 /* The product is exact in a double. The sum may not be, so its error is found, and decides the last bit. */
 static value short_fma(builder *b, const operation *o)
 {
-    /* The freeze keeps a backend from using s390x's widening multiply, which QEMU 7 gets wrong. */
-    value factor = unary(b, OP_FREEZE, as_integer(b, cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[0])));
-    value product = binary(b, OP_FMUL, bitcast(b, factor, TYPE_DOUBLE), cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[1]));
+    /* Two fpext would become s390x's widening multiply, which QEMU 7 gets wrong. */
+    value factor = convert_by_bits(b, OP_FPEXT, TYPE_DOUBLE, o->in[0]);
+    value product = binary(b, OP_FMUL, factor, cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[1]));
     value addend = cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[2]);
     value sum = binary(b, OP_FADD, product, addend);
     value addend_taken = binary(b, OP_FSUB, sum, product);
@@ -144,11 +149,6 @@ static const char *conversion_routine(builder *b, enum op op, type_id from, type
     bool is_resize = op == OP_FPEXT || op == OP_FPTRUNC;
     return target_routine(b->target, scratch_format(b->context, "__%s%s%s%s", op_table[op].routine_stem,
                                                     mode_name(from), mode_name(to), is_resize ? "2" : ""));
-}
-
-static value convert_by_bits(builder *b, enum op op, type_id type, value x)
-{
-    return call_generated(b, op_table[op].name, &(operation){op, 0, 0, 1, 1, &x, &type}, define_conversion);
 }
 
 static value lower_float_resize(builder *b, const operation *o)

@@ -75,23 +75,28 @@ value one_step_part(builder *b, value v, uint32_t index)
     return resize(&home, part, usual, recorded_extension(b, v) & EXTEND_SIGN);
 }
 
-struct parts one_step_parts(builder *b, value v)
+static NEVER_INLINE struct parts unrecorded_parts(builder *b, value v)
 {
     struct breakdown step = breakdown_of(b, type_of(b, v));
     if (step.action != ACTION_LEGAL && is_leaf(b, v))
         return leaf_parts(b, v);
     struct parts parts = new_parts(b, step.count);
-    if (!has_record(b, v)) {
-        for (uint32_t i = 0; i < step.count; i++)
-            parts.at[i] = step.action == ACTION_LEGAL ? v : unresolved_part(b, v, i);
-        return parts;
-    }
-    const uint32_t *entries = record_of(b, v) + 1;
     for (uint32_t i = 0; i < step.count; i++)
-        parts.at[i] = resolve_entry(b, entries[i]);
-    if (step.action == ACTION_PROMOTE_LANES)
-        parts.at[0] = one_step_part(b, v, 0);
+        parts.at[i] = step.action == ACTION_LEGAL ? v : unresolved_part(b, v, i);
+    return parts;
+}
+
+struct parts one_step_parts(builder *b, value v)
+{
+    if (UNLIKELY(!has_record(b, v)))
+        return unrecorded_parts(b, v);
+    const uint32_t *record = record_of(b, v);
+    struct parts parts = new_parts(b, recorded_count(b, v));
     parts.known = recorded_extension(b, v);
+    for (uint32_t i = 0; i < parts.count; i++)
+        parts.at[i] = resolve_entry(b, record[1 + i]);
+    if (parts.count == 1 && bits_of(b, v) == 1)
+        parts.at[0] = one_step_part(b, v, 0);
     return parts;
 }
 
