@@ -13,3 +13,5 @@ EXTRA_DIST += docs/examples/remap.ll
 EXTRA_DIST += README.md docs/architecture.md docs/contributing.md
 EXTRA_DIST += docs/examples/add.dag docs/images/before.svg docs/images/after.svg
 EXTRA_DIST += docs/debugging.md
+EXTRA_DIST += docs/performance.md
+EXTRA_DIST += $(wildcard $(srcdir)/docs/performance.svg)

@@ -100,3 +100,4 @@ EXTRA_DIST += tests/run/reduce.sh
 TESTS += tests/run/replay.sh
 EXTRA_DIST += tests/run/replay.sh
 EXTRA_DIST += tests/cases
+include tests/bench/local.mk

@@ -1,0 +1,12 @@
+# `make bench` takes every measure. BENCH_FLAGS goes to tests/bench/compare.py: see its --help.
+EXTRA_DIST += tests/bench/compare.py tests/bench/chart.py tests/bench/measures.py tests/bench/tables.py
+EXTRA_DIST += tests/bench/workloads.py
+CLEANFILES += tests/bench/probe$(EXEEXT) performance.svg
+
+EXTRA_PROGRAMS += tests/bench/probe
+tests_bench_probe_SOURCES = tests/bench/probe.c tests/bench/floor.c tests/bench/floor.h
+tests_bench_probe_LDADD = $(TOOL_LIBS) -lpthread -ldl
+
+.PHONY: bench
+bench: tools/legalize$(EXEEXT) tests/bench/probe$(EXEEXT)
+	python3 -B $(srcdir)/tests/bench/compare.py --tool=tools/legalize --probe=tests/bench/probe $(BENCH_FLAGS)
