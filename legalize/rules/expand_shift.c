@@ -41,13 +41,14 @@ static void shift_by_constant(builder *b, const struct source *s, uint32_t amoun
     }
 }
 
-/* By less than a limb. The neighbour moves in two steps, since one of the full width would be poison. */
+/* By less than a limb. The neighbour moves in two steps, since one of the full width would be poison. The
+ * masks come last, where a machine whose shifts mask their amounts can drop them. */
 static void shift_within_limbs(builder *b, const struct source *s, value amount)
 {
     uint32_t last = s->limbs.count - 1;
     value top = number(b, amount, bits_of(b, amount) - 1);
     value within = bit_and(b, amount, top);
-    value rest = bit_xor(b, within, top);
+    value rest = bit_and(b, bit_not(b, amount), top);
     for (uint32_t i = 0; i < last; i++)
         *limb_at(s, i) = bit_or(b, binary(b, s->towards, *limb_at(s, i), within),
                                 binary(b, s->away, shift_by(b, s->away, *limb_at(s, i + 1), 1), rest));
@@ -56,11 +57,10 @@ static void shift_within_limbs(builder *b, const struct source *s, value amount)
 
 static void shift_pair(builder *b, const struct source *s, value amount)
 {
-    value width = number(b, amount, bits_of(b, amount));
-    value is_short = flag(b, b->target->narrowest, TEST_ULT, amount, width);
+    value is_long = bit_and(b, amount, number(b, amount, bits_of(b, amount)));
     shift_within_limbs(b, s, amount);
-    *limb_at(s, 0) = choose(b, is_short, *limb_at(s, 0), *limb_at(s, 1));
-    *limb_at(s, 1) = choose(b, is_short, *limb_at(s, 1), s->fill);
+    *limb_at(s, 0) = choose(b, is_long, *limb_at(s, 1), *limb_at(s, 0));
+    *limb_at(s, 1) = choose(b, is_long, s->fill, *limb_at(s, 1));
 }
 
 /* By whole limbs: they are stored, with padding after them, and read back from further on. The index is masked, and
