@@ -35,19 +35,36 @@ static enum extension extension_to_compare(builder *b, unsigned test, value x, v
     return test & TEST_SIGNED || common == EXTEND_SIGN ? EXTEND_SIGN : EXTEND_ZERO;
 }
 
+/* Drops the top limbs that cannot decide, and returns the test for the rest. */
+static unsigned drop_idle_limbs(builder *b, unsigned test, struct parts *x, struct parts *y)
+{
+    for (; x->count > 1; y->count = --x->count) {
+        uint32_t top = x->count - 1;
+        if (is_sign_limb(b, x->at[top], x->at[top - 1]) && is_sign_limb(b, y->at[top], y->at[top - 1]))
+            continue;
+        if (x->at[top] != y->at[top])
+            break;
+        test &= ~(unsigned)TEST_SIGNED;
+    }
+    return test;
+}
+
 static value compare_limbs(builder *b, type_id type, unsigned test, value x, value y)
 {
     enum extension extension = extension_to_compare(b, test, x, y);
     struct parts xs = limbs(b, x, extension);
     struct parts ys = limbs(b, y, extension);
+    if (is_sign_test(b, test, y))
+        return flag(b, type, test, xs.at[xs.count - 1], ys.at[ys.count - 1]);
+    test = drop_idle_limbs(b, test, &xs, &ys);
+    if (xs.count == 1)
+        return flag(b, type, test, xs.at[0], ys.at[0]);
     if (test == TEST_EQ || test == TEST_NE) {
         value difference = bit_xor(b, xs.at[0], ys.at[0]);
         for (uint32_t i = 1; i < xs.count; i++)
             difference = bit_or(b, difference, bit_xor(b, xs.at[i], ys.at[i]));
         return flag(b, type, test, difference, number(b, difference, 0));
     }
-    if (is_sign_test(b, test, y))
-        return flag(b, type, test, xs.at[xs.count - 1], ys.at[ys.count - 1]);
     if (!has(b, OP_SUBE, b->target->widest) && !has(b, OP_SUB_BORROW, b->target->widest))
         return order_by_limbs(b, type, test, xs, ys);
     /* x < y is the borrow of x - y; x > y that of y - x; and the other two are their opposites. */

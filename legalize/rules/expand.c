@@ -64,6 +64,12 @@ value add_limbs(builder *b, enum op op, value *x, const value *y, uint32_t count
         x[0] = binary(b, op, x[0], y[0]);
     if (!count)
         return wants_carry ? zero(b, limb) : 0;
+    /* Nor can a sum's carry pass the first limbs that are zero from there up. */
+    uint32_t used = op == OP_ADD ? larger(significant_limbs(b, x, count), significant_limbs(b, y, count)) : count;
+    if (used + !wants_carry < count) {
+        add_limbs(b, op, x, y, used + 1, false);
+        return wants_carry ? zero(b, limb) : 0;
+    }
     if (INJECTED(&b->engine->options, FAULT_WRONG_CARRY) && op == OP_ADD && count > 1)
         x[0] = add(b, x[0], y[0]), x++, y++, count--;
     /* Plain arithmetic folds, and carries do not. */
@@ -118,7 +124,8 @@ static value expand_ctpop(builder *b, const operation *o)
     struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
     value count = zero(b, counter);
     for (uint32_t i = 0; i < x.count; i++)
-        count = add(b, count, resize(b, unary(b, OP_CTPOP, x.at[i]), counter, EXTEND_ZERO));
+        if (!is_zero(b, x.at[i]))
+            count = add(b, count, resize(b, unary(b, OP_CTPOP, x.at[i]), counter, EXTEND_ZERO));
     return resize(b, count, o->types[0], EXTEND_ZERO);
 }
 

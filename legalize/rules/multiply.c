@@ -13,14 +13,6 @@ static uint32_t nonzero_limbs(builder *b, struct parts x)
     return count;
 }
 
-static bool is_extended_limb(builder *b, struct parts x)
-{
-    const struct node *high = node_at(b->f, x.at[1]);
-    if (high->op == OP_CONST)
-        return is_constant(b, x.at[0]) && x.at[1] == sign_mask(b, x.at[0]);
-    return high->op == OP_ASHR && x.at[1] == sign_mask(b, x.at[0]);
-}
-
 /* Schoolbook: for each limb of y, a row of low halves and a row of high halves are added in. */
 static struct parts multiply_limbs(builder *b, struct parts x, struct parts y)
 {
@@ -49,7 +41,8 @@ value expand_multiply(builder *b, const operation *o)
     uint32_t y_limbs = nonzero_limbs(b, y);
     if (!has(b, OP_MUL, limb) || smaller(x_limbs, y_limbs) > MOST_INLINE_LIMBS)
         return 0;
-    if (x.count == 2 && has(b, OP_SMULH, limb) && is_extended_limb(b, x) && is_extended_limb(b, y)) {
+    if (x.count == 2 && has(b, OP_SMULH, limb) && is_sign_limb(b, x.at[1], x.at[0]) &&
+        is_sign_limb(b, y.at[1], y.at[0])) {
         value product[] = {multiply(b, x.at[0], y.at[0]), binary(b, OP_SMULH, x.at[0], y.at[0])};
         return from_limbs(b, o->types[0], (struct parts){product, 2, EXTEND_ANY});
     }
@@ -136,6 +129,22 @@ static value by_power_of_two(builder *b, const operation *o)
     }
 }
 
+/* Operands whose top limbs are zero are not negative, and divide without those limbs. */
+static value divide_fewer_limbs(builder *b, const operation *o)
+{
+    if (o->op == OP_MUL || action_for(b, o->types[0]) != ACTION_EXPAND)
+        return 0;
+    struct parts x = limbs(b, o->in[0], EXTEND_ANY);
+    struct parts y = limbs(b, o->in[1], EXTEND_ANY);
+    uint32_t count = larger(significant_limbs(b, x.at, x.count), significant_limbs(b, y.at, y.count));
+    if (count == x.count)
+        return 0;
+    type_id narrow = type_int(b->context, (uint64_t)count * bits_of(b, x.at[0]));
+    value result = binary(b, o->op == OP_UDIV || o->op == OP_SDIV ? OP_UDIV : OP_UREM,
+                          resize(b, o->in[0], narrow, EXTEND_ANY), resize(b, o->in[1], narrow, EXTEND_ANY));
+    return resize(b, result, o->types[0], EXTEND_ZERO);
+}
+
 /* Routines come in whole limbs, so that nearby widths share one. */
 static value by_generated_routine(builder *b, const operation *o)
 {
@@ -155,6 +164,8 @@ value lower_by_routine(builder *b, const operation *o)
     if (!op_table[o->op].routine_stem)
         return 0;
     value result = by_power_of_two(b, o);
+    if (!result)
+        result = divide_fewer_limbs(b, o);
     if (!result)
         result = by_instruction_or_runtime(b, o);
     if (result)

@@ -196,6 +196,12 @@ value from_limbs(builder *b, type_id type, struct parts limbs)
     return from_register(b, type, limbs.at[0], limbs.known);
 }
 
+bool is_sign_limb(builder *b, value limb, value below)
+{
+    bool may_be = is_constant(b, limb) ? is_constant(b, below) : node_at(b->f, limb)->op == OP_ASHR;
+    return may_be && limb == sign_mask(b, below);
+}
+
 value condition_of(builder *b, value v)
 {
     type_id type = type_of(b, v);

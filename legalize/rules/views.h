@@ -74,6 +74,17 @@ struct parts limbs(builder *b, value v, enum extension extension);
 /* The reverse, for any integer type that the limbs can fill. */
 value from_limbs(builder *b, type_id type, struct parts limbs);
 
+/* How many are left without the zeros at the top; at least one. */
+static inline uint32_t significant_limbs(const builder *b, const value *limbs, uint32_t count)
+{
+    while (count > 1 && is_zero(b, limbs[count - 1]))
+        count--;
+    return count;
+}
+
+/* Whether a limb is known to be nothing but the sign of the one below. */
+bool is_sign_limb(builder *b, value limb, value below);
+
 bool has_top_bit(const builder *b, value constant);
 
 /* A legal scalar that is zero exactly when the integer is. */
