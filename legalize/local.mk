@@ -19,6 +19,7 @@ libcore_la_SOURCES += legalize/rules/atomic.c
 libcore_la_SOURCES += legalize/rules/bitcast.c
 libcore_la_SOURCES += legalize/rules/calls.c
 libcore_la_SOURCES += legalize/rules/compare.c
+libcore_la_SOURCES += legalize/rules/block_params.c
 libcore_la_SOURCES += legalize/rules/control.c
 libcore_la_SOURCES += legalize/rules/debug.c
 libcore_la_SOURCES += legalize/rules/define_bits.c

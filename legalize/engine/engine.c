@@ -32,6 +32,7 @@ void engine_detach(struct engine *e)
     VECTOR_FREE(context, e->made);
     VECTOR_FREE(context, e->cells);
     VECTOR_FREE(context, e->records);
+    VECTOR_FREE(context, e->param_extensions);
     VECTOR_FREE(context, e->touched);
 }
 

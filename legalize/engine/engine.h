@@ -52,6 +52,7 @@ struct engine {
     uint32_t analysed; /* how many of `made` */
     VECTOR(struct cell) cells;
     id_list records;
+    id_list param_extensions;      /* see rules/block_params.c */
     node_id latest_parts, spare;   /* a step's last `parts` node mostly just hands its record over, and serves again */
     signature_id source_signature; /* the function's, if it is being lowered; else 0 */
     struct abi_plan plan;          /* for that signature */

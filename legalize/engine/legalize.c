@@ -6,6 +6,7 @@
 static void run(struct engine *e)
 {
     lgl_function *f = e->b.f;
+    settle_block_params(&e->b);
     lower_signature(&e->b);
     e->made.count = 0;
     engine_analyse_function(e);

@@ -28,7 +28,7 @@ void lower_signature(builder *b)
     }
 }
 
-static enum extension spare_bits(struct param param)
+enum extension param_extension(struct param param)
 {
     return param.flags & PARAM_SIGNEXT ? EXTEND_SIGN : param.flags & PARAM_ZEROEXT ? EXTEND_ZERO : EXTEND_ANY;
 }
@@ -67,7 +67,7 @@ static void send(builder *b, value x, struct param param, struct passing passing
         lowered[passing.first] = into_carrier(b, passing.carrier, x);
     } else {
         id_list parts = {lowered + passing.first, 0, passing.count};
-        append_legal_parts(b, &parts, x, spare_bits(param));
+        append_legal_parts(b, &parts, x, param_extension(param));
     }
 }
 
@@ -78,7 +78,7 @@ static value receive(builder *b, struct param param, struct passing passing, con
     if (passing.kind == PASS_CARRIER)
         return out_of_carrier(b, passing.carrier, lowered[passing.first]);
     return from_legal_parts(b, param.type, lowered + passing.first,
-                            passing.count == 1 ? spare_bits(param) : EXTEND_ANY);
+                            passing.count == 1 ? param_extension(param) : EXTEND_ANY);
 }
 
 static const type_id *types_of(builder *b, const struct param *params, uint32_t count)

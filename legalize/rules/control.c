@@ -1,4 +1,5 @@
-/* Where values cross between blocks. Both sides split a value by its type alone, so they agree without meeting. */
+/* Where values cross between blocks. Both sides split a value by its type alone, so they agree without meeting;
+ * block_params.c tells both what its spare bits hold. */
 #include "legalize/rules/rule.h"
 
 /* Where the part that is `index`th in memory is among the value's own. */
@@ -60,7 +61,7 @@ static void lower_block_params(builder *b, const operation *o, value *results)
     build_operation(b, &(operation){.op = OP_PARAMS, .result_count = types.count, .types = types.items}, parts);
     const value *next = parts;
     for (uint32_t i = 0; i < o->result_count; i++)
-        results[i] = take_parts(b, o->types[i], &next, EXTEND_ANY);
+        results[i] = take_parts(b, o->types[i], &next, block_param_extension(b, b->block, i));
 }
 
 /* A value too wide for a register is first turned into the number of its case. */
@@ -94,9 +95,14 @@ static void lower_operands(builder *b, node_id node, const operation *o)
     } else if (o->op == OP_SWITCH) {
         first = terminator_own_operands(b->f, node) - 1;
         append_cases(b, &in, o->in, first);
+    } else if (o->op == OP_BR_INDIRECT) {
+        SCRATCH_PUSH(b->context, in, o->in[first++]);
     }
-    for (uint32_t i = first; i < o->count; i++)
-        append_legal_parts(b, &in, o->in[i], EXTEND_ANY);
+    if (op_is(o->op, TRAIT_TERMINATOR))
+        append_arguments(b, &in, o->in + first, o->count - first);
+    else
+        for (uint32_t i = 0; i < o->count; i++)
+            append_legal_parts(b, &in, o->in[i], EXTEND_ANY);
     build_operation(b, &(operation){.op = o->op, .detail = o->detail, .count = in.count, .in = in.items}, NULL);
 }
 

@@ -8,6 +8,9 @@
  * returns the name of the rule. `results` has room for at least two. */
 const char *lower(builder *b, node_id node, const struct operation *o, value *results);
 
+/* Decides which block parameters arrive extended. It reads the function as it was given. */
+void settle_block_params(builder *b);
+
 /* Lowers the function's signature, and sees that it has a `params` node if it will need one. */
 void lower_signature(builder *b);
 

@@ -2,17 +2,16 @@
  * extended for that; the few operations that see the width itself have rules of their own. */
 #include "legalize/rules/rule.h"
 
-/* What an operation leaves above its result, given what its operands had there. */
-static enum extension result_extension(const operation *o, enum extension used, enum extension x, enum extension y)
+enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y)
 {
-    switch (o->op) {
+    switch (op) {
     case OP_AND: return ((x | y) & EXTEND_ZERO) | (x & y) | (x == EXTEND_BOTH || y == EXTEND_BOTH ? EXTEND_BOTH : 0);
     case OP_OR:
     case OP_XOR: return x & y;
     case OP_SHL: y = EXTEND_BOTH; /* fall through */
     case OP_ADD:
     case OP_SUB:
-    case OP_MUL: return x & y & ((o->flags & FLAG_NUW ? EXTEND_ZERO : 0) | (o->flags & FLAG_NSW ? EXTEND_SIGN : 0));
+    case OP_MUL: return x & y & ((flags & FLAG_NUW ? EXTEND_ZERO : 0) | (flags & FLAG_NSW ? EXTEND_SIGN : 0));
     case OP_ABS: return EXTEND_ZERO;
     default: return used;
     }
@@ -49,7 +48,8 @@ static value promote_by_table(builder *b, const operation *o, type_id wide)
     value x = promoted_operand(b, o, 0, wide, &known[0]);
     value y = o->count > 1 ? promoted_operand(b, o, 1, wide, &known[1]) : 0;
     value result = y ? binary(b, o->op, x, y) : unary(b, o->op, x);
-    return from_register(b, o->types[0], result, result_extension(o, op_table[o->op].extension, known[0], known[1]));
+    return from_register(b, o->types[0], result,
+                         result_extension(o->op, o->flags, op_table[o->op].extension, known[0], known[1]));
 }
 
 value promote(builder *b, const operation *o)

@@ -27,6 +27,8 @@ bool target_does(builder *b, enum op op, type_id first, type_id second);
 rule promote, lower_resize, lower_compare, lower_select, lower_freeze, lower_pointer_operation;
 rule expand, expand_multiply, expand_shift, lower_glue, lower_by_routine;
 rule define_integer, define_bit_operation;
+/* What a promoted operation leaves above its result, given what its operands had there. */
+enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y);
 /* The nearest value of a narrower type. */
 value saturated(builder *b, value wide, type_id type, enum extension extension);
 /* Limbs of x + y or x - y, in x. If `wants_carry`, returns the carry or borrow out as 0 or 1. */
@@ -80,6 +82,10 @@ void loop_end(builder *b, block_id head, value condition, const value *next, uin
 
 /* Boundaries. */
 void append_legal_parts(builder *b, id_list *list, value v, enum extension spare_bits);
+/* The same for all that a terminator passes on, extended as its successors expect. */
+void append_arguments(builder *b, id_list *list, const value *arguments, uint32_t count);
+enum extension block_param_extension(const builder *b, block_id block, uint32_t index);
+enum extension param_extension(struct param param);
 void lower_control(builder *b, node_id node, const operation *o, value *results);
 void lower_call(builder *b, const operation *o, value *results);
 void lower_function_params(builder *b, value *results);
