@@ -101,3 +101,5 @@ TESTS += tests/run/replay.sh
 EXTRA_DIST += tests/run/replay.sh
 EXTRA_DIST += tests/cases
 include tests/bench/local.mk
+TESTS += tests/run/quality.sh
+EXTRA_DIST += tests/run/quality.sh
