@@ -1,5 +1,5 @@
 /* Making nodes of any shape, and deleting them. */
-#include "dag/make.h"
+#include "dag/hollow.h"
 
 enum { LEAST_ROOM = 8 };
 
@@ -13,44 +13,6 @@ void slots_poison(lgl_function *f)
     for (node_id slot = 1; CHECKING && slot < f->nodes.count; slot++)
         if (node_at(f, slot)->op == OP_FREE)
             ASAN_POISON_MEMORY_REGION(&node_at(f, slot)->first_use, POISONED_BYTES);
-}
-
-ALWAYS_INLINE void free_slot(lgl_function *f, node_id slot)
-{
-    struct node *node = node_at(f, slot);
-    node->op = OP_FREE;
-    node->serial = 0;
-    f->slots_reused = true;
-    ASAN_POISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
-    if (f->reuse == REUSE_NEVER)
-        return;
-    if (!f->first_free)
-        f->last_free = slot;
-    if (f->reuse == REUSE_LIFO || !f->first_free || (f->reuse == REUSE_RANDOM && random_next(&f->reuse_seed) & 1)) {
-        node->block = f->first_free;
-        f->first_free = slot;
-    } else {
-        node->block = 0;
-        node_at(f, f->last_free)->block = slot;
-        f->last_free = slot;
-    }
-}
-
-ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
-{
-    uint32_t first = node->operands;
-    uint32_t count = node->operand_count;
-    if (!count)
-        return;
-    node->operand_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        use_unlink(f, first + i);
-    for (; count > POOLED_OPERANDS; first += 2, count -= 2) {
-        use_at(f, first)->next = f->free_operands[2];
-        f->free_operands[2] = first;
-    }
-    use_at(f, first)->next = f->free_operands[count];
-    f->free_operands[count] = first;
 }
 
 void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
@@ -158,18 +120,10 @@ static void leave_place(lgl_function *f, node_id id)
         block_at(f, node->block)->terminator = 0;
 }
 
-ALWAYS_INLINE void tell_deleted(lgl_function *f, node_id node, node_id twin)
-{
-    ASSERT(f->context, !node_is_used(f, node));
-    for (struct listener *listener = f->listeners; listener; listener = listener->next)
-        listener->deleted(listener, node, twin);
-}
-
 void node_destroy(lgl_function *f, node_id node, node_id twin)
 {
     tell_deleted(f, node, twin);
-    if (node_at(f, node)->op != OP_PARTS)
-        leave_place(f, node);
+    leave_place(f, node);
     drop_operands(f, node_at(f, node));
     f->node_count--;
     for (value v = node, next; v; v = next) {
@@ -178,29 +132,11 @@ void node_destroy(lgl_function *f, node_id node, node_id twin)
     }
 }
 
-void node_delete(lgl_function *f, node_id id)
+void node_delete(lgl_function *f, node_id node)
 {
-    const struct node *node = node_at(f, id);
-    if (node->op == OP_PARTS && !node->next_result) { /* most deletions, with nothing to undo */
-        tell_deleted(f, id, 0);
-        f->node_count--;
-        free_slot(f, id);
-        return;
-    }
-    if (node_is_mergeable(node))
-        cse_remove(f, id);
-    node_destroy(f, id, 0);
-}
-
-void node_hollow(lgl_function *f, node_id id)
-{
-    struct node *node = node_at(f, id);
-    if (node_is_mergeable(node))
-        cse_remove(f, id);
-    drop_operands(f, node);
-    node->op = OP_PARTS;
-    node->flags = 0;
-    node->bits = 0;
+    if (node_is_mergeable(node_at(f, node)))
+        cse_remove(f, node);
+    node_destroy(f, node, 0);
 }
 
 uint32_t result_count(const lgl_function *f, node_id node)

@@ -177,8 +177,6 @@ void replace_all_uses(lgl_function *f, value from, value to);
 void replace_operand(lgl_function *f, node_id user, uint32_t index, value to);
 /* Of a node with no users. */
 void node_delete(lgl_function *f, node_id node);
-/* Drops a node's operands and makes it a `parts`. Its results and their users stay. */
-void node_hollow(lgl_function *f, node_id node);
 /* Deletes what no terminator or pin needs. A debug value keeps nothing alive: it becomes undef. */
 void function_sweep(lgl_function *f);
 /* All live nodes by rising serial, in the scratch arena; there are `node_count`. */

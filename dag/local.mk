@@ -77,3 +77,4 @@ libcore_la_SOURCES += dag/refine.h
 libcore_la_SOURCES += dag/cse.c
 libcore_la_SOURCES += dag/make.h
 libcore_la_SOURCES += dag/order/pressure.c
+libcore_la_SOURCES += dag/hollow.h

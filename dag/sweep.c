@@ -1,5 +1,6 @@
 /* Deleting dead nodes. Debug values do not count as uses, so debug information never changes the code. */
 #include "dag/build.h"
+#include "dag/hollow.h"
 
 static bool is_root(enum op op)
 {
@@ -56,11 +57,11 @@ void function_sweep(lgl_function *f)
     bool are_uses_needs = !f->has_debug_values;
     for (node_id id = 1, end = f->nodes.count; id < end; id++) {
         const struct node *node = node_at(f, id);
-        if (node->op >= OP_COUNT || (are_uses_needs && node->first_use) || !is_dead(f, id))
+        if (node->op >= OP_COUNT || (are_uses_needs && node->first_use))
             continue;
-        if (node->operand_count || node->first_use || node->next_result)
+        if (node->op == OP_PARTS && !node_is_used(f, id))
+            delete_hollow(f, id);
+        else if (is_dead(f, id))
             delete_with_operands(f, id, &suspects);
-        else
-            node_delete(f, id);
     }
 }

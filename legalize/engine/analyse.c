@@ -81,11 +81,11 @@ static void forget_earlier_run(lgl_function *f)
 /* Sized once, from a guess at the output, so that little is copied or hashed again as it grows. */
 static void prepare_tables(struct engine *e, uint64_t parts, uint32_t illegal)
 {
-    enum { MOST_GUESSED = 1 << 22 };
+    enum { MOST_GUESSED = 1 << 22, SMALL = 1 << 10 };
     lgl_function *f = e->b.f;
     uint32_t guess = (uint32_t)(parts < MOST_GUESSED ? parts : MOST_GUESSED);
     function_reserve(f, guess + guess / 4 - (illegal < guess ? illegal : guess) + 32);
-    cse_rebuild(f, (size_t)f->node_count - illegal + guess + guess / 4);
+    cse_rebuild(f, (size_t)f->node_count - illegal + guess + guess / 4 + (guess < SMALL ? guess : SMALL));
     VECTOR_RESERVE(f->context, e->records, guess + illegal);
     VECTOR_RESERVE(f->context, e->cells, illegal / 4 + 1);
     VECTOR_PUSH(f->context, e->cells, (struct cell){0});

@@ -1,4 +1,5 @@
 /* A step: taking a node from the worklist, asking the rules about it, and making their answer so. */
+#include "dag/hollow.h"
 #include "legalize/engine/records.h"
 #include "legalize/rules/lower.h"
 
@@ -52,6 +53,27 @@ struct task {
     type_id few_types[2];
 };
 
+/* Most steps are of a plain node: two operands, one result, and no chain. Told so, the compiler drops the loops. */
+ALWAYS_INLINE bool is_plain(const struct node *node)
+{
+    return node->operand_count == 2 && !node->next_result && !op_is(node->op, TRAIT_UNIQUE);
+}
+
+ALWAYS_INLINE void decode_plain(builder *b, node_id id, struct task *task)
+{
+    const struct node *node = node_at(b->f, id);
+    const struct use *uses = use_at(b->f, node->operands);
+    task->few_operands[0] = uses[0].value;
+    task->few_operands[1] = uses[1].value;
+    task->few_operands[2] = 0;
+    task->few_types[0] = node->type;
+    task->results = task->few_results;
+    task->o = (struct operation){node->op, node->flags, node->detail, 2, 1, task->few_operands, task->few_types};
+    b->block = node->block;
+    b->location = node->location;
+    b->chain = block_at(b->f, node->block)->entry;
+}
+
 ALWAYS_INLINE void decode(builder *b, node_id id, struct task *task)
 {
     lgl_function *f = b->f;
@@ -98,22 +120,31 @@ ALWAYS_INLINE void settle(struct engine *e, value result, value found)
     }
 }
 
-ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task)
+ALWAYS_INLINE void reclaim(lgl_function *f, value v)
+{
+    if (!node_at(f, v)->first_use && is_spent(f, node_of(f, v)))
+        delete_hollow(f, node_of(f, v));
+}
+
+ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task, bool plain)
 {
     lgl_function *f = e->b.f;
     node_hollow(f, node);
-    uint32_t index = 0;
-    FOR_EACH_RESULT (f, v, node)
-        settle(e, v, index < task->o.result_count ? task->results[index++] : e->b.chain);
+    if (plain) {
+        settle(e, node, task->few_results[0]);
+    } else {
+        uint32_t index = 0;
+        FOR_EACH_RESULT (f, v, node)
+            settle(e, v, index < task->o.result_count ? task->results[index++] : e->b.chain);
+    }
     mark_processed(e, node);
-    for (uint32_t i = 0; i < task->o.count; i++)
-        if (is_spent(f, node_of(f, task->o.in[i])))
-            node_delete(f, node_of(f, task->o.in[i]));
+    for (uint32_t i = 0; i < (plain ? 2 : task->o.count); i++)
+        if (node_at(f, task->o.in[i])->op != OP_FREE)
+            reclaim(f, task->o.in[i]);
     if (e->latest_parts && is_spent(f, e->latest_parts))
         e->spare = e->latest_parts;
     e->latest_parts = 0;
-    if (is_spent(f, node))
-        node_delete(f, node);
+    reclaim(f, node);
 }
 
 static NEVER_INLINE bool is_lowered_by_hook(struct engine *e, node_id node, value *results)
@@ -125,14 +156,17 @@ static NEVER_INLINE bool is_lowered_by_hook(struct engine *e, node_id node, valu
     return false;
 }
 
-ALWAYS_INLINE void process(struct engine *e, node_id node)
+ALWAYS_INLINE void process(struct engine *e, node_id node, bool plain)
 {
     builder *b = &e->b;
     struct arena *scratch = &b->context->scratch;
     struct arena_mark mark = arena_mark(scratch);
     uint32_t queued = e->worklist.count;
     struct task task;
-    decode(b, node, &task);
+    if (plain)
+        decode_plain(b, node, &task);
+    else
+        decode(b, node, &task);
     const char *rule = UNLIKELY(e->options.hook) && is_lowered_by_hook(e, node, task.results)
                            ? "hook"
                            : lower(b, node, &task.o, task.results);
@@ -140,7 +174,7 @@ ALWAYS_INLINE void process(struct engine *e, node_id node)
         trace_step(e, node, rule);
     if (e->analysed < e->made.count)
         engine_analyse_made(e);
-    commit(e, node, &task);
+    commit(e, node, &task, plain);
     /* The new nodes go before the old one's users, which then mostly find their parts already legal. */
     reverse_worklist(e, queued);
     e->made.count = e->analysed = 0;
@@ -170,8 +204,10 @@ bool engine_run(struct engine *e, uint64_t most_steps)
             check_ready(e, node);
         if (node_at(e->b.f, node)->state & MARK_LEGAL)
             mark_processed(e, node);
+        else if (is_plain(node_at(e->b.f, node)))
+            process(e, node, true);
         else
-            process(e, node);
+            process(e, node, false);
         if (UNLIKELY(e->options.check))
             check_step(e);
     }

@@ -134,7 +134,7 @@ static const char *lower_boundary(builder *b, node_id node, const operation *o, 
     }
 }
 
-const char *lower(builder *b, node_id node, const operation *o, value *results)
+static NEVER_INLINE const char *lower_any(builder *b, node_id node, const operation *o, value *results)
 {
     if (op_table[o->op].op_class == CLASS_BOUNDARY)
         return lower_boundary(b, node, o, results);
@@ -143,4 +143,14 @@ const char *lower(builder *b, node_id node, const operation *o, value *results)
         refuse(b, o, "the target has neither an instruction nor a routine for it");
     results[1] = b->second;
     return name;
+}
+
+/* The commonest nodes, add to ashr on illegal integers, go straight to the rule that lower_any would find. */
+const char *lower(builder *b, node_id node, const operation *o, value *results)
+{
+    enum action action = o->op >= OP_ADD && o->op <= OP_ASHR ? action_for(b, o->types[0]) : ACTION_LEGAL;
+    if (action != ACTION_PROMOTE && action != ACTION_EXPAND)
+        return lower_any(b, node, o, results);
+    results[0] = action == ACTION_PROMOTE ? promote(b, o) : expand(b, o);
+    return action == ACTION_PROMOTE ? "promote" : "expand";
 }

@@ -35,17 +35,10 @@ static bool suits(builder *b, enum op op, type_id type, type_id piece)
     return in_vector_registers(b, type) && type_lanes(b, own) == type_lanes(b, piece) && has(b, op, own);
 }
 
-/* For an operation with one result. */
-static value by_registers(builder *b, const operation *o)
+static value on_each_register(builder *b, const operation *o)
 {
     type_id type = o->types[0];
     type_id piece = register_for(b, type);
-    bool is_suited = suits(b, o->op, type, piece);
-    for (uint32_t k = 0; k < o->count; k++)
-        is_suited = is_suited && suits(b, o->op, type_of(b, o->in[k]), piece);
-    if (!is_suited || o->result_count > 1 ||
-        (op_is(o->op, TRAIT_CHAINED) && type_lanes(b, type) % type_lanes(b, piece)))
-        return 0;
     const value *operands[MOST_MERGEABLE_OPERANDS] = {0};
     for (uint32_t k = 0; k < o->count; k++)
         operands[k] = one_step_parts(b, o->in[k]).at;
@@ -54,6 +47,20 @@ static value by_registers(builder *b, const operation *o)
         result.at[i] = build(b, o->op, piece, o->flags, o->detail, operands[0][i], operands[1] ? operands[1][i] : 0,
                              operands[2] ? operands[2][i] : 0);
     return from_parts(b, type, result);
+}
+
+/* For an operation with one result. */
+static value by_registers(builder *b, const operation *o)
+{
+    type_id type = o->types[0];
+    type_id piece = register_for(b, type);
+    bool is_suited = suits(b, o->op, type, piece);
+    for (uint32_t k = 0; k < o->count; k++)
+        is_suited = is_suited && (type_of(b, o->in[k]) == type || suits(b, o->op, type_of(b, o->in[k]), piece));
+    if (!is_suited || o->result_count > 1 ||
+        (op_is(o->op, TRAIT_CHAINED) && type_lanes(b, type) % type_lanes(b, piece)))
+        return 0;
+    return on_each_register(b, o);
 }
 
 static bool is_promoted(builder *b, type_id type)
@@ -171,6 +178,8 @@ value lower_lanewise(builder *b, const operation *o)
         return lower_select(b, o);
     if (o->op == OP_FREEZE && !target_holds(b->target, o->types[0]))
         return lower_freeze(b, o);
+    if (o->op >= OP_ADD && o->op <= OP_MUL && suits(b, o->op, o->types[0], register_for(b, o->types[0])))
+        return on_each_register(b, o);
     if (has_scalarized_type(b, o))
         return 0;
     switch (o->op) {

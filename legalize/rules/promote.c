@@ -48,8 +48,8 @@ static value promote_by_table(builder *b, const operation *o, type_id wide)
     value x = promoted_operand(b, o, 0, wide, &known[0]);
     value y = o->count > 1 ? promoted_operand(b, o, 1, wide, &known[1]) : 0;
     value result = y ? binary(b, o->op, x, y) : unary(b, o->op, x);
-    return from_register(b, o->types[0], result,
-                         result_extension(o->op, o->flags, op_table[o->op].extension, known[0], known[1]));
+    return record_parts(b, o->types[0], &result, 1,
+                        result_extension(o->op, o->flags, op_table[o->op].extension, known[0], known[1]));
 }
 
 value promote(builder *b, const operation *o)

@@ -51,4 +51,13 @@ test_the_debugging_page_is_true() {
     run_page debugging.md
 }
 
+test_the_targets_page_is_true() {
+    run_page targets.md
+}
+
+test_the_backend_page_is_true() {
+    needs LLVM
+    run_page s390x.md
+}
+
 run_tests

@@ -1,5 +1,6 @@
 /* `.dag` text: round trips, literals, errors, descriptions and drawings. */
 #include "dag/format/lexer.h"
+#include "dag/hollow.h"
 #include "tests/unit/graphs.h"
 
 static void assert_holds(const char *text, const char *words)
