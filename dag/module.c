@@ -52,7 +52,8 @@ static bool has_name(const void *key, uint32_t id)
 
 struct symbol *module_find(const lgl_module *module, const char *name)
 {
-    symbol_id id = index_find(&module->names, hash_bytes(name, strlen(name)), has_name, &(struct name_key){module, name});
+    symbol_id id =
+        index_find(&module->names, hash_bytes(name, strlen(name)), has_name, &(struct name_key){module, name});
     return id ? symbol_at(module, id) : NULL;
 }
 
