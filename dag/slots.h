@@ -30,7 +30,7 @@ static inline void cse_restore(lgl_function *f)
 
 void cse_remove(lgl_function *f, node_id node);
 /* Puts a changed node back, unless it has a twin now; then returns the twin. */
-node_id cse_reinsert(lgl_function *f, node_id node);
+node_id cse_reinsert(lgl_function *f, node_id id);
 
 /* Deletes a node that is out of the CSE table, and tells the listeners. */
 void node_destroy(lgl_function *f, node_id node, node_id twin);

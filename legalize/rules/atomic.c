@@ -129,7 +129,7 @@ static value by_libatomic(builder *b, const operation *o, uint32_t bytes, bool i
 {
     type_id type = accessed_type(b, o);
     union access access = {.detail = o->detail};
-    value in[6];
+    value in[8];
     uint32_t count = 0;
     if (!is_sized)
         in[count++] = constant(b, address_type(b), bytes);
@@ -137,7 +137,7 @@ static value by_libatomic(builder *b, const operation *o, uint32_t bytes, bool i
     value old = o->op == OP_CMPXCHG ? in[count++] = spilled(b, o->in[1]) : 0;
     if (o->op != OP_LOAD)
         in[count++] = is_sized ? o->in[o->count - 1] : spilled(b, o->in[o->count - 1]);
-    if (!is_sized && o->result_count == 1)
+    if (!is_sized && !old && o->result_count)
         old = in[count++] = slot_for(b, type);
     in[count++] = c_ordering(b, access.ordering);
     if (o->op == OP_CMPXCHG)

@@ -14,6 +14,11 @@ static uint32_t lane_count(builder *b, type_id type)
     return larger(1, type_lanes(b, type));
 }
 
+static value *lanes_or_whole(builder *b, value x)
+{
+    return type_lanes(b, type_of(b, x)) ? lanes_of(b, x) : arena_copy(b->context, &b->context->scratch, &x, sizeof x);
+}
+
 /* Where a lane's lowest bit is. */
 static uint64_t lane_position(builder *b, type_id type, uint32_t lane)
 {
@@ -68,7 +73,7 @@ static value through_bit_string(builder *b, value x, type_id to)
     type_id chunk = register_for(b, type_int(b->context, larger(type_bits(b, from), type_bits(b, to))));
     struct bit_string s = {NULL, chunk, type_bits(b, chunk)};
     s.chunks = SCRATCH_ZEROED(b->context, value, target_bits(b->target, from) / s.width + 1);
-    const value *sources = type_lanes(b, from) ? lanes_of(b, x) : &x;
+    const value *sources = lanes_or_whole(b, x);
     for (uint32_t i = 0; i < lane_count(b, from); i++)
         deposit(b, &s, lane_position(b, from, i), as_integer(b, sources[i]));
     struct parts lanes = new_parts(b, lane_count(b, to));
@@ -140,7 +145,7 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
         return from_parts(b, to, parts);
     }
     if (lane_count(b, from) == lane_count(b, to)) {
-        value *lanes = type_lanes(b, from) ? lanes_of(b, x) : &x;
+        value *lanes = lanes_or_whole(b, x);
         for (uint32_t i = 0; i < lane_count(b, to); i++)
             lanes[i] = bitcast(b, lanes[i], type_scalar(b, to));
         return type_lanes(b, to) ? from_lanes(b, to, lanes) : lanes[0];

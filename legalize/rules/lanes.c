@@ -156,12 +156,18 @@ value lower_lanes(builder *b, const operation *o)
 /* The registers of both operands, in one row. */
 struct sources {
     const value *pieces[2];
-    uint32_t lanes, held;
+    uint32_t lanes, held, held_log2;
 };
+
+/* A lane's number within its own operand. */
+static uint32_t own_lane(const struct sources *s, uint32_t lane)
+{
+    return lane >= s->lanes ? lane - s->lanes : lane;
+}
 
 static value source_piece(const struct sources *s, uint32_t lane)
 {
-    return s->pieces[lane / s->lanes][lane % s->lanes / s->held];
+    return s->pieces[lane >= s->lanes][own_lane(s, lane) >> s->held_log2];
 }
 
 /* One register of the result. The first shuffle takes from two source registers, and each later one adds another. */
@@ -183,7 +189,7 @@ static value gather_piece(builder *b, const struct sources *s, type_id type, con
         pair[side] = source_piece(s, wanted[first]);
         for (uint32_t i = first; i < count; i++)
             if (wanted[i] != UNDEFINED_LANE && source_piece(s, wanted[i]) == pair[side])
-                mask[i] = side * s->held + wanted[i] % s->lanes % s->held;
+                mask[i] = side * s->held + (own_lane(s, wanted[i]) & (s->held - 1));
     }
     value none = undefined(b, type);
     return pair[0] ? build_shuffle(b, pair[0], pair[1] ? pair[1] : none, mask, s->held) : none;
@@ -194,7 +200,8 @@ static value shuffle_registers(builder *b, const operation *o, const uint32_t *m
     struct breakdown step = breakdown_of(b, o->types[0]);
     struct sources s = {{one_step_parts(b, o->in[0]).at, one_step_parts(b, o->in[1]).at},
                         type_lanes(b, type_of(b, o->in[0])),
-                        type_lanes(b, step.part)};
+                        type_lanes(b, step.part),
+                        log2_floor(type_lanes(b, step.part))};
     struct parts pieces = new_parts(b, step.count);
     for (uint32_t i = 0; i < step.count; i++)
         pieces.at[i] = gather_piece(b, &s, step.part, mask + (size_t)i * s.held,

@@ -8,8 +8,8 @@ value unroll(builder *b, const operation *o)
 {
     uint32_t count = type_lanes(b, o->types[0]);
     type_id types[] = {type_scalar(b, o->types[0]), o->result_count > 1 ? type_scalar(b, o->types[1]) : TYPE_NONE};
-    const value *operands[MOST_MERGEABLE_OPERANDS] = {0};
-    for (uint32_t k = 0; k < o->count; k++)
+    const value *operands[MOST_MERGEABLE_OPERANDS] = {lanes_of(b, o->in[0])};
+    for (uint32_t k = 1; k < o->count; k++)
         operands[k] = lanes_of(b, o->in[k]);
     value *firsts = new_parts(b, 2 * count).at;
     value *seconds = firsts + count;
@@ -39,8 +39,8 @@ static value on_each_register(builder *b, const operation *o)
 {
     type_id type = o->types[0];
     type_id piece = register_for(b, type);
-    const value *operands[MOST_MERGEABLE_OPERANDS] = {0};
-    for (uint32_t k = 0; k < o->count; k++)
+    const value *operands[MOST_MERGEABLE_OPERANDS] = {one_step_parts(b, o->in[0]).at};
+    for (uint32_t k = 1; k < o->count; k++)
         operands[k] = one_step_parts(b, o->in[k]).at;
     struct parts result = new_parts(b, breakdown_of(b, type).count);
     for (uint32_t i = 0; i < result.count; i++)

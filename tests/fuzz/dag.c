@@ -10,7 +10,7 @@
 /* A small budget keeps the runs quick. */
 enum { MOST_NODES = 3000, TARGETS = 8, RUNS_A_CONTEXT = 2000 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); /* NOLINT(readability-identifier-naming) */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); /* NOLINT(readability-identifier-naming,misc-use-*) */
 
 /* Reading a target's description takes longer than a run, so a context serves many. */
 static struct workshop {

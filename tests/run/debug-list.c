@@ -18,13 +18,14 @@ struct player {
     unsigned number : 7;
 };
 
-struct team home;
+struct team home; /* NOLINT(misc-use-internal-linkage): the compiler must keep it */
 
 __attribute__((noinline)) static void pause_here(const void *seen)
 {
     __asm__ volatile("" : : "r"(seen) : "memory");
 }
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the compiler must keep its parameters */
 __attribute__((noinline)) unsigned long fold(struct list *head, unsigned long high, unsigned long low)
 {
     /* Its scope is this function, whose variables lead back to it. */

@@ -157,7 +157,7 @@ static uint8_t relocated_byte(struct machine *m, const struct relocation *reloca
     }
     m->temporaries.top = top;
     uint64_t place = m->target->big_endian ? relocation->size - 1 - offset : offset;
-    return place < 8 ? (uint8_t)(word >> place * 8) : 0;
+    return (uint8_t)(place < 8 ? word >> place * 8 : 0);
 }
 
 static uint8_t initializer_byte(struct machine *m, const struct symbol *symbol, uint64_t offset)
