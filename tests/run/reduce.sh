@@ -41,7 +41,7 @@ reduces_to() {
 }
 
 wide_add='  %a = load %p align 8 : i512\n  %w = zext %x : i512\n  %s = add %a, %w : i512\n  store %p, %s align 8\n  %y = load %p align 8 : i64'
-vector_load='  %v = load %p align 16 : <8 x i16>\n  %e = extract %v lane 5 : i16\n  %y = zext %e : i64'
+vector_load='  %v = load %p align 16 : <8 x half>\n  %e = extract %v lane 5 : half\n  %h = bitcast %e : i16\n  %y = zext %h : i64'
 
 test_a_broken_invariant_stays_the_same_one() {
     needs checking

@@ -170,7 +170,8 @@ TEST(crowded_random_blocks_keep_their_operands_first_and_their_runs_whole)
             values[i] = i < 8 || !random_below(&seed, 3) ? load_from(&b, i) : 0;
             if (values[i])
                 continue;
-            value in[] = {values[i - 1], values[(i - 1 - random_below(&seed, 8)) % VALUES], 0};
+            uint32_t back = i - 1 - (random_below(&seed, 8) & 7);
+            value in[] = {values[i - 1], values[back], 0};
             const type_id types[] = {TYPE_I32, TYPE_GLUE};
             in[0] = build_operation(&b, &(struct operation){OP_ADDC, 0, 0, 2, 2, in, types}, results);
             in[1] = random_below(&seed, 2) ? load_from(&b, i) : in[1];

@@ -52,14 +52,17 @@ static void define(struct writer *w, const struct symbol *symbol)
     write_function(w, symbol);
 }
 
-/* From the end, most instructions have lost their users by the time that they go. */
-static void empty_block(LLVMBasicBlockRef block)
+/* From the end, most instructions have lost their users by the time that they go. Their debug records are left
+ * trailing, where LLVM would leak them, until a terminator takes them. */
+static void empty_block(struct writer *w, LLVMBasicBlockRef block)
 {
     for (LLVMValueRef last = LLVMGetLastInstruction(block); last; last = LLVMGetLastInstruction(block)) {
         if (LLVMGetFirstUse(last))
             LLVMReplaceAllUsesWith(last, LLVMGetPoison(LLVMTypeOf(last)));
         LLVMInstructionEraseFromParent(last);
     }
+    LLVMPositionBuilderAtEnd(w->builder, block);
+    LLVMBuildUnreachable(w->builder);
 }
 
 static void delete_old_body(struct writer *w, const struct symbol *symbol, const struct source_symbol *source)
@@ -68,7 +71,7 @@ static void delete_old_body(struct writer *w, const struct symbol *symbol, const
     bool is_in_place = source->global == w->globals[symbol->id];
     LLVMBasicBlockRef last = is_in_place ? LLVMGetPreviousBasicBlock(blocks[0]) : LLVMGetLastBasicBlock(source->global);
     for (LLVMBasicBlockRef block = last; block; block = LLVMGetPreviousBasicBlock(block))
-        empty_block(block);
+        empty_block(w, block);
     for (uint32_t i = 0; i < source->block_count && i < symbol->function->blocks.count; i++)
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(source->blocks[i]), LLVMBasicBlockAsValue(blocks[i]));
     while (last) {
