@@ -168,10 +168,9 @@ TEST(crowded_random_blocks_keep_their_operands_first_and_their_runs_whole)
         value values[VALUES], results[2];
         for (uint32_t i = 0; i < VALUES; i++) {
             values[i] = i < 8 || !random_below(&seed, 3) ? load_from(&b, i) : 0;
-            if (values[i])
+            if (i < 8 || values[i])
                 continue;
-            uint32_t back = i - 1 - (random_below(&seed, 8) & 7);
-            value in[] = {values[i - 1], values[back], 0};
+            value in[] = {values[i - 1], values[i - 1 - random_below(&seed, 8)], 0};
             const type_id types[] = {TYPE_I32, TYPE_GLUE};
             in[0] = build_operation(&b, &(struct operation){OP_ADDC, 0, 0, 2, 2, in, types}, results);
             in[1] = random_below(&seed, 2) ? load_from(&b, i) : in[1];
