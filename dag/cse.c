@@ -56,6 +56,10 @@ node_id cse_reinsert(lgl_function *f, node_id id)
     const struct node *node = node_at(f, id);
     value operands[MOST_MERGEABLE_OPERANDS];
     copy_operands(f, node, operands);
+    bool is_done = !node->next_result && takes_shortcut(f, node, operands, node->operand_count, TYPE_NONE);
+    node_id twin = is_done ? unhashed_twin(f, node, operands, node->operand_count) : 0;
+    if (twin)
+        return cse_merge(f, twin, node);
     struct index_entry *entry = cse_probe(f, node, operands, node->operand_count, value_type(f, node->next_result));
     if (entry->id)
         return cse_merge(f, entry->id, node);

@@ -178,17 +178,34 @@ ALWAYS_INLINE node_id make_unique(lgl_function *f, const struct node *fields, co
     return id;
 }
 
+/* The first user of a value can have no twin. So one that takes the shortcut is not hashed, but kept in the `note` of
+ * its first operand, where later users look. */
+ALWAYS_INLINE node_id unhashed_twin(const lgl_function *f, const struct node *fields, const value *operands,
+                                    uint32_t count)
+{
+    node_id first_user = node_at(f, operands[0])->note;
+    return is_twin(f, node_at(f, first_user), fields, operands, count) ? first_user : 0;
+}
+
 /* For a mergeable node with one result. */
 ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
 {
     if (UNLIKELY(is_full(f)))
         make_room(f, 0, 0);
-    struct index_entry *entry = cse_probe(f, fields, operands, count, TYPE_NONE);
-    if (entry->id)
-        return cse_merge(f, entry->id, fields);
-    f->cse.count++;
     bool is_done = count ? takes_shortcut(f, fields, operands, count, TYPE_NONE) : f->shortcut.state;
-    return entry->id = occupy_node(f, fields, operands, count, is_done);
+    uint32_t *home;
+    if (count && is_done && !node_at(f, operands[0])->first_use) {
+        home = &node_at(f, operands[0])->note;
+    } else {
+        node_id twin = count && is_done ? unhashed_twin(f, fields, operands, count) : 0;
+        if (twin)
+            return cse_merge(f, twin, fields);
+        home = &cse_probe(f, fields, operands, count, TYPE_NONE)->id;
+        if (*home)
+            return cse_merge(f, *home, fields);
+        f->cse.count++;
+    }
+    return *home = occupy_node(f, fields, operands, count, is_done);
 }
 
 #endif

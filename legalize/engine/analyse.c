@@ -74,7 +74,7 @@ static void forget_earlier_run(lgl_function *f)
 {
     slots_unpoison(f);
     for (node_id slot = 1; slot < f->nodes.count; slot++)
-        node_at(f, slot)->cell = node_at(f, slot)->state = 0;
+        node_at(f, slot)->cell = node_at(f, slot)->note = node_at(f, slot)->state = 0;
     slots_poison(f);
 }
 
@@ -85,7 +85,7 @@ static void prepare_tables(struct engine *e, uint64_t parts, uint32_t illegal)
     lgl_function *f = e->b.f;
     uint32_t guess = (uint32_t)(parts < MOST_GUESSED ? parts : MOST_GUESSED);
     function_reserve(f, guess + guess / 4 - (illegal < guess ? illegal : guess) + 32);
-    cse_rebuild(f, (size_t)f->node_count - illegal + guess + guess / 4 + (guess < SMALL ? guess : SMALL));
+    cse_rebuild(f, (size_t)f->node_count - illegal + guess / 2 + (guess < SMALL ? guess : SMALL));
     VECTOR_RESERVE(f->context, e->records, guess + illegal);
     VECTOR_RESERVE(f->context, e->cells, illegal / 4 + 1);
     VECTOR_PUSH(f->context, e->cells, (struct cell){0});
@@ -130,7 +130,8 @@ void engine_analyse_function(struct engine *e)
         engine_classify(e, params);
     }
     prepare_tables(e, parts, illegal);
-    /* The builder does for most new nodes what `analyse` would. The checker and the trace must see them all. */
+    /* The builder does for most new nodes what `analyse` would. The checker, the trace and a hook must see them all. */
     _Static_assert(COUNT_OF(target->first_masks) == SHORTCUT_TYPES, "the builder reads that many masks");
-    f->shortcut = (struct shortcut){target->has, target->first_masks, e->is_observed ? 0 : STAGE_PROCESSED};
+    f->shortcut =
+        (struct shortcut){target->has, target->first_masks, e->is_observed || e->options.hook ? 0 : STAGE_PROCESSED};
 }

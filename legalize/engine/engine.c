@@ -24,6 +24,7 @@ void engine_detach(struct engine *e)
         return;
     e->b.f->made = NULL;
     e->b.f->shortcut.state = 0;
+    cse_drop(e->b.f); /* it lacks the nodes that took the shortcut */
     struct listener **link = &e->b.f->listeners;
     while (*link != &e->listener)
         link = &(*link)->next;

@@ -15,7 +15,6 @@ static void run(struct engine *e)
     if (e->options.check)
         check_drained(e);
     engine_detach(e);
-    cse_drop(f);
     function_sweep(f);
     function_trim(f);
     if (e->options.check)
