@@ -74,6 +74,19 @@ END
     exits 0 legalize verify --target=avr scale.dag
 }
 
+test_masked_lanes_of_odd_widths_are_packed() {
+    cat >packed.dag <<'END'
+dag 1
+function @f(%p: ptr, %q: ptr, %mask: <5 x i1>, %other: <5 x i7>) {
+  %x = masked_load %p, %mask, %other : <5 x i7>
+  masked_store %q, %mask, %x
+  ret
+}
+END
+    exits 0 legalize verify --target=s390x packed.dag
+    exits 0 legalize verify --target=avr packed.dag
+}
+
 test_what_cannot_be_run_is_listed_and_not_counted() {
     write_wide_add
     write_foreign add.dag

@@ -136,11 +136,41 @@ void run_access(struct machine *m, const struct step *step)
     arena_release(m->context, &m->context->scratch, scratch);
 }
 
-/* Lanes lie one after another, each in its own bytes. Only the first can have the whole alignment. */
+/* A lane that shares its bytes with others. The bytes are one number, with the first lane at the first address. */
+static void access_packed_lane(struct machine *m, const struct step *step, uint32_t i, struct datum lane)
+{
+    uint64_t vector_bits = (uint64_t)step->in[2].count * lane.bits;
+    uint64_t lowest = (uint64_t)(m->target->big_endian ? step->in[2].count - 1 - i : i) * lane.bits;
+    uint64_t low_byte = lowest / 8;
+    uint64_t end_byte = (lowest + lane.bits + 7) / 8;
+    struct datum bytes = temporary(m, type_int(m->context, 8 * (end_byte - low_byte)));
+    struct lane *pointer = temporary(m, TYPE_PTR).lanes;
+    lane_copy(pointer, step->in[0].lanes);
+    mpz_add_ui(pointer->bits, pointer->bits, m->target->big_endian ? (vector_bits + 7) / 8 - end_byte : low_byte);
+    load_datum(m, &bytes, pointer, (struct touch){0});
+    if (step->out_count) {
+        lane_copy(lane.lanes, bytes.lanes);
+        mpz_fdiv_q_2exp(lane.lanes->bits, lane.lanes->bits, lowest % 8);
+        wrap(lane.lanes->bits, lane.bits);
+        lane.lanes->state = (uint8_t)lane_taint(bytes.lanes);
+        return;
+    }
+    for (uint32_t bit = 0; bit < lane.bits; bit++)
+        (mpz_tstbit(lane.lanes->bits, bit) ? mpz_setbit : mpz_clrbit)(bytes.lanes->bits, lowest % 8 + bit);
+    lane_worsen(bytes.lanes, lane_taint(lane.lanes));
+    store_datum(m, &bytes, pointer, (struct touch){0});
+}
+
+/* Lanes lie one after another, and only the first can have the whole alignment. Those of a plain vector are packed;
+ * others have their own bytes. */
 static void access_lane(struct machine *m, const struct step *step, uint32_t i, uint32_t place)
 {
     bool is_scattered = step->op == OP_GATHER || step->op == OP_SCATTER;
     struct datum lane = datum_lane(step->out_count ? step->out : &step->in[2], i);
+    if (lane.bits % 8 && (step->op == OP_MASKED_LOAD || step->op == OP_MASKED_STORE)) {
+        access_packed_lane(m, step, i, lane);
+        return;
+    }
     struct touch touch = {.access = {step->detail}};
     struct lane *pointer = temporary(m, TYPE_PTR).lanes;
     uint64_t offset = is_scattered ? 0 : place * datum_bytes(&lane);
