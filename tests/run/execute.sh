@@ -62,7 +62,7 @@ prints_the_same_through_dag() {
 spells_intrinsics_right() {
     legalize_to legal.ll "$programs/intrinsics.ll"
     run legal.ll >expected
-    has expected '20 checks'
+    has expected '27 checks'
     prints_the_same_through_dag "$programs/intrinsics.ll"
 }
 

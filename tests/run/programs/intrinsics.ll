@@ -122,10 +122,38 @@ define void @addresses(i8 %one) noinline {
   ret void
 }
 
+define void @loops(i64 %three) noinline {
+  %later = getelementptr i16, ptr @input, i64 %three
+  %forward = call <4 x i1> @llvm.loop.dependence.war.mask(ptr @input, ptr %later, i64 2)
+  call void @expect_mask(<4 x i1> %forward, i64 1110)
+  %backward = call <4 x i1> @llvm.loop.dependence.war.mask(ptr %later, ptr @input, i64 2)
+  call void @expect_mask(<4 x i1> %backward, i64 1111)
+  %either = call <4 x i1> @llvm.loop.dependence.raw.mask(ptr %later, ptr @input, i64 2)
+  call void @expect_mask(<4 x i1> %either, i64 1110)
+  %length = call i32 @llvm.experimental.get.vector.length(i64 %three, i32 2, i1 false)
+  %long = zext i32 %length to i64
+  call void @expect(i64 %long, i64 2)
+
+  %matrix = call <4 x i8> @llvm.matrix.column.major.load(ptr @input, i64 %three, i1 false, i32 2, i32 2)
+  call void @expect_lanes(<4 x i8> %matrix, i64 1245)
+  %counts = alloca [5 x i8]
+  store [5 x i8] zeroinitializer, ptr %counts
+  call void @llvm.matrix.column.major.store(<4 x i8> %matrix, ptr %counts, i64 %three, i1 false, i32 2, i32 2)
+  %stored = load <4 x i8>, ptr %counts, align 1
+  call void @expect_lanes(<4 x i8> %stored, i64 1204)
+  %buckets = getelementptr i8, ptr %counts, <4 x i8> <i8 2, i8 0, i8 2, i8 3>
+  call void @llvm.experimental.vector.histogram.add(<4 x ptr> %buckets, i8 3, <4 x i1> <i1 1, i1 0, i1 1, i1 1>)
+  call void @llvm.experimental.vector.histogram.umax(<4 x ptr> %buckets, i8 5, <4 x i1> splat (i1 1))
+  %counted = load <4 x i8>, ptr %counts, align 1
+  call void @expect_lanes(<4 x i8> %counted, i64 5267)
+  ret void
+}
+
 define i32 @main() {
   call void @shuffles()
   call void @numbers(i8 253, i16 u0x4200)
   call void @addresses(i8 1)
+  call void @loops(i64 3)
   %count = load i64, ptr @checks
   call i32 (ptr, ...) @printf(ptr @done, i64 %count)
   ret i32 0

@@ -107,17 +107,100 @@ static struct values read_step_vector(struct reader *r, LLVMValueRef call)
     return one_value(r, lane_numbers(r, type.scalar, type.lanes));
 }
 
+/* A mask with the first `count` lanes set. */
+static value first_lanes(struct reader *r, type_id mask, value count)
+{
+    builder *b = &r->b;
+    uint32_t lanes = type_at(r->context, mask)->lanes;
+    if (lanes - 1 > low_bits_mask(type_at(r->context, type_of(b, count))->bits))
+        count = resize_integer(r, count, TYPE_I32, OP_ZEXT);
+    value numbers = lane_numbers(r, type_of(b, count), lanes);
+    return build(b, OP_ICMP, mask, 0, TEST_ULT, numbers, splat_like(r, count, mask), 0);
+}
+
 /* base + i < limit, without overflow, is i < limit - base, saturated. */
 static struct values read_active_lane_mask(struct reader *r, LLVMValueRef call)
 {
     builder *b = &r->b;
-    type_id mask = read_type(r, call);
     value base = read_operand(r, call, 0);
     value active = build(b, OP_USUB_SAT, type_of(b, base), 0, 0, read_operand(r, call, 1), base, 0);
-    if (result_lanes(r, call) - 1 > low_bits_mask(type_at(r->context, type_of(b, base))->bits))
-        active = resize_integer(r, active, TYPE_I32, OP_ZEXT);
-    value numbers = lane_numbers(r, type_of(b, active), result_lanes(r, call));
-    return one_value(r, build(b, OP_ICMP, mask, 0, TEST_ULT, numbers, splat_like(r, active, mask), 0));
+    return one_value(r, first_lanes(r, read_type(r, call), active));
+}
+
+/* As many lanes are safe as fit between the two addresses. If none does, the accesses do not depend on each other. */
+static struct values read_dependence_mask(struct reader *r, LLVMValueRef call, bool is_either_way)
+{
+    builder *b = &r->b;
+    type_id type = index_type(r->bridge, 0);
+    value from = build(b, OP_PTRTOINT, type, 0, 0, read_operand(r, call, 0), 0, 0);
+    value to = build(b, OP_PTRTOINT, type, 0, 0, read_operand(r, call, 1), 0, 0);
+    value bytes = build(b, OP_SUB, type, 0, 0, to, from, 0);
+    if (is_either_way)
+        bytes = build(b, OP_ABS, type, 0, 0, bytes, 0, 0);
+    value fitting = build(b, OP_SDIV, type, 0, 0, bytes, constant(b, type, immediate_argument(call, 2)), 0);
+    value is_limited = build(b, OP_ICMP, TYPE_I1, 0, TEST_SGT, fitting, constant(b, type, 0), 0);
+    value safe = build(b, OP_SELECT, type, 0, 0, is_limited, fitting, constant(b, type, result_lanes(r, call)));
+    return one_value(r, first_lanes(r, read_type(r, call), safe));
+}
+
+static struct values read_write_after_read_mask(struct reader *r, LLVMValueRef call)
+{
+    return read_dependence_mask(r, call, false);
+}
+
+static struct values read_read_after_write_mask(struct reader *r, LLVMValueRef call)
+{
+    return read_dependence_mask(r, call, true);
+}
+
+static struct values read_vector_length(struct reader *r, LLVMValueRef call)
+{
+    if (immediate_argument(call, 2))
+        return read_foreign(r, call);
+    value count = read_operand(r, call, 0);
+    if (type_at(r->context, type_of(&r->b, count))->bits < 32)
+        count = resize_integer(r, count, TYPE_I32, OP_ZEXT);
+    type_id type = type_of(&r->b, count);
+    value length = build(&r->b, OP_UMIN, type, 0, 0, count, constant(&r->b, type, immediate_argument(call, 1)), 0);
+    return one_value(r, resize_integer(r, length, TYPE_I32, OP_ZEXT));
+}
+
+/* Lane by lane, since two may have one bucket. */
+static struct values read_histogram(struct reader *r, LLVMValueRef call, enum op op)
+{
+    builder *b = &r->b;
+    value buckets = read_operand(r, call, 0);
+    value amount = read_operand(r, call, 1);
+    value mask = read_operand(r, call, 2);
+    amount = build_vector(r, &amount, 1);
+    type_id type = type_of(b, amount);
+    for (uint32_t i = 0; i < lanes_of(r, buckets); i++) {
+        value bucket = take_lanes(r, buckets, 0, 1, i, 1);
+        value is_active = take_lanes(r, mask, 0, 1, i, 1);
+        value old = build(b, OP_GATHER, type, 0, 0, bucket, is_active, amount);
+        build(b, OP_SCATTER, TYPE_NONE, 0, 0, bucket, is_active, build(b, op, type, 0, 0, old, amount, 0));
+    }
+    return (struct values){0};
+}
+
+static struct values read_histogram_sum(struct reader *r, LLVMValueRef call)
+{
+    return read_histogram(r, call, OP_ADD);
+}
+
+static struct values read_histogram_saturated_sum(struct reader *r, LLVMValueRef call)
+{
+    return read_histogram(r, call, OP_UADD_SAT);
+}
+
+static struct values read_histogram_minimum(struct reader *r, LLVMValueRef call)
+{
+    return read_histogram(r, call, OP_UMIN);
+}
+
+static struct values read_histogram_maximum(struct reader *r, LLVMValueRef call)
+{
+    return read_histogram(r, call, OP_UMAX);
 }
 
 /* The least number among the lanes that are set, or else their count. */
@@ -201,6 +284,50 @@ static struct values read_matrix_product(struct reader *r, LLVMValueRef call)
     return one_value(r, sum);
 }
 
+/* The arguments from `first` on are the address, the stride, whether it is volatile, and the rows. */
+static value column_address(struct reader *r, LLVMValueRef call, unsigned first, uint32_t column)
+{
+    builder *b = &r->b;
+    value start = read_operand(r, call, first);
+    LLVMTypeRef lane = LLVMGetElementType(LLVMTypeOf(first ? LLVMGetOperand(call, 0) : call));
+    type_id type = index_type(r->bridge, type_at(r->context, type_of(b, start))->space);
+    value stride = resize_integer(r, read_operand(r, call, first + 1), type, OP_ZEXT);
+    value bytes = build(b, OP_MUL, type, 0, 0, stride, constant(b, type, column * size_of(r->bridge, lane)), 0);
+    return build(b, OP_PTRADD, type_of(b, start), 0, 0, start, bytes, 0);
+}
+
+static uint32_t column_access(LLVMValueRef call, unsigned first)
+{
+    union access access = {.detail = 0};
+    access.is_volatile = immediate_argument(call, first + 2) != 0;
+    return access.detail;
+}
+
+static struct values read_matrix_load(struct reader *r, LLVMValueRef call)
+{
+    uint32_t rows = (uint32_t)immediate_argument(call, 3);
+    type_id column_type = type_vector(r->context, type_at(r->context, read_type(r, call))->scalar, rows);
+    value matrix = undefined(&r->b, read_type(r, call));
+    for (uint32_t i = 0; i * rows < lanes_of(r, matrix); i++) {
+        value address = column_address(r, call, 0, i);
+        value column = build(&r->b, OP_LOAD, column_type, 0, column_access(call, 0), address, 0, 0);
+        matrix = put_lanes(r, matrix, column, i * rows, 1);
+    }
+    return one_value(r, matrix);
+}
+
+static struct values read_matrix_store(struct reader *r, LLVMValueRef call)
+{
+    uint32_t rows = (uint32_t)immediate_argument(call, 4);
+    value matrix = read_operand(r, call, 0);
+    for (uint32_t i = 0; i * rows < lanes_of(r, matrix); i++) {
+        value address = column_address(r, call, 1, i);
+        value column = take_lanes(r, matrix, 0, rows, (int64_t)i * rows, 1);
+        build(&r->b, OP_STORE, TYPE_NONE, 0, column_access(call, 1), address, column, 0);
+    }
+    return (struct values){0};
+}
+
 #define WAYS(n)                                                                                                        \
     {"llvm.vector.interleave" #n, read_interleave},                                                                    \
     {                                                                                                                  \
@@ -222,11 +349,20 @@ const struct expansion vector_expansions[] = {
     WAYS(8),
     {"llvm.stepvector", read_step_vector},
     {"llvm.get.active.lane.mask", read_active_lane_mask},
+    {"llvm.loop.dependence.war.mask", read_write_after_read_mask},
+    {"llvm.loop.dependence.raw.mask", read_read_after_write_mask},
+    {"llvm.experimental.get.vector.length", read_vector_length},
+    {"llvm.experimental.vector.histogram.add", read_histogram_sum},
+    {"llvm.experimental.vector.histogram.uadd.sat", read_histogram_saturated_sum},
+    {"llvm.experimental.vector.histogram.umin", read_histogram_minimum},
+    {"llvm.experimental.vector.histogram.umax", read_histogram_maximum},
     {"llvm.experimental.cttz.elts", read_trailing_zero_lanes},
     {"llvm.experimental.vector.match", read_match},
     {"llvm.vector.partial.reduce.add", read_partial_sum},
     {"llvm.vector.partial.reduce.fadd", read_partial_sum},
     {"llvm.matrix.transpose", read_transpose},
     {"llvm.matrix.multiply", read_matrix_product},
+    {"llvm.matrix.column.major.load", read_matrix_load},
+    {"llvm.matrix.column.major.store", read_matrix_store},
     {NULL, NULL},
 };
