@@ -7,6 +7,12 @@ static LLVMValueRef lane_number(struct writer *w, uint32_t lane)
     return lane == UNDEFINED_LANE ? LLVMGetPoison(type) : LLVMConstInt(type, lane, false);
 }
 
+/* LLVM would fold an address into a constant vector, and so convert it straight to a type that no register has. */
+static LLVMValueRef as_lane(struct writer *w, LLVMValueRef scalar, LLVMTypeRef lane)
+{
+    return fit(w, LLVMIsAConstantExpr(scalar) ? LLVMBuildFreeze(w->builder, scalar, "") : scalar, lane);
+}
+
 /* The constant lanes make a constant, and the others are inserted into it. */
 static LLVMValueRef write_build(struct writer *w, node_id node)
 {
@@ -20,7 +26,7 @@ static LLVMValueRef write_build(struct writer *w, node_id node)
         else if (i && operand(w->f, node, i) == operand(w->f, node, i - 1))
             lanes[i] = lanes[i - 1];
         else
-            lanes[i] = fit(w, lanes[i], lane);
+            lanes[i] = as_lane(w, lanes[i], lane);
         constants[i] = LLVMIsConstant(lanes[i]) ? lanes[i] : LLVMGetPoison(lane);
     }
     LLVMValueRef vector = LLVMConstVector(constants, count);
@@ -37,7 +43,7 @@ static LLVMValueRef write_extract(struct writer *w, node_id node, LLVMValueRef i
 
 static LLVMValueRef write_insert(struct writer *w, node_id node, LLVMValueRef index)
 {
-    LLVMValueRef lane = fit(w, written_operand(w, node, 1), LLVMGetElementType(written_type(w, node)));
+    LLVMValueRef lane = as_lane(w, written_operand(w, node, 1), LLVMGetElementType(written_type(w, node)));
     return LLVMBuildInsertElement(w->builder, written_operand(w, node, 0), lane, index, "");
 }
 
