@@ -132,6 +132,26 @@ static bool make_slots(builder *b, const struct param *params, const struct pass
     return made_any;
 }
 
+/* A tail call's results are the function's own, so those that go by pointer can go straight to its caller. */
+static bool forward_results(builder *b, const operation *o, struct abi_plan plan, value *arguments)
+{
+    if (o->op != OP_TAIL_CALL || !b->engine->source_signature)
+        return false;
+    const struct signature *own = signature_at(b->context, b->engine->source_signature);
+    if (own->result_count != o->result_count)
+        return false;
+    value pointer = block_at(b->f, 0)->params;
+    for (uint32_t i = 0; i < o->result_count; i++) {
+        if (own->results[i].type != o->types[i] || b->engine->plan.results[i].kind != plan.results[i].kind)
+            return false;
+        if (plan.results[i].kind == PASS_POINTER) {
+            arguments[plan.results[i].first] = pointer;
+            pointer = node_at(b->f, pointer)->next_result;
+        }
+    }
+    return true;
+}
+
 void lower_call(builder *b, const operation *o, value *results)
 {
     const struct signature *source = signature_at(b->context, o->detail);
@@ -142,7 +162,8 @@ void lower_call(builder *b, const operation *o, value *results)
     in[0] = o->in[0];
     for (uint32_t i = 0; i < lowered->param_count; i++)
         arguments[i] = lowered->params[i].flags & PARAM_PADDING ? zero(b, lowered->params[i].type) : 0;
-    bool uses_frame = make_slots(b, source->results, plan.results, source->result_count, arguments);
+    bool uses_frame = !forward_results(b, o, plan, arguments) &&
+                      make_slots(b, source->results, plan.results, source->result_count, arguments);
     uses_frame |= make_slots(b, source->params, plan.params, source->param_count, arguments);
     if (uses_frame && o->op == OP_TAIL_CALL)
         refuse(b, o, "a musttail call cannot pass a temporary in the frame that it leaves");

@@ -228,6 +228,29 @@ END
     has out 'resume i64'
 }
 
+test_a_tail_call_hands_on_the_pointer_for_its_result() {
+    lower s390x <<'END'
+declare i128 @g(i8)
+define i128 @f(i8 %x) {
+  %r = musttail call i128 @g(i8 %x)
+  ret i128 %r
+}
+END
+    has out 'musttail call void @g(ptr sret([16 x i8]) align 8 %0, i32 %x)'
+    exits 0 legalize verify --target=s390x in.ll
+}
+
+test_an_address_in_a_narrow_lane_comes_from_a_register() {
+    lower s390x-z13 <<'END'
+@g = external global i8
+define <2 x i8> @f() {
+  ret <2 x i8> <i8 1, i8 ptrtoint (ptr @g to i8)>
+}
+END
+    has out 'ptrtoint (ptr @g to i'
+    lacks out 'ptrtoint (ptr @g to i8)'
+}
+
 test_constants_keep_every_bit() {
     lower x86-64 </dev/null
     cat >in.ll <<'END'
