@@ -353,6 +353,18 @@ END
     has err 'node budget'
 }
 
+test_wide_members_meet_the_node_budget_before_they_are_split() {
+    for type in '[200000 x i1048576]' '<65536 x i65536>'; do
+        refused s390x <<END
+define void @f(ptr %p) {
+  %x = load volatile $type, ptr %p, align 1
+  ret void
+}
+END
+        has err 'the parts of one value exceed the node budget'
+    done
+}
+
 test_deep_brackets_meet_the_nesting_limit() {
     { printf '@deep = external global ' && yes '{' | head -n 200000; } >deep
     refused s390x <deep

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Loading one member of an aggregate takes an offset, an address, a value and a chain. */
-enum { NODES_FOR_A_LEAF = 4 };
+enum { NODES_FOR_A_LEAF = 4, WIDE_REGISTER_BITS = 128 };
 
 static _Noreturn void refuse_type(struct bridge *bridge, LLVMTypeRef type)
 {
@@ -25,7 +25,7 @@ static void check_depth(struct bridge *bridge, unsigned depth)
 void check_leaf_count(struct bridge *bridge, uint64_t count)
 {
     if (count > 1 && count > bridge->context->max_nodes / NODES_FOR_A_LEAF)
-        fail(bridge->context, LGL_ERROR_LIMIT, "the members of an aggregate exceed the node budget of %u (--max-nodes)",
+        fail(bridge->context, LGL_ERROR_LIMIT, "the parts of one value exceed the node budget of %u (--max-nodes)",
              bridge->context->max_nodes);
 }
 
@@ -127,6 +127,18 @@ static struct flat_type flatten_anew(struct bridge *bridge, LLVMTypeRef type, un
     return (struct flat_type){arena_copy(bridge->context, &bridge->arena, &leaf, sizeof leaf), 1};
 }
 
+/* Wide members, and wide lanes, become many registers each. This meets the budget before their nodes take memory. */
+static void check_size(struct bridge *bridge, struct flat_type shape)
+{
+    uint64_t registers = 0;
+    for (uint32_t i = 0; i < shape.count; i++) {
+        const struct type *leaf = type_at(bridge->context, shape.leaves[i]);
+        if (shape.count > 1 || leaf->lanes)
+            registers += (uint64_t)leaf->bits * (leaf->lanes ? leaf->lanes : 1) / WIDE_REGISTER_BITS;
+    }
+    check_leaf_count(bridge, registers);
+}
+
 static const struct flat_type *flatten_at_depth(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
 {
     struct flat_type *known = map_find(&bridge->shapes, type);
@@ -134,6 +146,7 @@ static const struct flat_type *flatten_at_depth(struct bridge *bridge, LLVMTypeR
         return known;
     check_depth(bridge, depth);
     struct flat_type shape = flatten_anew(bridge, type, depth);
+    check_size(bridge, shape);
     known = map_add_new(&bridge->shapes, type, sizeof shape);
     *known = shape;
     return known;
