@@ -17,24 +17,27 @@ void builder_enter(builder *b, block_id block)
     b->chain = block == NO_BLOCK ? 0 : block_at(b->f, block)->entry;
 }
 
-ALWAYS_INLINE struct node fields_for(const builder *b, enum op op, type_id type, unsigned flags, uint32_t detail,
-                                     uint32_t count)
+/* Field by field: copying a whole node that was just written stalls the processor for half of the builder's time. */
+ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, enum op op, type_id type, unsigned flags,
+                              uint32_t detail, uint32_t count)
 {
-    struct node fields = {.op = (uint8_t)op,
-                          .flags = (uint16_t)flags,
-                          .type = type,
-                          .block = b->block,
-                          .operand_count = count,
-                          .location = b->location};
-    fields.detail = detail;
-    return fields;
+    fields->op = (uint8_t)op;
+    fields->state = 0;
+    fields->flags = (uint16_t)flags;
+    fields->type = type;
+    fields->block = b->block;
+    fields->operand_count = count;
+    fields->operands = fields->note = 0;
+    fields->detail = detail;
+    fields->location = b->location;
 }
 
 static NEVER_INLINE value build_folded(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
                                        value y, value z)
 {
     value in[] = {x, y, z};
-    struct node fields = fields_for(b, op, type, flags, detail, (uint32_t)(x != 0) + (y != 0) + (z != 0));
+    struct node fields;
+    set_fields(&fields, b, op, type, flags, detail, (uint32_t)(x != 0) + (y != 0) + (z != 0));
     value folded = fold(b, &fields, in);
     return folded ? folded : node_make_simple(b->f, &fields, in);
 }
@@ -100,7 +103,8 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
     if (!op_is(op, TRAIT_CHAINED) || op_is(op, TRAIT_TERMINATOR))
         return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in + 1, &type},
                                NULL);
-    struct node fields = fields_for(b, op, type ? type : TYPE_CHAIN, flags, detail, 1 + count);
+    struct node fields;
+    set_fields(&fields, b, op, type ? type : TYPE_CHAIN, flags, detail, 1 + count);
     bool is_plain = !((union access){.detail = detail}).ordering; /* an atomic's legality is not in its types alone */
     node_id node = op == OP_LOAD    ? make_unique(b->f, &fields, in, 2, TYPE_CHAIN, is_plain)
                    : op == OP_STORE ? make_unique(b->f, &fields, in, 3, TYPE_NONE, is_plain)
@@ -111,7 +115,8 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
 
 value build_glued(builder *b, enum op op, value x, value y, value glue)
 {
-    struct node fields = fields_for(b, op, type_of(b, x), 0, 0, glue ? 3 : 2);
+    struct node fields;
+    set_fields(&fields, b, op, type_of(b, x), 0, 0, glue ? 3 : 2);
     value in[] = {x, y, glue};
     return glue ? make_unique(b->f, &fields, in, 3, TYPE_GLUE, true)
                 : make_unique(b->f, &fields, in, 2, TYPE_GLUE, true);
@@ -124,7 +129,8 @@ ALWAYS_INLINE value build_inline(builder *b, enum op op, type_id type, unsigned 
         return build_unique(b, op, type, flags, detail, x, y, z);
     if (may_fold(b, op, x, y, z, count))
         return build_folded(b, op, type, flags, detail, x, y, z);
-    struct node fields = fields_for(b, op, type, flags, detail, count);
+    struct node fields;
+    set_fields(&fields, b, op, type, flags, detail, count);
     return find_or_make(b->f, &fields, (value[]){x, y, z}, count);
 }
 

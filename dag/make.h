@@ -71,7 +71,7 @@ ALWAYS_INLINE node_id cse_merge(lgl_function *f, node_id twin, const struct node
 }
 
 /* The slot's `cell` is left as its last tenant left it: clearing that is the engine's expunging. */
-ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count)
+ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count, uint8_t state)
 {
     node_id id = f->first_free;
     struct node *node = node_at(f, id ? id : f->nodes.count);
@@ -87,11 +87,14 @@ ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, ui
     node->serial = ++f->last_serial;
     node->first_use = node->next_result = 0;
     node->operand_count = count;
-    node->bits = fields->bits;
+    if (count) /* a load wider than the store that set it would stall */
+        node->detail = fields->detail;
+    else
+        node->bits = fields->bits;
     node->location = fields->location;
     node->note = fields->note;
     node->flags = fields->flags;
-    node->state = fields->state;
+    node->state = state;
     node->op = fields->op;
     return id;
 }
@@ -130,10 +133,7 @@ ALWAYS_INLINE bool takes_shortcut(const lgl_function *f, const struct node *fiel
 ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
                                   bool is_done)
 {
-    struct node copy = *fields;
-    if (is_done)
-        copy.state = f->shortcut.state;
-    node_id id = occupy_slot(f, &copy, count);
+    node_id id = occupy_slot(f, fields, count, is_done ? f->shortcut.state : fields->state);
     if (count) {
         uint32_t first = node_at(f, id)->operands = take_operands(f, count);
         struct node *nodes = f->nodes.items;
@@ -156,10 +156,9 @@ ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, co
 ALWAYS_INLINE void add_result(lgl_function *f, node_id owner, value previous, uint32_t index, type_id type)
 {
     const struct node *node = node_at(f, owner);
-    struct node result = {.op = OP_RESULT, .state = node->state, .type = type, .block = node->block};
-    result.owner = owner;
-    result.result_index = index;
-    value id = occupy_slot(f, &result, 0);
+    value id = occupy_slot(f, &(struct node){.op = OP_RESULT, .type = type, .block = node->block}, 0, node->state);
+    node_at(f, id)->owner = owner;
+    node_at(f, id)->result_index = index;
     node_at(f, previous)->next_result = id;
 }
 

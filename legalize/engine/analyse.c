@@ -85,7 +85,7 @@ static void prepare_tables(struct engine *e, uint64_t parts, uint32_t illegal)
     lgl_function *f = e->b.f;
     uint32_t guess = (uint32_t)(parts < MOST_GUESSED ? parts : MOST_GUESSED);
     function_reserve(f, guess + guess / 4 - (illegal < guess ? illegal : guess) + 32);
-    cse_rebuild(f, (size_t)f->node_count - illegal + guess / 2 + (guess < SMALL ? guess : SMALL));
+    cse_rebuild(f, (size_t)f->node_count - illegal + guess + (size_t)3 * (guess < SMALL ? guess : SMALL));
     VECTOR_RESERVE(f->context, e->records, guess + illegal);
     VECTOR_RESERVE(f->context, e->cells, illegal / 4 + 1);
     VECTOR_PUSH(f->context, e->cells, (struct cell){0});

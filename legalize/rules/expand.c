@@ -159,7 +159,7 @@ static value expand_reversal(builder *b, const operation *o)
 
 value expand(builder *b, const operation *o)
 {
-    bool fills_limbs = type_bits(b, o->types[0]) % type_bits(b, b->target->widest) == 0;
+    bool fills_limbs = !(type_bits(b, o->types[0]) & (type_bits(b, b->target->widest) - 1));
     switch (o->op) {
     case OP_ADD:
     case OP_SUB: return expand_add(b, o, o->op);

@@ -58,44 +58,49 @@ value through_memory(builder *b, value x, type_id type)
     return load(b, type, slot, natural_access(b, type));
 }
 
-/* A value's bytes in memory: at `address`, which is `offset` bytes on from `base`. */
+/* An access's address, which is `offset` bytes on from `base`. */
 struct place {
     value address, base;
     union access access;
-    uint64_t offset, size;
+    uint64_t offset;
 };
 
-/* Seeing through a small constant offset here spares the folder doing so for every part. */
-static struct place place_of(builder *b, const operation *o, type_id type)
+/* Some of the bytes there. */
+struct span {
+    uint64_t first, size;
+};
+
+/* Returns all of the value's bytes. Seeing through a small constant offset spares the folder doing so for every part.
+ */
+static struct span find_place(builder *b, const operation *o, type_id type, struct place *place)
 {
-    struct place place = {o->in[0], o->in[0], {.detail = o->detail}, 0, (target_bits(b->target, type) + 7) / 8};
-    if (node_at(b->f, place.address)->op != OP_PTRADD)
-        return place;
-    const struct node *offset = node_at(b->f, operand(b->f, place.address, 1));
+    struct span whole = {0, (target_bits(b->target, type) + 7) / 8};
+    *place = (struct place){o->in[0], o->in[0], {.detail = o->detail}, 0};
+    if (node_at(b->f, o->in[0])->op != OP_PTRADD)
+        return whole;
+    const struct node *offset = node_at(b->f, operand(b->f, o->in[0], 1));
     uint32_t bits = smaller(type_bits(b, offset->type), 32);
     if (offset->op == OP_CONST && offset->type == b->target->offset_type && offset->type <= TYPE_I64 &&
-        (offset->bits | (offset->bits + place.size)) >> (bits - 1) == 0) {
-        place.base = operand(b->f, place.address, 0);
-        place.offset = offset->bits;
+        (offset->bits | (offset->bits + whole.size)) >> (bits - 1) == 0) {
+        place->base = operand(b->f, o->in[0], 0);
+        place->offset = offset->bits;
     }
-    return place;
+    return whole;
 }
 
-ALWAYS_INLINE struct place inside(builder *b, struct place place, uint64_t offset, uint64_t size)
+static value address_in(builder *b, const struct place *place, uint64_t first)
 {
-    place.size = size;
-    if (!offset)
-        return place;
-    place.offset += offset;
-    place.address = offset_address(b, place.base, place.offset);
-    place.access = access_at(place.access, offset);
-    return place;
+    return first ? offset_address(b, place->base, place->offset + first) : place->address;
 }
 
-/* Where the bytes of an integer from the `low`th least significant on are. */
-ALWAYS_INLINE struct place significant_bytes(builder *b, struct place whole, uint64_t low, uint64_t size)
+static value load_at(builder *b, type_id type, const struct place *place, uint64_t first)
 {
-    return inside(b, whole, b->target->big_endian ? whole.size - low - size : low, size);
+    return load(b, type, address_in(b, place, first), access_at(place->access, first));
+}
+
+static void store_at(builder *b, value x, const struct place *place, uint64_t first)
+{
+    store(b, address_in(b, place, first), x, access_at(place->access, first));
 }
 
 /* The next piece of an odd number of bytes, from the lowest address: the largest power of two left. */
@@ -104,32 +109,32 @@ static uint32_t piece_size(uint64_t left)
     return 1U << log2_floor(left);
 }
 
-static uint64_t piece_shift(builder *b, struct place place, uint64_t offset, uint32_t size)
+static uint64_t piece_shift(builder *b, struct span span, uint64_t done, uint32_t size)
 {
-    return 8 * (b->target->big_endian ? place.size - offset - size : offset);
+    return 8 * (b->target->big_endian ? span.size - done - size : done);
 }
 
 /* Zero-extended into a register that holds them. */
-static value load_bytes(builder *b, type_id type, struct place place)
+static value load_bytes(builder *b, type_id type, const struct place *place, struct span span)
 {
     value result = 0;
-    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
-        size = piece_size(place.size - offset);
-        struct place piece = inside(b, place, offset, size);
-        value bytes = load(b, type, piece.address, narrow_access(b, piece.access, type, size));
-        bytes = shift_left(b, bytes, piece_shift(b, place, offset, size));
+    for (uint32_t done = 0, size; done < span.size; done += size) {
+        size = piece_size(span.size - done);
+        union access access = narrow_access(b, access_at(place->access, span.first + done), type, size);
+        value bytes = load(b, type, address_in(b, place, span.first + done), access);
+        bytes = shift_left(b, bytes, piece_shift(b, span, done, size));
         result = result ? bit_or(b, result, bytes) : bytes;
     }
     return result;
 }
 
-static void store_bytes(builder *b, value x, struct place place)
+static void store_bytes(builder *b, value x, const struct place *place, struct span span)
 {
-    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
-        size = piece_size(place.size - offset);
-        struct place piece = inside(b, place, offset, size);
-        store(b, piece.address, shift_right(b, x, piece_shift(b, place, offset, size)),
-              narrow_access(b, piece.access, type_of(b, x), size));
+    for (uint32_t done = 0, size; done < span.size; done += size) {
+        size = piece_size(span.size - done);
+        union access access = narrow_access(b, access_at(place->access, span.first + done), type_of(b, x), size);
+        value bytes = shift_right(b, x, piece_shift(b, span, done, size));
+        store(b, address_in(b, place, span.first + done), bytes, access);
     }
 }
 
@@ -139,37 +144,40 @@ static uint32_t limb_in_turn(builder *b, uint32_t count, uint32_t turn)
     return b->target->big_endian ? count - 1 - turn : turn;
 }
 
-ALWAYS_INLINE struct place limb_place(builder *b, struct place whole, type_id limb, uint32_t index)
+/* Of parts that follow each other from the low end; the last may be cut short. */
+static struct span part_span(builder *b, struct span whole, type_id part, uint32_t index, bool starts_high)
 {
-    uint32_t size = type_bits(b, limb) / 8;
-    return significant_bytes(b, whole, (uint64_t)index * size, smaller(size, (uint32_t)whole.size - index * size));
+    uint64_t size = target_bits(b->target, part) / 8;
+    uint64_t before = index * size;
+    size = size < whole.size - before ? size : whole.size - before;
+    return (struct span){whole.first + (starts_high ? whole.size - before - size : before), size};
 }
 
-static value load_integer(builder *b, type_id type, struct place place)
+static value load_integer(builder *b, type_id type, const struct place *place, struct span span)
 {
     struct breakdown step = breakdown_of(b, type);
     struct parts parts = new_parts(b, step.count);
     for (uint32_t turn = 0; turn < step.count; turn++) {
         uint32_t i = limb_in_turn(b, step.count, turn);
-        parts.at[i] = load_bytes(b, step.part, limb_place(b, place, step.part, i));
+        parts.at[i] = load_bytes(b, step.part, place, part_span(b, span, step.part, i, b->target->big_endian));
     }
     parts.known = type_bits(b, type) % 8 ? EXTEND_ANY : EXTEND_ZERO;
     return from_parts(b, type, parts);
 }
 
 /* The spare bits of a last byte are stored as zeros. */
-static void store_integer(builder *b, value x, struct place place)
+static void store_integer(builder *b, value x, const struct place *place, struct span span)
 {
     struct breakdown step = breakdown_of(b, type_of(b, x));
     enum extension extension = bits_of(b, x) % 8 ? EXTEND_ZERO : EXTEND_ANY;
     if (step.action == ACTION_PROMOTE) {
-        store_bytes(b, in_register(b, x, step.part, extension), place);
+        store_bytes(b, in_register(b, x, step.part, extension), place, span);
         return;
     }
     struct parts parts = limbs(b, x, extension);
     for (uint32_t turn = 0; turn < parts.count; turn++) {
         uint32_t i = limb_in_turn(b, parts.count, turn);
-        store_bytes(b, parts.at[i], limb_place(b, place, step.part, i));
+        store_bytes(b, parts.at[i], place, part_span(b, span, step.part, i, b->target->big_endian));
     }
 }
 
@@ -187,43 +195,33 @@ static type_id chunk_view(builder *b, type_id vector, uint64_t left)
 }
 
 /* The first lanes of a vector register. Chunks only get smaller, so each starts at a multiple of its size. */
-static value load_lanes(builder *b, type_id type, struct place place)
+static value load_lanes(builder *b, type_id type, const struct place *place, struct span span)
 {
     value vector = undefined(b, type);
-    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
-        type_id view = chunk_view(b, type, place.size - offset);
+    for (uint32_t done = 0, size; done < span.size; done += size) {
+        type_id view = chunk_view(b, type, span.size - done);
         size = type_bits(b, view) / 8;
-        struct place chunk = inside(b, place, offset, size);
-        value lane = load(b, type_scalar(b, view), chunk.address, chunk.access);
-        vector = build(b, OP_INSERT, view, 0, offset / size, bitcast(b, vector, view), lane, 0);
+        value lane = load_at(b, type_scalar(b, view), place, span.first + done);
+        vector = build(b, OP_INSERT, view, 0, done / size, bitcast(b, vector, view), lane, 0);
     }
     return bitcast(b, vector, type);
 }
 
 /* A lane that is poison must not spoil the others in its chunk. */
-static void store_lanes(builder *b, value vector, struct place place)
+static void store_lanes(builder *b, value vector, const struct place *place, struct span span)
 {
-    if (chunk_view(b, type_of(b, vector), place.size) != type_of(b, vector))
+    if (chunk_view(b, type_of(b, vector), span.size) != type_of(b, vector))
         vector = unary(b, OP_FREEZE, vector);
-    for (uint32_t offset = 0, size; offset < place.size; offset += size) {
-        type_id view = chunk_view(b, type_of(b, vector), place.size - offset);
+    for (uint32_t done = 0, size; done < span.size; done += size) {
+        type_id view = chunk_view(b, type_of(b, vector), span.size - done);
         size = type_bits(b, view) / 8;
-        struct place chunk = inside(b, place, offset, size);
-        store(b, chunk.address, lane_of(b, bitcast(b, vector, view), offset / size), chunk.access);
+        store_at(b, lane_of(b, bitcast(b, vector, view), done / size), place, span.first + done);
     }
 }
 
-/* Where a part that follows the one before it in memory is. The last may be cut short. */
-ALWAYS_INLINE struct place part_place(builder *b, struct place whole, type_id part, uint32_t index)
+static bool is_whole(builder *b, struct span span, type_id type)
 {
-    uint64_t size = target_bits(b->target, part) / 8;
-    uint64_t left = whole.size - index * size;
-    return inside(b, whole, index * size, size < left ? size : left);
-}
-
-static bool is_whole(builder *b, struct place place, type_id type)
-{
-    return 8 * place.size == target_bits(b->target, type);
+    return 8 * span.size == target_bits(b->target, type);
 }
 
 /* A promoted vector's lanes are packed, so memory sees it as scalarized. */
@@ -243,43 +241,44 @@ static bool is_illegal_integer(builder *b, type_id type)
 static value lower_load(builder *b, const operation *o)
 {
     type_id type = o->types[0];
-    struct place place = place_of(b, o, type);
+    struct place place;
+    struct span span = find_place(b, o, type, &place);
     if (place.access.narrow) {
         type_id stored = type_int(b->context, 8 * (uint64_t)narrow_bytes(place.access));
         place.access.narrow = 0;
         return resize(b, load(b, stored, place.address, place.access), type, EXTEND_ZERO);
     }
     if (!type_lanes(b, type) && is_integer(b, type))
-        return load_integer(b, type, place);
+        return load_integer(b, type, &place, span);
     if (type_bits(b, type) % 8)
         return bitcast(b, load(b, type_int(b->context, target_bits(b->target, type)), place.address, place.access),
                        type);
     struct breakdown step = parts_in_memory(b, type);
     struct parts parts = new_parts(b, step.count);
     for (uint32_t i = 0; i < step.count; i++) {
-        struct place part = part_place(b, place, step.part, i);
+        struct span part = part_span(b, span, step.part, i, false);
         if (is_illegal_integer(b, step.part))
-            parts.at[i] = load_integer(b, step.part, part);
+            parts.at[i] = load_integer(b, step.part, &place, part);
         else if (is_whole(b, part, step.part))
-            parts.at[i] = load(b, step.part, part.address, part.access);
+            parts.at[i] = load_at(b, step.part, &place, part.first);
         else
-            parts.at[i] = load_lanes(b, step.part, part);
+            parts.at[i] = load_lanes(b, step.part, &place, part);
     }
     return step.action == ACTION_PROMOTE_LANES ? from_lanes(b, type, parts.at) : from_parts(b, type, parts);
 }
 
-static void store_parts(builder *b, value x, struct place place)
+static void store_parts(builder *b, value x, const struct place *place, struct span span)
 {
     struct breakdown step = parts_in_memory(b, type_of(b, x));
     const value *parts = step.action == ACTION_PROMOTE_LANES ? lanes_of(b, x) : one_step_parts(b, x).at;
     for (uint32_t i = 0; i < step.count; i++) {
-        struct place part = part_place(b, place, step.part, i);
+        struct span part = part_span(b, span, step.part, i, false);
         if (is_illegal_integer(b, step.part))
-            store_integer(b, parts[i], part);
+            store_integer(b, parts[i], place, part);
         else if (is_whole(b, part, step.part))
-            store(b, part.address, parts[i], part.access);
+            store_at(b, parts[i], place, part.first);
         else
-            store_lanes(b, parts[i], part);
+            store_lanes(b, parts[i], place, part);
     }
 }
 
@@ -287,17 +286,18 @@ static void lower_store(builder *b, const operation *o)
 {
     value x = o->in[1];
     type_id type = type_of(b, x);
-    struct place place = place_of(b, o, type);
+    struct place place;
+    struct span span = find_place(b, o, type, &place);
     if (place.access.narrow) {
         type_id stored = type_int(b->context, 8 * (uint64_t)narrow_bytes(place.access));
         place.access.narrow = 0;
         store(b, place.address, resize(b, x, stored, EXTEND_ANY), place.access);
     } else if (!type_lanes(b, type) && is_integer(b, type)) {
-        store_integer(b, x, place);
+        store_integer(b, x, &place, span);
     } else if (type_bits(b, type) % 8) {
         store(b, place.address, bitcast(b, x, type_int(b->context, target_bits(b->target, type))), place.access);
     } else {
-        store_parts(b, x, place);
+        store_parts(b, x, &place, span);
     }
 }
 

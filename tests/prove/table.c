@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LAST_RESORT_FACTOR = 8 };
 enum { MOST_TYPES = 16, MOST_EXHAUSTED_BITS = 20, EFFORT_BEFORE_EXHAUSTING = 2, NAME_COLUMNS = 15 };
 
 /* From best to worst. A cell has the worst of its kernels'. */
@@ -85,6 +86,10 @@ static enum mark settle(lgl_function *original, lgl_function *legalized, const s
     bool can_exhaust = bits && bits <= MOST_EXHAUSTED_BITS;
     struct proof_options options = {target, can_exhaust ? EFFORT_BEFORE_EXHAUSTING : PROOF_DEFAULT_EFFORT, toy->terms};
     struct proof proof = prove_refinement(original, legalized, &options);
+    if (proof.outcome == PROOF_TIMEOUT && !can_exhaust) {
+        options.effort *= LAST_RESORT_FACTOR;
+        proof = prove_refinement(original, legalized, &options);
+    }
     *why = proof.explanation;
     if (proof.outcome == PROOF_PROVED || proof.outcome == PROOF_REFUTED)
         return proof.outcome == PROOF_PROVED ? MARK_PROVED : MARK_WRONG;
