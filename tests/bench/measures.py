@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-import time
 from functools import cache
 from pathlib import Path
 
@@ -105,14 +104,8 @@ class Workload:
         return self.probe("floor", self.dag(self.source(200, 100), "--no-legalize"))
 
     def command(self) -> dict[str, float]:
-        """The seconds of each step, and of the whole command."""
-        def whole() -> float:
-            start = time.perf_counter()
-            run(*self.legalize, source)
-            return time.perf_counter() - start
-
-        source = self.source(200)
-        return {**self.probe("bridge", source), "whole": min(whole() for _ in range(3))}
+        """The seconds of each step of the command."""
+        return self.probe("bridge", self.source(200))
 
     def text(self) -> dict[str, float]:
         legalized = self.dag(self.source(200, 100))

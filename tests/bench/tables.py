@@ -129,13 +129,14 @@ def memory(chosen: list[Workload]) -> Table:
 
 
 def command(chosen: list[Workload]) -> Table:
-    table = Table(["workload", "whole, ms", *COMMAND_STEPS.values(), "the rest"], [])
+    table = Table(["workload", "all steps, ms", *COMMAND_STEPS.values()], [])
     for workload in chosen:
         figures = workload.command()
-        shares = {step: figures[step] / figures["whole"] for step in COMMAND_STEPS}
+        total = sum(figures[step] for step in COMMAND_STEPS)
+        shares = {step: figures[step] / total for step in COMMAND_STEPS}
         llvm, bridge = shares["parser"] + shares["printer"], shares["reader"] + shares["writer"]
-        cells = [f"{share:.0%}" for share in (*shares.values(), 1 - sum(shares.values()))]
-        table.rows.append([workload.name, whole(figures["whole"] * 1000), *cells])
+        cells = [f"{share:.0%}" for share in shares.values()]
+        table.rows.append([workload.name, whole(total * 1000), *cells])
         table.notes.append(f"`{workload.name}`: LLVM {llvm:.0%}, the bridge {bridge:.0%}. {verdict(llvm > 0.5)}")
     return table
 
