@@ -151,7 +151,7 @@ test_a_graph_that_is_not_legal_is_refused() {
     write_wide_add
     exits 1 legalize --target=s390x --no-legalize --emit=asm add.dag
     has err 'no z10 register holds'
-    printf 'dag 1\nfunction @f(%%p: ptr, %%i: i32) -> ptr {\n%%q = ptradd %%p, %%i : ptr\nret %%q\n}\n' >offset.dag
+    printf 'dag 1\nfunction @f(%%p: ptr, %%i: i32) -> ptr {\n%%r = ptradd %%p, %%i : ptr\nret %%r\n}\n' >offset.dag
     exits 1 legalize --target=s390x --no-legalize --emit=asm offset.dag
     has err "cannot emit this 'ptradd'"
 }
