@@ -4,6 +4,7 @@
 #ifdef HAVE_JEMALLOC
 
 #include <jemalloc/jemalloc.h>
+#include <stdio.h>
 
 /* Without huge pages, two fifths of the time in lgl_legalize is page faults. */
 __attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
@@ -43,12 +44,26 @@ static void release(void *user, void *block, size_t size)
     sdallocx(block, at_least_one(size), flags_for(user));
 }
 
+/* An arena starts with mappings of a few megabytes, which seldom hold a whole huge page. This makes its first one
+ * large and aligned. No memory is touched, and if there is no such mapping to be had, small ones serve. */
+static void widen_first_mapping(unsigned arena)
+{
+    enum { HUGE_PAGE = 2 << 20, FIRST_MAPPING = 32 << 20 };
+    char purge[32];
+    void *block = mallocx(FIRST_MAPPING, MALLOCX_ARENA(arena) | MALLOCX_TCACHE_NONE | MALLOCX_ALIGN(HUGE_PAGE));
+    if (block)
+        dallocx(block, MALLOCX_TCACHE_NONE);
+    snprintf(purge, sizeof purge, "arena.%u.purge", arena);
+    mallctl(purge, NULL, NULL, NULL, 0);
+}
+
 lgl_context *context_on_own_arena(void)
 {
     unsigned arena, cache;
     if (mallctl("arenas.create", &arena, &(size_t){sizeof arena}, NULL, 0) ||
         mallctl("tcache.create", &cache, &(size_t){sizeof cache}, NULL, 0))
         return NULL;
+    widen_first_mapping(arena);
     uintptr_t user = arena | (uintptr_t)cache << CACHE_SHIFT;
     return lgl_context_new(&(lgl_allocator){allocate, resize, release, (void *)user});
 }
