@@ -32,16 +32,6 @@ ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, enum op op,
     fields->location = b->location;
 }
 
-static NEVER_INLINE value build_folded(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
-                                       value y, value z)
-{
-    value in[] = {x, y, z};
-    struct node fields;
-    set_fields(&fields, b, op, type, flags, detail, (uint32_t)(x != 0) + (y != 0) + (z != 0));
-    value folded = fold(b, &fields, in);
-    return folded ? folded : node_make_simple(b->f, &fields, in);
-}
-
 static void add_chain(builder *b, struct node_request *request)
 {
     value *operands = SCRATCH(b->context, value, request->operand_count + 1);
@@ -105,33 +95,99 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
                                NULL);
     struct node fields;
     set_fields(&fields, b, op, type ? type : TYPE_CHAIN, flags, detail, 1 + count);
-    bool is_plain = !((union access){.detail = detail}).ordering; /* an atomic's legality is not in its types alone */
-    node_id node = op == OP_LOAD    ? make_unique(b->f, &fields, in, 2, TYPE_CHAIN, is_plain)
-                   : op == OP_STORE ? make_unique(b->f, &fields, in, 3, TYPE_NONE, is_plain)
-                                    : make_unique(b->f, &fields, in, 1 + count, type ? TYPE_CHAIN : TYPE_NONE, false);
+    if (UNLIKELY(b->f->last_serial + 1 >= b->f->room_end || z))
+        make_room(b->f, 1, 1 + count);
+    node_id node = occupy_unique(b->f, &fields, in, 1 + count, type ? TYPE_CHAIN : TYPE_NONE, false);
     b->chain = type ? node_at(b->f, node)->next_result : node;
     return type ? node : 0;
 }
 
+/* An atomic's legality is not in its types alone. */
+ALWAYS_INLINE bool is_quick_access(const builder *b, enum op op, type_id type, union access access, const value *in,
+                                   uint32_t count)
+{
+    return is_shortcut_open(b->f, 2) && !access.ordering && are_done(b->f, in, count) && shortcut_allows(b->f, op, type);
+}
+
+value build_load(builder *b, type_id type, value address, union access access)
+{
+    value in[] = {b->chain, address};
+    if (UNLIKELY(!is_quick_access(b, OP_LOAD, type, access, in, 2)))
+        return build_unique(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
+    struct node fields;
+    set_fields(&fields, b, OP_LOAD, type, 0, access.detail, 2);
+    node_id node = occupy_unique(b->f, &fields, in, 2, TYPE_CHAIN, true);
+    b->chain = node_at(b->f, node)->next_result;
+    return node;
+}
+
+void build_store(builder *b, value address, value x, union access access)
+{
+    value in[] = {b->chain, address, x};
+    if (UNLIKELY(!is_quick_access(b, OP_STORE, type_of(b, x), access, in, 3))) {
+        build_unique(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
+        return;
+    }
+    struct node fields;
+    set_fields(&fields, b, OP_STORE, TYPE_CHAIN, 0, access.detail, 3);
+    b->chain = occupy_node(b->f, &fields, in, 3, true);
+}
+
+static NEVER_INLINE value build_any_glued(builder *b, enum op op, value x, value y, value glue)
+{
+    type_id types[] = {type_of(b, x), TYPE_GLUE};
+    return build_unfolded(b, &(struct operation){op, 0, 0, glue ? 3 : 2, 2, (value[]){x, y, glue}, types}, NULL);
+}
+
+ALWAYS_INLINE value build_glued_inline(builder *b, enum op op, value x, value y, value glue, uint32_t count)
+{
+    value in[] = {x, y, glue};
+    if (UNLIKELY(!is_shortcut_open(b->f, 2) || !are_done(b->f, in, count) || !shortcut_allows(b->f, op, type_of(b, x))))
+        return build_any_glued(b, op, x, y, glue);
+    struct node fields;
+    set_fields(&fields, b, op, type_of(b, x), 0, 0, count);
+    return occupy_unique(b->f, &fields, in, count, TYPE_GLUE, true);
+}
+
 value build_glued(builder *b, enum op op, value x, value y, value glue)
 {
+    return glue ? build_glued_inline(b, op, x, y, glue, 3) : build_glued_inline(b, op, x, y, 0, 2);
+}
+
+static NEVER_INLINE value build_any(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
+                                    value y, value z)
+{
+    if (op_is(op, TRAIT_UNIQUE))
+        return build_unique(b, op, type, flags, detail, x, y, z);
+    value in[] = {x, y, z};
+    uint32_t count = z ? 3 : y ? 2 : 1;
     struct node fields;
-    set_fields(&fields, b, op, type_of(b, x), 0, 0, glue ? 3 : 2);
-    value in[] = {x, y, glue};
-    return glue ? make_unique(b->f, &fields, in, 3, TYPE_GLUE, true)
-                : make_unique(b->f, &fields, in, 2, TYPE_GLUE, true);
+    set_fields(&fields, b, op, type, flags, detail, count);
+    value folded = may_fold(b, &fields, in, count) ? fold(b, &fields, in) : 0;
+    if (folded)
+        return folded;
+    return count == 2 ? find_or_make(b->f, &fields, in, 2) : node_make_simple(b->f, &fields, in);
+}
+
+/* Whether the node is legal as it stands, and nothing has to be folded or allocated. Most that rules build are. */
+ALWAYS_INLINE bool is_quick(const builder *b, const struct node *fields, const value *in, uint32_t count)
+{
+    return is_shortcut_open(b->f, 1) && takes_shortcut(b->f, fields, in, count) && !op_is(fields->op, TRAIT_UNIQUE) &&
+           !may_fold(b, fields, in, count);
 }
 
 ALWAYS_INLINE value build_inline(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
                                  value y, value z, uint32_t count)
 {
-    if (UNLIKELY(op_is(op, TRAIT_UNIQUE)))
-        return build_unique(b, op, type, flags, detail, x, y, z);
-    if (may_fold(b, op, x, y, z, count))
-        return build_folded(b, op, type, flags, detail, x, y, z);
+    value in[] = {x, y, z};
     struct node fields;
     set_fields(&fields, b, op, type, flags, detail, count);
-    return find_or_make(b->f, &fields, (value[]){x, y, z}, count);
+    if (UNLIKELY(!is_quick(b, &fields, in, count)))
+        return build_any(b, op, type, flags, detail, x, y, z);
+    struct node *unused = unused_operand(b->f, in, count);
+    if (unused)
+        return unused->note = occupy_node(b->f, &fields, in, count, true);
+    return find_or_place(b->f, &fields, in, count, true);
 }
 
 value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z)
@@ -143,9 +199,35 @@ value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detai
     return build_inline(b, op, type, flags, detail, x, 0, 0, 1);
 }
 
+/* The rarer ways are functions of their own, so that the commonest has few registers to save. */
+static NEVER_INLINE value build_any_binary(builder *b, enum op op, value x, value y)
+{
+    return build_any(b, op, type_of(b, x), 0, 0, x, y, 0);
+}
+
+static NEVER_INLINE value build_hashed_binary(builder *b, enum op op, value x, value y)
+{
+    struct node fields;
+    set_fields(&fields, b, op, type_of(b, x), 0, 0, 2);
+    return find_or_place(b->f, &fields, (value[]){x, y}, 2, true);
+}
+
+static NEVER_INLINE value build_first_binary(builder *b, enum op op, value x, value y, struct node *unused)
+{
+    struct node fields;
+    set_fields(&fields, b, op, type_of(b, x), 0, 0, 2);
+    return unused->note = occupy_node(b->f, &fields, (value[]){x, y}, 2, true);
+}
+
 value build_binary(builder *b, enum op op, value x, value y)
 {
-    return build_inline(b, op, type_of(b, x), 0, 0, x, y, 0, 2);
+    value in[] = {x, y};
+    struct node fields;
+    set_fields(&fields, b, op, type_of(b, x), 0, 0, 2);
+    if (UNLIKELY(!is_quick(b, &fields, in, 2)))
+        return build_any_binary(b, op, x, y);
+    struct node *unused = unused_operand(b->f, in, 2);
+    return unused ? build_first_binary(b, op, x, y, unused) : build_hashed_binary(b, op, x, y);
 }
 
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,
@@ -162,19 +244,39 @@ static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
     return node_make_simple(b->f, &fields, NULL);
 }
 
-ALWAYS_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits)
+static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits)
 {
     struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
     fields.bits = bits;
     return find_or_make(b->f, &fields, NULL, 0);
 }
 
-value constant(builder *b, type_id type, uint64_t bits)
+/* Rules ask for the same few constants over and over, and mostly the first place to look has them. */
+ALWAYS_INLINE value find_constant(builder *b, type_id type, uint64_t bits)
+{
+    const lgl_function *f = b->f;
+    if (UNLIKELY(!f->cse.capacity))
+        return constant_leaf(b, type, bits);
+    struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
+    fields.bits = bits;
+    value first = f->cse.entries[cse_hash(&fields, NULL, 0) & (f->cse.capacity - 1)].id;
+    const struct node *node = node_at(f, first);
+    return node->op == OP_CONST && node->type == type && node->bits == bits ? first : constant_leaf(b, type, bits);
+}
+
+static NEVER_INLINE value constant_of_any_type(builder *b, type_id type, uint64_t bits)
 {
     uint32_t width = type_at(b->context, type)->bits;
-    if (UNLIKELY(width > 64))
+    if (width > 64)
         return constant_from_words(b, type, &bits, 1);
-    return constant_leaf(b, type, width ? bits & low_bits_mask(width) : bits);
+    return find_constant(b, type, width ? bits & low_bits_mask(width) : bits);
+}
+
+value constant(builder *b, type_id type, uint64_t bits)
+{
+    if (type > TYPE_I64)
+        return constant_of_any_type(b, type, bits);
+    return find_constant(b, type, bits & UINT64_MAX >> (TYPE_I64 - type) % 64);
 }
 
 value constant_from_words(builder *b, type_id type, const uint64_t *words, uint32_t count)

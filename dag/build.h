@@ -15,6 +15,7 @@ typedef struct builder {
     lgl_target *target;
     struct engine *engine;
     value second; /* where a rule leaves its second result */
+    const char *rule; /* the name of the one that applied last */
 } builder;
 
 /* An operation with its chain left out. */
@@ -37,6 +38,9 @@ value build_operation(builder *b, const struct operation *operation, value *resu
 value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z);
 /* The same for two operands and a result of the first one's type. */
 value build_binary(builder *b, enum op op, value x, value y);
+/* The same for the two commonest chained operations. */
+value build_load(builder *b, type_id type, value address, union access access);
+void build_store(builder *b, value address, value x, union access access);
 /* A member of a glued run, whose glue is its next result. The first of a run takes none. */
 value build_glued(builder *b, enum op op, value x, value y, value glue);
 /* Ends the block. `in` holds the terminator's own operands and then the arguments of each successor. */

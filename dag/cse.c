@@ -21,17 +21,22 @@ void cse_drop(lgl_function *f)
 {
     index_free(f->context, &f->cse);
     f->cse_dropped = true;
-    f->room = 0;
+    forget_room(f);
 }
 
-void cse_rebuild(lgl_function *f, size_t expected_nodes)
+void cse_clear(lgl_function *f, size_t expected_nodes)
 {
     cse_drop(f);
-    index_reserve(f->context, &f->cse, expected_nodes > f->node_count ? expected_nodes : f->node_count);
+    index_reserve(f->context, &f->cse, expected_nodes);
+    f->cse_dropped = false;
+}
+
+void cse_rebuild(lgl_function *f)
+{
+    cse_clear(f, f->node_count);
     FOR_EACH_NODE (f, n)
         if (node_is_mergeable(node_at(f, n)))
             index_place(&f->cse, hash_node(f, n), n);
-    f->cse_dropped = false;
 }
 
 static bool is_same_id(const void *key, uint32_t id)
@@ -51,19 +56,34 @@ void cse_remove(lgl_function *f, node_id node)
         index_remove(&f->cse, hash_node(f, node), node);
 }
 
-node_id cse_reinsert(lgl_function *f, node_id id)
+ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count)
 {
     const struct node *node = node_at(f, id);
-    value operands[MOST_MERGEABLE_OPERANDS];
-    copy_operands(f, node, operands);
-    bool is_done = !node->next_result && takes_shortcut(f, node, operands, node->operand_count, TYPE_NONE);
-    node_id twin = is_done ? unhashed_twin(f, node, operands, node->operand_count) : 0;
+    value operands[MOST_MERGEABLE_OPERANDS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = operand(f, id, i);
+    node_id twin = count && f->shortcut.allowed && takes_shortcut(f, node, operands, count) ? unhashed_twin(f, node, operands, count) : 0;
     if (twin)
         return cse_merge(f, twin, node);
-    struct index_entry *entry = cse_probe(f, node, operands, node->operand_count, value_type(f, node->next_result));
+    struct index_entry *entry = cse_probe(f, node, operands, count, value_type(f, node->next_result));
     if (entry->id)
         return cse_merge(f, entry->id, node);
     entry->id = id;
     f->cse.count++;
     return 0;
+}
+
+node_id cse_insert(lgl_function *f, node_id id)
+{
+    return insert(f, id, node_at(f, id)->operand_count);
+}
+
+node_id cse_admit(lgl_function *f, node_id id)
+{
+    if (UNLIKELY(is_full(f)))
+        make_room(f, 0, 0);
+    f->room_end--;
+    f->shortcut.room_end -= f->shortcut.room_end != 0;
+    uint32_t count = node_at(f, id)->operand_count;
+    return count == 2 ? insert(f, id, 2) : count ? cse_insert(f, id) : insert(f, id, 0);
 }

@@ -9,19 +9,29 @@
 value fold(builder *b, struct node *fields, value *in);
 value fold_build(builder *b, type_id type, const value *lanes);
 
-/* A quick test that is false for most nodes, and only if `fold` would do nothing. */
-ALWAYS_INLINE bool may_fold(const builder *b, enum op op, value x, value y, value z, uint32_t count)
+/* Of an operation whose second operand alone is a constant. */
+ALWAYS_INLINE bool may_fold_constant(const builder *b, enum op op, const struct node *first, const struct node *second)
 {
-    const struct node *first = node_at(b->f, x);
-    if (first->op == OP_CONST || count == 1)
+    uint32_t width = second->type <= TYPE_I64 ? second->type : type_at(b->context, second->type)->bits;
+    if (first->op == op || !second->bits || width > 64)
         return true;
+    if (second->bits == 1 && (op == OP_MUL || op == OP_UMULH))
+        return true;
+    return second->bits == UINT64_MAX >> (64 - width) % 64 && op != OP_XOR;
+}
+
+/* A quick test that is false for most nodes, and only if `fold` would do nothing. */
+ALWAYS_INLINE bool may_fold(const builder *b, const struct node *fields, const value *in, uint32_t count)
+{
+    const struct node *first = node_at(b->f, in[0]);
+    if (first->op == OP_CONST)
+        return true;
+    if (count == 1)
+        return fields->op != OP_SEXT_LOW || fields->detail == type_at(b->context, fields->type)->bits;
     if (count == 3)
-        return y == z;
-    const struct node *second = node_at(b->f, y);
-    if (second->op != OP_CONST)
-        return x == y;
-    uint32_t bits = type_at(b->context, second->type)->bits;
-    return second->bits <= 1 || bits > 64 || second->bits == low_bits_mask(bits) || first->op == op;
+        return in[1] == in[2];
+    const struct node *second = node_at(b->f, in[1]);
+    return second->op == OP_CONST ? may_fold_constant(b, fields->op, first, second) : in[0] == in[1];
 }
 
 #endif

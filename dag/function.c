@@ -144,7 +144,7 @@ node_id *nodes_by_serial(lgl_function *f)
     uint32_t count = 0;
     FOR_EACH_NODE (f, n)
         nodes[count++] = n;
-    if (!f->slots_reused)
+    if (!f->is_reordered)
         return nodes;
     uint32_t *digits = SCRATCH(f->context, uint32_t, count);
     for (unsigned shift = 0; shift < 32 && f->last_serial >> shift; shift += CHAR_BIT) {

@@ -15,6 +15,14 @@ void slots_poison(lgl_function *f)
             ASAN_POISON_MEMORY_REGION(&node_at(f, slot)->first_use, POISONED_BYTES);
 }
 
+void slots_set_reuse(lgl_function *f, enum reuse reuse, uint64_t seed)
+{
+    f->reuse = reuse;
+    f->reuse_seed = seed;
+    for (node_id slot = f->first_free; slot && reuse != REUSE_LIFO; slot = node_at(f, slot)->block)
+        f->last_free = slot;
+}
+
 void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
 {
     lgl_context *context = f->context;
@@ -30,14 +38,16 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
     index_reserve(context, &f->cse, LEAST_ROOM);
     uint32_t limits[] = {f->nodes.capacity - f->nodes.count - slots,
                          (f->uses.capacity - f->uses.count - operands) / MOST_MERGEABLE_OPERANDS, index_room(&f->cse),
-                         UINT32_MAX};
+                         context->max_nodes - f->node_count, UINT32_MAX};
     if (f->made) {
         VECTOR_RESERVE(context, *f->made, (size_t)4 * LEAST_ROOM);
         limits[COUNT_OF(limits) - 1] = f->made->capacity - f->made->count;
     }
-    f->room = limits[0];
+    uint32_t room = limits[0];
     for (size_t i = 1; i < COUNT_OF(limits); i++)
-        f->room = limits[i] < f->room ? limits[i] : f->room;
+        room = limits[i] < room ? limits[i] : room;
+    f->room_end = f->last_serial + room;
+    f->shortcut.room_end = f->shortcut.allowed ? f->room_end : 0;
 }
 
 node_id node_make_simple(lgl_function *f, const struct node *fields, const value *operands)
@@ -53,10 +63,8 @@ node_id node_make_simple(lgl_function *f, const struct node *fields, const value
 static node_id make_several(lgl_function *f, const struct node *fields, const value *operands, const type_id *types,
                             uint32_t count)
 {
-    if (UNLIKELY(is_full(f) || f->room < count || fields->operand_count > MOST_MERGEABLE_OPERANDS))
+    if (UNLIKELY(f->last_serial + (uint64_t)count > f->room_end || fields->operand_count > MOST_MERGEABLE_OPERANDS))
         make_room(f, count, fields->operand_count);
-    else
-        f->room -= count - 1;
     struct index_entry *entry = NULL;
     if (node_is_mergeable(fields)) {
         entry = cse_probe(f, fields, operands, fields->operand_count, types[1]);
@@ -122,13 +130,16 @@ static void leave_place(lgl_function *f, node_id id)
 
 void node_destroy(lgl_function *f, node_id node, node_id twin)
 {
-    tell_deleted(f, node, twin);
+    ASSERT(f->context, !node_is_used(f, node));
+    for (struct listener *listener = f->listeners; listener; listener = listener->next)
+        listener->deleted(listener, node, twin);
     leave_place(f, node);
-    drop_operands(f, node_at(f, node));
+    drop_operands(f, node_at(f, node), node_at(f, node)->operand_count);
     f->node_count--;
+    f->is_reordered = true;
     for (value v = node, next; v; v = next) {
         next = node_at(f, v)->next_result;
-        free_slot(f, v);
+        free_slot_by(f, v, f->reuse);
     }
 }
 

@@ -17,8 +17,11 @@ typedef uint32_t blob_id;
 #define NO_BLOCK UINT32_MAX
 #define UNDEFINED_LANE UINT32_MAX
 
-/* The one bit of a node's `state` that the graph reads: CSE leaves this node alone. */
-enum { STATE_UNMERGED = 1 << 7 };
+/* The bits of a node's `state` that the graph reads. */
+enum {
+    STATE_DONE = 3,         /* it will never change: see `struct shortcut` */
+    STATE_UNMERGED = 1 << 7 /* CSE leaves it alone */
+};
 
 struct node {
     uint8_t op;
@@ -86,13 +89,13 @@ enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
 enum { POOLED_OPERANDS = 4, MOST_MERGEABLE_OPERANDS = 3 };
 
-/* Lets a new node that would need no work skip the `made` list. That is one whose operands all have the `state` bits,
- * and whose op allows the masks of all its types; or a leaf. It gets those bits itself. */
+/* Lets a new node that would need no work skip the `made` list. That is a leaf, or a node whose operands are all done
+ * and whose op allows the masks of all its types. It is done itself. */
 enum { SHORTCUT_TYPES = 256 };
 struct shortcut {
-    const uint32_t *allowed; /* by op */
+    const uint32_t *allowed; /* by op; NULL for no shortcut */
     const uint32_t *masks;   /* by type, for the first SHORTCUT_TYPES */
-    uint8_t state;           /* 0 for no shortcut */
+    uint32_t room_end;       /* the function's, or 0 for no shortcut, so that one test serves for both */
 };
 
 struct lgl_function {
@@ -113,18 +116,17 @@ struct lgl_function {
 
     struct shortcut shortcut;
     uint32_t node_count; /* live nodes */
-    uint32_t room;       /* for ordinary nodes, with no allocation; zero it on changing `made` */
     uint32_t last_serial;
-    node_id first_free, last_free;
+    uint32_t room_end; /* ordinary nodes up to this serial need no allocation, and are within the budget */
+    node_id first_free, last_free; /* slots_set_reuse finds the last, which REUSE_LIFO does not keep */
     uint32_t free_operands[POOLED_OPERANDS + 1]; /* free runs in `uses`, by length */
     enum reuse reuse;
     uint64_t reuse_seed;
-    bool slots_reused; /* slot order may no longer be serial order */
+    bool is_reordered; /* slot order, serial order and the order of dependence may differ */
     bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
     bool has_debug_values;
     bool locations_are_in_order; /* their numbers follow the source, whether or not they say anything */
     bool glue_blind;             /* a deliberate fault, for the searches of a public schedule */
-    bool has_engine_marks;       /* `state` and `cell` are left from an earlier run */
     uint32_t failed_location;    /* of the node that broke it */
     bool broken;                 /* a failure left it half rewritten: it can only be freed */
 };
@@ -168,13 +170,16 @@ node_id node_make_simple(lgl_function *f, const struct node *fields, const value
 bool node_is_in_cse(lgl_function *f, node_id node);
 /* Frees the CSE table until it is next needed. */
 void cse_drop(lgl_function *f);
-void cse_rebuild(lgl_function *f, size_t expected_nodes);
+/* An empty table, with room for that many. The caller vouches that no node is mergeable. */
+void cse_clear(lgl_function *f, size_t expected_nodes);
 
 /* Makes every user of `from` use `to`, which must not depend on it. Users that become equal to other nodes are merged
  * into them and deleted, and so on through their users. `from` stays, unused. */
 void replace_all_uses(lgl_function *f, value from, value to);
 /* Changes one operand, and merges as above. */
 void replace_operand(lgl_function *f, node_id user, uint32_t index, value to);
+/* Gives a node's users to its twin, and deletes it. It must be out of the CSE table. */
+void node_merge(lgl_function *f, node_id node, node_id twin);
 /* Of a node with no users. */
 void node_delete(lgl_function *f, node_id node);
 /* Deletes what no terminator or pin needs. A debug value keeps nothing alive: it becomes undef. */
@@ -185,6 +190,7 @@ node_id *nodes_by_serial(lgl_function *f);
 /* Under AddressSanitizer, a checking build poisons free slots. These lift and restore that. */
 void slots_unpoison(lgl_function *f);
 void slots_poison(lgl_function *f);
+void slots_set_reuse(lgl_function *f, enum reuse reuse, uint64_t seed);
 
 #define FOR_EACH_NODE(f, n)                                                                                            \
     for (node_id n = 1; n < (f)->nodes.count; n++)                                                                     \
@@ -197,9 +203,15 @@ static inline struct node *node_at(const lgl_function *f, value v)
     return &f->nodes.items[v];
 }
 
+/* Due after a change to `made`, the shortcut, the CSE table or the budget. */
+static inline void forget_room(lgl_function *f)
+{
+    f->room_end = f->shortcut.room_end = 0;
+}
+
 static inline bool node_is_mergeable(const struct node *node)
 {
-    return !op_is(node->op, TRAIT_UNIQUE) && !(node->state & STATE_UNMERGED);
+    return !(node->state & STATE_UNMERGED) && !op_is(node->op, TRAIT_UNIQUE);
 }
 
 static inline struct use *use_at(const lgl_function *f, uint32_t use)

@@ -20,22 +20,24 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands);
 
 ALWAYS_INLINE bool is_full(const lgl_function *f)
 {
-    return !f->room || f->node_count >= f->context->max_nodes;
+    return f->last_serial >= f->room_end;
 }
 
-/* A leaf is told apart by all of its `bits`; any other node by its detail. */
+/* A leaf is told apart by all of its `bits`; any other node by its detail. Operands that are left over count as 0. */
 ALWAYS_INLINE uint32_t cse_hash(const struct node *fields, const value *operands, uint32_t count)
 {
-    uint64_t first = count ? operands[0] | (uint64_t)(count > 1 ? operands[1] : 0) << 32 : fields->bits;
-    uint32_t rest = count ? fields->detail + (count > 2 ? operands[2] : 0) : 0;
-    uint64_t second = (uint64_t)(fields->type + (fields->block << 12)) << 32 | (rest << 8 | fields->op);
-    return (uint32_t)(hash_mix(second * 0xbf58476d1ce4e5b9U, first) * 0x94d049bb133111ebU >> 32);
+    uint32_t sum = fields->type * 0x2545f491U + fields->op;
+    if (!count)
+        return (uint32_t)(hash_mix(sum + fields->block, fields->bits) * 0x94d049bb133111ebU >> 32);
+    sum += fields->block * 0x632be5abU + fields->detail * 0x3c6ef373U + operands[0] * 0x1b873593U;
+    sum += (count > 1 ? operands[1] * 0x27d4eb2fU : 0) + (count > 2 ? operands[2] * 0x165667b1U : 0);
+    return (uint32_t)(sum * 0x9e3779b97f4a7c15U >> 32);
 }
 
 ALWAYS_INLINE bool is_twin(const lgl_function *f, const struct node *node, const struct node *fields,
                            const value *operands, uint32_t count)
 {
-    if (node->op != fields->op || node->type != fields->type || node->operand_count != count)
+    if (node->op != fields->op || node->operand_count != count || node->type != fields->type)
         return false;
     if (!count)
         return node->bits == fields->bits && node->block == fields->block;
@@ -70,18 +72,26 @@ ALWAYS_INLINE node_id cse_merge(lgl_function *f, node_id twin, const struct node
     return twin;
 }
 
-/* The slot's `cell` is left as its last tenant left it: clearing that is the engine's expunging. */
+/* The head of a free list or, if that is 0, the next `count` of an array. Which it is cannot be predicted, so this does
+ * not branch. */
+ALWAYS_INLINE uint32_t free_or_fresh(uint32_t head, uint32_t *array_count, uint32_t count)
+{
+    uint32_t if_fresh = -(uint32_t)!head;
+    uint32_t taken = head | (*array_count & if_fresh);
+    *array_count += count & if_fresh;
+    return taken;
+}
+
+/* The slot's `cell` is left as its last tenant left it: clearing that is the engine's expunging. Slot 0 stands in for
+ * the last tenant of a fresh one. */
 ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count, uint8_t state)
 {
-    node_id id = f->first_free;
-    struct node *node = node_at(f, id ? id : f->nodes.count);
-    if (id) {
-        f->first_free = node->block;
-        ASAN_UNPOISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
-    } else {
-        id = f->nodes.count++;
-        node->cell = 0;
-    }
+    const struct node *last_tenant = node_at(f, f->first_free);
+    node_id id = free_or_fresh(f->first_free, &f->nodes.count, 1);
+    struct node *node = node_at(f, id);
+    ASAN_UNPOISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
+    f->first_free = last_tenant->block;
+    node->cell = last_tenant->cell;
     node->type = fields->type;
     node->block = fields->block;
     node->serial = ++f->last_serial;
@@ -101,39 +111,51 @@ ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, ui
 
 ALWAYS_INLINE uint32_t take_operands(lgl_function *f, uint32_t count)
 {
-    uint32_t first = count <= POOLED_OPERANDS ? f->free_operands[count] : 0;
-    if (first) {
-        f->free_operands[count] = use_at(f, first)->next;
-        return first;
-    }
-    f->uses.count += count;
-    return f->uses.count - count;
+    uint32_t head = count <= POOLED_OPERANDS ? f->free_operands[count] : 0;
+    if (count <= POOLED_OPERANDS)
+        f->free_operands[count] = use_at(f, head)->next;
+    return free_or_fresh(head, &f->uses.count, count);
 }
 
-/* `second` is the type of its second result, if it has one. */
-ALWAYS_INLINE bool takes_shortcut(const lgl_function *f, const struct node *fields, const value *operands,
-                                  uint32_t count, type_id second)
+ALWAYS_INLINE bool are_done(const lgl_function *f, const value *operands, uint32_t count)
 {
-    const struct shortcut *shortcut = &f->shortcut;
-    if (!shortcut->state || count > MOST_MERGEABLE_OPERANDS)
+    unsigned common = STATE_DONE;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++)
+        common &= node_at(f, operands[i])->state;
+    return common == STATE_DONE;
+}
+
+ALWAYS_INLINE bool shortcut_allows(const lgl_function *f, enum op op, type_id type)
+{
+    return type < SHORTCUT_TYPES && f->shortcut.masks[type] & f->shortcut.allowed[op];
+}
+
+/* If there is one, for a node whose second result, if it has any, is a chain or glue. */
+ALWAYS_INLINE bool takes_shortcut(const lgl_function *f, const struct node *fields, const value *operands,
+                                  uint32_t count)
+{
+    if (!are_done(f, operands, count) || !shortcut_allows(f, fields->op, fields->type))
         return false;
-    unsigned common = shortcut->state;
-    type_id all_types = fields->type | second;
-    uint32_t masks = shortcut->masks[fields->type % SHORTCUT_TYPES] | shortcut->masks[second % SHORTCUT_TYPES];
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++) {
-        const struct node *used = node_at(f, operands[i]);
-        common &= used->state;
-        all_types |= used->type;
-        masks |= shortcut->masks[used->type % SHORTCUT_TYPES];
+        type_id type = value_type(f, operands[i]);
+        if (type != fields->type && !shortcut_allows(f, fields->op, type))
+            return false;
     }
-    return common == shortcut->state && all_types < SHORTCUT_TYPES && !(masks & ~shortcut->allowed[fields->op]);
+    return true;
+}
+
+/* Whether there is a shortcut, and room for that many slots. */
+ALWAYS_INLINE bool is_shortcut_open(const lgl_function *f, uint32_t slots)
+{
+    return f->last_serial + (slots - 1) < f->shortcut.room_end;
 }
 
 ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
                                   bool is_done)
 {
-    node_id id = occupy_slot(f, fields, count, is_done ? f->shortcut.state : fields->state);
+    node_id id = occupy_slot(f, fields, count, is_done ? STATE_DONE : fields->state);
     if (count) {
         uint32_t first = node_at(f, id)->operands = take_operands(f, count);
         struct node *nodes = f->nodes.items;
@@ -147,7 +169,6 @@ ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, co
         }
     }
     f->node_count++;
-    f->room--;
     if (!is_done && f->made)
         f->made->items[f->made->count++] = id;
     return id;
@@ -162,49 +183,60 @@ ALWAYS_INLINE void add_result(lgl_function *f, node_id owner, value previous, ui
     node_at(f, previous)->next_result = id;
 }
 
-/* For a node that CSE leaves alone, with one result or two. */
-ALWAYS_INLINE node_id make_unique(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
-                                  type_id second, bool may_skip)
+/* For a node that CSE leaves alone, with one result or two, when there is room. */
+ALWAYS_INLINE node_id occupy_unique(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
+                                    type_id second, bool is_done)
 {
-    if (UNLIKELY(is_full(f) || f->room < 2 || count > MOST_MERGEABLE_OPERANDS))
-        make_room(f, 1, count);
-    node_id id =
-        occupy_node(f, fields, operands, count, may_skip && takes_shortcut(f, fields, operands, count, second));
-    if (second) {
+    node_id id = occupy_node(f, fields, operands, count, is_done);
+    if (second)
         add_result(f, id, id, 1, second);
-        f->room--;
-    }
     return id;
 }
 
 /* The first user of a value can have no twin. So one that takes the shortcut is not hashed, but kept in the `note` of
- * its first operand, where later users look. */
+ * that operand, where later users look. */
 ALWAYS_INLINE node_id unhashed_twin(const lgl_function *f, const struct node *fields, const value *operands,
                                     uint32_t count)
 {
-    node_id first_user = node_at(f, operands[0])->note;
-    return is_twin(f, node_at(f, first_user), fields, operands, count) ? first_user : 0;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++) {
+        node_id first_user = node_at(f, operands[i])->note;
+        if (is_twin(f, node_at(f, first_user), fields, operands, count))
+            return first_user;
+    }
+    return 0;
 }
 
-/* For a mergeable node with one result. */
+/* An operand that has no user yet, or NULL. */
+ALWAYS_INLINE struct node *unused_operand(const lgl_function *f, const value *operands, uint32_t count)
+{
+    struct node *unused = NULL;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++)
+        unused = node_at(f, operands[i])->first_use ? unused : node_at(f, operands[i]);
+    return unused;
+}
+
+/* For a mergeable node with one result, when there is room. */
+ALWAYS_INLINE node_id find_or_place(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
+                                    bool is_done)
+{
+    node_id twin = is_done ? unhashed_twin(f, fields, operands, count) : 0;
+    if (twin)
+        return cse_merge(f, twin, fields);
+    struct index_entry *entry = cse_probe(f, fields, operands, count, TYPE_NONE);
+    if (entry->id)
+        return cse_merge(f, entry->id, fields);
+    f->cse.count++;
+    return entry->id = occupy_node(f, fields, operands, count, is_done);
+}
+
 ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
 {
     if (UNLIKELY(is_full(f)))
         make_room(f, 0, 0);
-    bool is_done = count ? takes_shortcut(f, fields, operands, count, TYPE_NONE) : f->shortcut.state;
-    uint32_t *home;
-    if (count && is_done && !node_at(f, operands[0])->first_use) {
-        home = &node_at(f, operands[0])->note;
-    } else {
-        node_id twin = count && is_done ? unhashed_twin(f, fields, operands, count) : 0;
-        if (twin)
-            return cse_merge(f, twin, fields);
-        home = &cse_probe(f, fields, operands, count, TYPE_NONE)->id;
-        if (*home)
-            return cse_merge(f, *home, fields);
-        f->cse.count++;
-    }
-    return *home = occupy_node(f, fields, operands, count, is_done);
+    bool is_done = f->shortcut.allowed && (!count || takes_shortcut(f, fields, operands, count));
+    return find_or_place(f, fields, operands, count, is_done);
 }
 
 #endif

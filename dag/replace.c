@@ -11,16 +11,24 @@ struct move {
     node_id dying, twin;
 };
 
-static void retarget(lgl_function *f, uint32_t use, value to)
+ALWAYS_INLINE void retarget(lgl_function *f, uint32_t use, value to)
 {
     use_unlink(f, use);
     use_link(f, use, to);
+    f->is_reordered = true;
 }
 
 static void tell_updated(lgl_function *f, node_id user, value from, value to)
 {
     for (struct listener *listener = f->listeners; listener; listener = listener->next)
         listener->updated(listener, user, from, to);
+}
+
+ALWAYS_INLINE void update_unmerged(lgl_function *f, uint32_t use, value to)
+{
+    value from = use_at(f, use)->value;
+    retarget(f, use, to);
+    tell_updated(f, use_at(f, use)->user, from, to);
 }
 
 /* Changes a use and, if `all`, its user's other uses of the value. Returns the user's twin if it has one now. */
@@ -30,8 +38,7 @@ static node_id update_user(lgl_function *f, uint32_t use, value to, bool all)
     value from = use_at(f, use)->value;
     const struct node *node = node_at(f, user);
     if (!node_is_mergeable(node)) {
-        retarget(f, use, to);
-        tell_updated(f, user, from, to);
+        update_unmerged(f, use, to);
         return 0;
     }
     uint32_t changed = 0;
@@ -42,13 +49,13 @@ static node_id update_user(lgl_function *f, uint32_t use, value to, bool all)
             retarget(f, u, to);
             changed++;
         }
-    node_id twin = cse_reinsert(f, user);
+    node_id twin = cse_insert(f, user);
     for (; changed && !twin; changed--)
         tell_updated(f, user, from, to);
     return twin;
 }
 
-static void run_moves(lgl_function *f, struct move move)
+static NEVER_INLINE void run_moves(lgl_function *f, struct move move)
 {
     VECTOR(struct move) interrupted = {0};
     for (;;) {
@@ -76,8 +83,17 @@ static void run_moves(lgl_function *f, struct move move)
 void replace_all_uses(lgl_function *f, value from, value to)
 {
     ASSERT(f->context, value_type(f, from) == value_type(f, to));
-    if (from != to)
-        run_moves(f, (struct move){.from = from, .to = to});
+    for (uint32_t use; from != to && (use = node_at(f, from)->first_use);) {
+        if (node_is_mergeable(node_at(f, use_at(f, use)->user)))
+            run_moves(f, (struct move){.from = from, .to = to});
+        else
+            update_unmerged(f, use, to);
+    }
+}
+
+void node_merge(lgl_function *f, node_id node, node_id twin)
+{
+    run_moves(f, (struct move){node, twin, node, twin});
 }
 
 void replace_operand(lgl_function *f, node_id user, uint32_t index, value to)
@@ -86,5 +102,5 @@ void replace_operand(lgl_function *f, node_id user, uint32_t index, value to)
         return;
     node_id twin = update_user(f, node_at(f, user)->operands + index, to, false);
     if (twin)
-        run_moves(f, (struct move){user, twin, user, twin});
+        node_merge(f, user, twin);
 }

@@ -22,15 +22,19 @@ static inline void use_unlink(lgl_function *f, uint32_t id)
     *(use->previous ? &use_at(f, use->previous)->next : &node_at(f, use->value)->first_use) = use->next;
 }
 
+void cse_rebuild(lgl_function *f);
+
 static inline void cse_restore(lgl_function *f)
 {
     if (UNLIKELY(f->cse_dropped))
-        cse_rebuild(f, 0);
+        cse_rebuild(f);
 }
 
 void cse_remove(lgl_function *f, node_id node);
-/* Puts a changed node back, unless it has a twin now; then returns the twin. */
-node_id cse_reinsert(lgl_function *f, node_id id);
+/* Puts a node in the table, unless it has a twin there; then returns the twin. */
+node_id cse_insert(lgl_function *f, node_id id);
+/* The same for one that has not just left it, and so needs room. */
+node_id cse_admit(lgl_function *f, node_id id);
 
 /* Deletes a node that is out of the CSE table, and tells the listeners. */
 void node_destroy(lgl_function *f, node_id node, node_id twin);

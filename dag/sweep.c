@@ -1,6 +1,6 @@
 /* Deleting dead nodes. Debug values do not count as uses, so debug information never changes the code. */
 #include "dag/build.h"
-#include "dag/hollow.h"
+#include "dag/slots.h"
 
 static bool is_root(enum op op)
 {
@@ -60,7 +60,7 @@ void function_sweep(lgl_function *f)
         if (node->op >= OP_COUNT || (are_uses_needs && node->first_use))
             continue;
         if (node->op == OP_PARTS && !node_is_used(f, id))
-            delete_hollow(f, id);
+            node_destroy(f, id, 0);
         else if (is_dead(f, id))
             delete_with_operands(f, id, &suspects);
     }

@@ -73,6 +73,8 @@ static type_id intern(lgl_context *context, struct type type)
     index_reserve(context, &table->index, 1);
     VECTOR_PUSH(context, table->all, type);
     index_insert(context, &table->index, hash, id);
+    if (table->on_new)
+        table->on_new(table->on_new_user);
     return id;
 }
 

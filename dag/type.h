@@ -45,6 +45,8 @@ struct type {
 struct type_table {
     VECTOR(struct type) all; /* moves when a type is made */
     struct index index;
+    void (*on_new)(void *user); /* if set, hears of each new value type */
+    void *on_new_user;
 
     VECTOR(struct composite) composites;
     VECTOR(struct edge) edges; /* edge n is at n - 1 */

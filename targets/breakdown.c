@@ -72,13 +72,15 @@ static struct breakdown break_type(const lgl_target *target, type_id id)
     return (struct breakdown){ACTION_LEGAL, id, 1, type.kind == KIND_PTR ? MASK_PTR : MASK_ALWAYS};
 }
 
+/* A breakdown may make a type, and while the engine runs, that comes back here. */
 void target_learn_types(lgl_target *target)
 {
-    while (target->breakdowns.count < target->context->types.all.count) {
-        struct breakdown breakdown = break_type(target, target->breakdowns.count);
-        if (target->breakdowns.count < COUNT_OF(target->first_masks))
-            target->first_masks[target->breakdowns.count] = breakdown.mask;
-        VECTOR_PUSH(target->context, target->breakdowns, breakdown);
+    for (type_id type; (type = target->breakdowns.count) < target->context->types.all.count;) {
+        struct breakdown breakdown = break_type(target, type);
+        if (type < COUNT_OF(target->first_masks))
+            target->first_masks[type] = breakdown.mask;
+        if (type == target->breakdowns.count)
+            VECTOR_PUSH(target->context, target->breakdowns, breakdown);
     }
 }
 

@@ -260,6 +260,6 @@ void target_finish(lgl_target *target)
     check_widths(target);
     derive_operations(target);
     target->breakdowns.count = 0;
-    memset(target->first_masks, 0xff, sizeof target->first_masks);
+    memset(target->first_masks, 0, sizeof target->first_masks);
     target->finished = true;
 }

@@ -90,7 +90,7 @@ struct lgl_target {
     type_id narrowest, widest; /* legal integers */
     type_id offset_type;       /* of sizes and offsets: the legal integer that holds a pointer */
     uint32_t has[OP_COUNT];    /* a node is legal if this holds the masks of all its operands and results */
-    uint32_t first_masks[256]; /* the masks of the first types, where they stay put; illegal until learnt */
+    uint32_t first_masks[256]; /* the masks of the first types, where they stay put; 0 until learnt */
     struct index routine_index;
     VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
 };

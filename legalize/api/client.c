@@ -34,6 +34,7 @@ struct client *client_of(lgl_function *f)
     if (client && client->failure)
         fail(f->context, client->failure, "%s", client->message);
     REQUIRE(f->context, !f->broken, "@%s can only be freed, since an earlier call on it failed", f->symbol->name);
+    forget_room(f); /* the budget may have changed */
     return client ? client : client_new(f);
 }
 

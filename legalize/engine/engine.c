@@ -1,7 +1,13 @@
 /* A step: taking a node from the worklist, asking the rules about it, and making their answer so. */
 #include "dag/hollow.h"
+#include "legalize/engine/input.h"
 #include "legalize/engine/records.h"
 #include "legalize/rules/lower.h"
+
+static void learn_types(void *target)
+{
+    target_learn_types(target);
+}
 
 void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options)
 {
@@ -11,10 +17,11 @@ void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options
                          .statistics = &f->module->statistics,
                          .order_seed = options->seed};
     listener_init(e);
+    f->context->types.on_new = learn_types;
+    f->context->types.on_new_user = options->target;
     f->made = &e->made;
-    f->room = 0;
-    f->reuse = options->reuse;
-    f->reuse_seed = options->seed;
+    forget_room(f);
+    slots_set_reuse(f, options->reuse, options->seed);
 }
 
 void engine_detach(struct engine *e)
@@ -22,8 +29,9 @@ void engine_detach(struct engine *e)
     lgl_context *context = e->b.context;
     if (e->b.f->made != &e->made)
         return;
+    context->types.on_new = NULL;
     e->b.f->made = NULL;
-    e->b.f->shortcut.state = 0;
+    e->b.f->shortcut = (struct shortcut){0};
     cse_drop(e->b.f); /* it lacks the nodes that took the shortcut */
     struct listener **link = &e->b.f->listeners;
     while (*link != &e->listener)
@@ -42,8 +50,14 @@ void engine_detach(struct engine *e)
 ALWAYS_INLINE bool is_spent(const lgl_function *f, node_id id)
 {
     const struct node *node = node_at(f, id);
-    return node->op == OP_PARTS && !node->first_use && !(node->state & MARK_HELD) &&
-           (!node->next_result || !node_is_used(f, id));
+    if (node->op != OP_PARTS)
+        return false;
+    while (!node->first_use && !(node->state & MARK_HELD)) {
+        if (!node->next_result)
+            return true;
+        node = node_at(f, node->next_result);
+    }
+    return false;
 }
 
 /* A copy of a node, which stays good while rules move the graph's arrays. A short one needs no allocation. */
@@ -121,65 +135,94 @@ ALWAYS_INLINE void settle(struct engine *e, value result, value found)
     }
 }
 
-ALWAYS_INLINE void reclaim(lgl_function *f, value v)
+/* A run is bare if it has the default policies, and no checker, trace, hook or other listener. The step is compiled
+ * apart for it, without the tests for those. */
+static bool is_bare(const struct engine *e)
 {
-    if (!node_at(f, v)->first_use && is_spent(f, node_of(f, v)))
-        delete_hollow(f, node_of(f, v));
+    return !e->is_observed && !e->options.hook && e->options.reuse == REUSE_LIFO && e->options.order == ORDER_LIFO &&
+           e->b.f->listeners == &e->listener && !e->listener.next;
 }
 
-ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task, bool plain)
+/* What node_destroy and the listener do for a spent node, in a bare run. */
+ALWAYS_INLINE void delete_spent(struct engine *e, node_id id)
 {
     lgl_function *f = e->b.f;
-    node_hollow(f, node);
+    f->node_count--;
+    do {
+        value next = node_at(f, id)->next_result;
+        detach_cell(e, node_at(f, id));
+        free_slot_by(f, id, REUSE_LIFO);
+        id = next;
+    } while (id);
+}
+
+ALWAYS_INLINE void reclaim(struct engine *e, value v, bool bare)
+{
+    lgl_function *f = e->b.f;
+    node_id id = node_of(f, v);
+    if (!is_spent(f, id))
+        return;
+    if (bare)
+        delete_spent(e, id);
+    else
+        node_destroy(f, id, 0);
+}
+
+ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task, value first, bool plain, bool bare)
+{
+    lgl_function *f = e->b.f;
     if (plain) {
-        settle(e, node, task->few_results[0]);
+        node_hollow(f, node, 2);
+        settle(e, node, first);
+        mark_value_processed(e, node);
+        reclaim(e, task->few_operands[0], bare);
+        reclaim(e, task->few_operands[1], bare);
     } else {
+        node_hollow(f, node, node_at(f, node)->operand_count);
         uint32_t index = 0;
+        task->results[0] = first;
         FOR_EACH_RESULT (f, v, node)
             settle(e, v, index < task->o.result_count ? task->results[index++] : e->b.chain);
+        mark_processed(e, node);
+        for (uint32_t i = 0; i < task->o.count; i++)
+            reclaim(e, task->o.in[i], bare);
     }
-    mark_processed(e, node);
-    for (uint32_t i = 0; i < (plain ? 2 : task->o.count); i++)
-        if (node_at(f, task->o.in[i])->op != OP_FREE)
-            reclaim(f, task->o.in[i]);
-    if (e->latest_parts && is_spent(f, e->latest_parts))
+    if (is_spent(f, e->latest_parts))
         e->spare = e->latest_parts;
     e->latest_parts = 0;
-    reclaim(f, node);
+    reclaim(e, node, bare);
 }
 
 static NEVER_INLINE bool is_lowered_by_hook(struct engine *e, node_id node, value *results)
 {
     value chain = e->b.chain;
+    e->b.rule = "hook";
     if (e->options.hook(e->options.hook_user, &e->b, node, results))
         return true;
     e->b.chain = chain;
     return false;
 }
 
-ALWAYS_INLINE void process(struct engine *e, node_id node, bool plain)
+ALWAYS_INLINE void process(struct engine *e, node_id node, bool plain, bool bare)
 {
     builder *b = &e->b;
-    struct arena *scratch = &b->context->scratch;
-    struct arena_mark mark = arena_mark(scratch);
     uint32_t queued = e->worklist.count;
     struct task task;
     if (plain)
         decode_plain(b, node, &task);
     else
         decode(b, node, &task);
-    const char *rule = UNLIKELY(e->options.hook) && is_lowered_by_hook(e, node, task.results)
-                           ? "hook"
-                           : lower(b, node, &task.o, task.results);
-    if (UNLIKELY(e->is_observed))
-        trace_step(e, node, rule);
+    bool is_hooked = !bare && e->options.hook && is_lowered_by_hook(e, node, task.results);
+    value first = is_hooked ? task.results[0] : lower(b, node, &task.o, task.results);
+    if (!bare && e->is_observed)
+        trace_step(e, node, b->rule);
     if (e->analysed < e->made.count)
         engine_analyse_made(e);
-    commit(e, node, &task, plain);
+    commit(e, node, &task, first, plain, bare);
     /* The new nodes go before the old one's users, which then mostly find their parts already legal. */
-    reverse_worklist(e, queued);
+    if (e->worklist.count > queued + 1)
+        reverse_worklist(e, queued);
     e->made.count = e->analysed = 0;
-    arena_release(b->context, scratch, mark);
 }
 
 /* Any queued node, but for the function's parameters, which are on top at first. */
@@ -194,24 +237,55 @@ static NEVER_INLINE void shuffle_top(struct engine *e)
     *chosen = node;
 }
 
-bool engine_run(struct engine *e, uint64_t most_steps)
+/* Admits nodes until one needs a rule, and returns that one, Ready; or 0. */
+ALWAYS_INLINE node_id next_illegal_input(struct engine *e)
 {
+    lgl_function *f = e->b.f;
+    for (node_id id; (id = next_input(e));) {
+        struct node *node = node_at(f, id);
+        if (node->block != NO_BLOCK && !is_legal(f, e->b.target, id)) {
+            node->state = STATE_UNMERGED | STAGE_READY;
+            return id;
+        }
+        engine_admit_legal(e, id);
+    }
+    return 0;
+}
+
+ALWAYS_INLINE node_id next_ready(struct engine *e, bool bare)
+{
+    if (!e->worklist.count)
+        return next_illegal_input(e);
+    if (!bare && e->options.order == ORDER_RANDOM)
+        shuffle_top(e);
+    return VECTOR_POP(e->worklist);
+}
+
+ALWAYS_INLINE void run(struct engine *e, uint64_t most_steps, bool bare)
+{
+    struct arena *scratch = &e->b.context->scratch;
+    struct arena_mark mark = arena_mark(scratch);
     uint64_t steps = 0;
-    for (; e->worklist.count && steps < most_steps; steps++) {
-        if (UNLIKELY(e->options.order == ORDER_RANDOM))
-            shuffle_top(e);
-        node_id node = VECTOR_POP(e->worklist);
-        if (UNLIKELY(e->options.check))
+    for (node_id node; steps < most_steps && (node = next_ready(e, bare)); steps++) {
+        if (!bare && e->options.check)
             check_ready(e, node);
         if (node_at(e->b.f, node)->state & MARK_LEGAL)
             mark_processed(e, node);
-        else if (is_plain(node_at(e->b.f, node)))
-            process(e, node, true);
+        else if (bare && is_plain(node_at(e->b.f, node)))
+            process(e, node, true, bare);
         else
-            process(e, node, false);
-        if (UNLIKELY(e->options.check))
+            process(e, node, false, bare);
+        if (!bare && e->options.check)
             check_step(e);
+        arena_release(e->b.context, scratch, mark);
     }
     e->statistics->steps += steps;
-    return e->worklist.count;
+}
+
+void engine_run(struct engine *e, uint64_t most_steps)
+{
+    if (is_bare(e) && most_steps == UINT64_MAX)
+        run(e, UINT64_MAX, true);
+    else
+        run(e, most_steps, false);
 }

@@ -21,8 +21,11 @@ enum {
     MARK_LEGAL = 1 << 3,   /* needs no rule; nor does any leaf, whose parts are made when they are asked for */
     MARK_AWAITED = 1 << 4, /* some user counts this value */
     MARK_PARTS = 1 << 5,   /* this value's `note` is its record */
-    MARK_HELD = 1 << 6     /* a record names one of its results, so it stays even with no users */
+    MARK_HELD = 1 << 6,    /* a record names this value, so its node stays even with no users */
+    STATE_UNADMITTED = STATE_UNMERGED | STAGE_NEW /* of an input node: see input.c */
 };
+
+_Static_assert((int)STAGE_PROCESSED == STATE_DONE, "the builder's shortcut makes nodes Processed");
 
 /* An entry of ReplacedValues, a union-find forest. A slot's `cell` names its value's; a root says what the value is
  * now. Cells outlive slots, so deleting a node never has to search the map. */
@@ -48,6 +51,8 @@ struct engine {
     lgl_options options;
     bool is_observed; /* checked or traced */
     struct statistics *statistics;
+    const node_id *input; /* in the order of admission; NULL if that is the order of the slots */
+    uint32_t admitted, input_count;
     id_list worklist, pending, made;
     uint32_t analysed; /* how many of `made` */
     VECTOR(struct cell) cells;
@@ -72,15 +77,20 @@ static inline void set_stage(struct node *node, unsigned stage)
     node->state = (uint8_t)((node->state & ~(unsigned)STAGE_MASK) | stage);
 }
 
+static inline bool is_admitted(const struct node *node)
+{
+    return (node->state & ~(unsigned)MARK_AWAITED) != STATE_UNADMITTED;
+}
+
 /* engine.c */
 void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options);
 /* Cannot fail, and is due after a failure too. */
 void engine_detach(struct engine *e);
-/* Takes up to that many nodes from the worklist, and says whether any are left. */
-bool engine_run(struct engine *e, uint64_t most_steps);
+/* Takes up to that many steps. */
+void engine_run(struct engine *e, uint64_t most_steps);
 
 /* analyse.c */
-void engine_analyse_function(struct engine *e);
+void engine_analyse(struct engine *e, node_id node);
 void engine_analyse_made(struct engine *e);
 /* Counts a node's unprocessed operands, and finds whether it is legal. */
 void engine_survey(struct engine *e, node_id node);
@@ -96,14 +106,19 @@ static inline void engine_classify(struct engine *e, node_id id)
     set_stage(node, node->note ? STAGE_WAITING : STAGE_READY);
 }
 
+ALWAYS_INLINE void mark_value_processed(struct engine *e, value v)
+{
+    struct node *slot = node_at(e->b.f, v);
+    slot->state |= STAGE_PROCESSED;
+    if (UNLIKELY(slot->state & MARK_AWAITED))
+        engine_release_users(e, v);
+}
+
 ALWAYS_INLINE void mark_processed(struct engine *e, node_id id)
 {
-    struct node *nodes = e->b.f->nodes.items;
     do {
-        nodes[id].state |= STAGE_PROCESSED;
-        if (nodes[id].state & MARK_AWAITED)
-            engine_release_users(e, id);
-        id = nodes[id].next_result;
+        mark_value_processed(e, id);
+        id = node_at(e->b.f, id)->next_result;
     } while (id);
 }
 
@@ -124,6 +139,15 @@ uint32_t cell_root(struct engine *e, uint32_t cell);
 /* Records that `from` is now `to`, and returns what `to` is now. */
 value replaced_link(struct engine *e, value from, value to);
 void replaced_expunge(struct engine *e, node_id node, node_id twin);
+
+/* The last part of expunging a value, and all of it if there is no twin. */
+static inline void detach_cell(struct engine *e, struct node *slot)
+{
+    if (!slot->cell || INJECTED(&e->options, FAULT_NO_EXPUNGE))
+        return;
+    slot->cell = 0;
+    e->statistics->expunged++;
+}
 
 /* listener.c */
 void listener_init(struct engine *e);

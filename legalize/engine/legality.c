@@ -8,14 +8,6 @@ bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, nod
     return (access.narrow ? 8 * (uint64_t)narrow_bytes(access) : target_bits(target, type)) > target->atomic_bits;
 }
 
-ALWAYS_INLINE bool is_legal(const lgl_function *f, const lgl_target *target, node_id node)
-{
-    uint32_t masks = 0;
-    for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
-        masks |= target->breakdowns.items[value_type(f, operand(f, node, i))].mask;
-    return is_legal_with(f, target, node, masks);
-}
-
 bool node_is_legal(lgl_function *f, lgl_target *target, node_id node)
 {
     target_learn_types(target);

@@ -28,4 +28,15 @@ ALWAYS_INLINE bool is_legal_with(const lgl_function *f, const lgl_target *target
     return !is_access || !((union access){.detail = node->detail}).ordering || !is_too_wide_for_atomic(f, target, id);
 }
 
+ALWAYS_INLINE bool is_legal(const lgl_function *f, const lgl_target *target, node_id id)
+{
+    const struct node *node = node_at(f, id);
+    if (target->breakdowns.items[node->type].action != ACTION_LEGAL)
+        return false;
+    uint32_t masks = 0;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        masks |= target->breakdowns.items[value_type(f, operand(f, id, i))].mask;
+    return is_legal_with(f, target, id, masks);
+}
+
 #endif

@@ -1,15 +1,16 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
-#include "legalize/engine/engine.h"
+#include "legalize/engine/input.h"
 #include "legalize/rules/lower.h"
 #include "targets/abi.h"
 
 static void run(struct engine *e)
 {
     lgl_function *f = e->b.f;
+    target_learn_types(e->b.target);
     settle_block_params(&e->b);
     lower_signature(&e->b);
     e->made.count = 0;
-    engine_analyse_function(e);
+    engine_begin(e);
     engine_run(e, UINT64_MAX);
     e->b.block = NO_BLOCK;
     if (e->options.check)
@@ -59,8 +60,6 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
 {
     struct statistics *statistics = &f->module->statistics;
     statistics->nodes_before += f->symbol->flags & SYMBOL_GENERATED ? 0 : f->node_count;
-    if (f->has_debug_values)
-        lower_debug_constants(f, options->target);
     if (!abi_is_legal(options->target, f->symbol->signature) || !function_is_legal(f, options->target))
         rewrite(f, options);
     statistics->nodes_after += f->node_count;

@@ -23,9 +23,8 @@ static void make_pending(struct engine *e, node_id id)
 }
 
 /* The count is adjusted here, not taken afresh, or a call with a thousand replaced arguments would cost a million. */
-static void on_updated(struct listener *listener, node_id user, value from, value to)
+static NEVER_INLINE void recount(struct engine *e, node_id user, value from, value to)
 {
-    struct engine *e = (struct engine *)listener;
     lgl_function *f = e->b.f;
     ASSERT(f->context, stage_of(f, user) <= STAGE_WAITING);
     node_at(f, user)->note -= stage_of(f, from) != STAGE_PROCESSED;
@@ -36,6 +35,13 @@ static void on_updated(struct listener *listener, node_id user, value from, valu
     make_pending(e, user);
     if (UNLIKELY(e->options.check))
         check_event(e, user);
+}
+
+static void on_updated(struct listener *listener, node_id user, value from, value to)
+{
+    struct engine *e = (struct engine *)listener;
+    if (is_admitted(node_at(e->b.f, user)))
+        recount(e, user, from, to);
 }
 
 static NEVER_INLINE void on_merged(struct engine *e, node_id node, node_id twin)
@@ -57,7 +63,7 @@ static void on_deleted(struct listener *listener, node_id node, node_id twin)
     struct engine *e = (struct engine *)listener;
     if (UNLIKELY(twin))
         on_merged(e, node, twin);
-    else if (node_at(e->b.f, node)->cell || node_at(e->b.f, node)->next_result)
+    else
         replaced_expunge(e, node, 0);
 }
 
@@ -68,7 +74,7 @@ void listener_init(struct engine *e)
 }
 
 /* RAUW makes no node, so the slot of one that was deleted while pending is still free. */
-static void analyse_pending(struct engine *e)
+static NEVER_INLINE void analyse_pending(struct engine *e)
 {
     if (e->pending.count > e->statistics->pending_peak)
         e->statistics->pending_peak = e->pending.count;
@@ -92,5 +98,6 @@ void engine_replace(struct engine *e, value from, value to)
     if (UNLIKELY(e->options.trace))
         trace(e, "  replace %%%u with %%%u", node_at(f, from)->serial, node_at(f, to)->serial);
     replace_all_uses(f, from, to);
-    analyse_pending(e);
+    if (e->pending.count)
+        analyse_pending(e);
 }

@@ -45,7 +45,7 @@ value record_parts(builder *b, type_id type, const value *parts, uint32_t count,
     for (uint32_t i = 0; i < count; i++) {
         struct node *part = &nodes[parts[i]];
         entries[i] = ~part->state & STAGE_PROCESSED ? cell_of(e, parts[i]) | ENTRY_IS_CELL : parts[i];
-        (part->op == OP_RESULT ? &nodes[part->owner] : part)->state |= MARK_HELD;
+        part->state |= MARK_HELD;
     }
     return e->latest_parts = parts_node(e, type, record);
 }

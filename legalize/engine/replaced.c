@@ -6,16 +6,20 @@ static struct cell *cell_at(const struct engine *e, uint32_t cell)
     return &e->cells.items[cell];
 }
 
+ALWAYS_INLINE uint32_t new_cell(struct engine *e, value v)
+{
+    uint32_t cell = e->cells.count;
+    VECTOR_PUSH(e->b.context, e->cells, (struct cell){cell, v, node_at(e->b.f, v)->serial, false});
+    return node_at(e->b.f, v)->cell = cell;
+}
+
 uint32_t cell_of(struct engine *e, value v)
 {
-    struct node *node = node_at(e->b.f, v);
-    if (!node->cell) {
-        VECTOR_PUSH(e->b.context, e->cells, (struct cell){e->cells.count, v, node->serial, false});
-        node->cell = e->cells.count - 1;
-    } else if (e->options.check) {
+    if (!node_at(e->b.f, v)->cell)
+        return new_cell(e, v);
+    if (e->options.check)
         check_tenant(e, v);
-    }
-    return node->cell;
+    return node_at(e->b.f, v)->cell;
 }
 
 uint32_t cell_root(struct engine *e, uint32_t cell)
@@ -31,17 +35,22 @@ uint32_t cell_root(struct engine *e, uint32_t cell)
     return root;
 }
 
+ALWAYS_INLINE uint32_t root_of(struct engine *e, value v)
+{
+    return UNLIKELY(node_at(e->b.f, v)->cell) ? cell_root(e, cell_of(e, v)) : new_cell(e, v);
+}
+
 /* Only roots are linked, and both are found at this moment, so A to B and then B to A cannot close a cycle. */
 value replaced_link(struct engine *e, value from, value to)
 {
     lgl_function *f = e->b.f;
-    uint32_t source = cell_root(e, cell_of(e, from));
-    uint32_t target = cell_root(e, cell_of(e, to));
+    uint32_t source = root_of(e, from);
+    uint32_t target = root_of(e, to);
     to = cell_at(e, target)->value;
     if (source != target) {
         cell_at(e, source)->parent = target;
         cell_at(e, target)->is_target = true;
-        node_at(f, node_of(f, to))->state |= node_at(f, node_of(f, from))->state & MARK_HELD;
+        node_at(f, to)->state |= node_at(f, from)->state & MARK_HELD;
     }
     return to;
 }
@@ -65,11 +74,8 @@ void replaced_expunge(struct engine *e, node_id node, node_id twin)
             continue;
         if (twin)
             merge_cells(e, v, same);
-        if (INJECTED(&e->options, FAULT_NO_EXPUNGE))
-            continue;
-        node_at(f, v)->cell = 0;
-        e->statistics->expunged++;
-        if (UNLIKELY(e->options.trace))
+        detach_cell(e, node_at(f, v));
+        if (UNLIKELY(e->options.trace) && !node_at(f, v)->cell)
             trace(e, "  expunge %%%u", node_at(f, v)->serial);
     }
 }

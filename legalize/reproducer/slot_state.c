@@ -188,7 +188,6 @@ static void move_values(lgl_function *f, id_list values, const struct slot_state
 static void link_free_slots(lgl_function *f, id_list slots)
 {
     f->first_free = 0;
-    f->last_free = slots.count ? slots.items[slots.count - 1] : 0;
     while (slots.count) {
         node_id slot = VECTOR_POP(slots);
         *node_at(f, slot) = (struct node){.op = OP_FREE, .block = f->first_free};
@@ -225,7 +224,7 @@ static bool restore(lgl_function *f, id_list values, const struct slot_state *st
     move_values(f, values, state);
     link_free_slots(f, state->free);
     f->last_serial = state->last_serial;
-    f->slots_reused = true;
+    f->is_reordered = true;
     return link_uses(f, state->front);
 }
 

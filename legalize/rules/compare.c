@@ -159,7 +159,7 @@ static struct parts arm_parts(builder *b, value arm, value other)
 value lower_select(builder *b, const operation *o)
 {
     value condition = condition_of(b, o->in[0]);
-    if (target_holds(b->target, o->types[0]) && condition == o->in[0])
+    if (is_legal_type(b, o->types[0]) && condition == o->in[0])
         return define_select(b, condition, o->in[1], o->in[2]);
     struct parts x = arm_parts(b, o->in[1], o->in[2]);
     struct parts y = arm_parts(b, o->in[2], o->in[1]);

@@ -109,9 +109,9 @@ static void lower_operands(builder *b, node_id node, const operation *o)
 /* The unwinder passes each of its values in one register. */
 static type_id unwinding_register(builder *b, const operation *o, type_id type)
 {
-    if (!target_holds(b->target, type) && (!is_integer(b, type) || type_lanes(b, type)))
+    if (!is_legal_type(b, type) && (!is_integer(b, type) || type_lanes(b, type)))
         refuse(b, o, "an unwinder passes only pointers and integers");
-    return target_holds(b->target, type) ? type : register_for(b, type);
+    return is_legal_type(b, type) ? type : register_for(b, type);
 }
 
 static void lower_landing_pad(builder *b, const operation *o, value *results)

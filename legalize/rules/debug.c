@@ -34,7 +34,7 @@ static uint64_t least(uint64_t a, uint64_t b)
 
 static bool is_illegal_leaf(const builder *b, value v)
 {
-    return node_at(b->f, v)->block == NO_BLOCK && !target_holds(b->target, type_of(b, v));
+    return node_at(b->f, v)->block == NO_BLOCK && !is_legal_type(b, type_of(b, v));
 }
 
 static void describe_by(const struct described *d, struct piece piece, value v, const uint64_t *words, uint32_t count)
@@ -179,35 +179,4 @@ void lower_debug_value(builder *b, const operation *o)
         describe_limbs(&d, one_step_parts(b, o->in[1]));
     else
         describe_lanes(&d, one_step_parts(b, o->in[1]));
-}
-
-static void lower_if_constant(builder *b, node_id node)
-{
-    const value in[] = {operand(b->f, node, 0), operand(b->f, node, 1)};
-    if (!is_illegal_leaf(b, in[1]))
-        return;
-    b->block = node_at(b->f, node)->block;
-    b->location = node_at(b->f, node)->location;
-    lower_debug_value(b,
-                      &(operation){.op = OP_DEBUG_VALUE, .detail = node_at(b->f, node)->detail, .count = 2, .in = in});
-    node_delete(b->f, node);
-}
-
-/* The readers make debug values after all the code, so a leaf that is younger than the code is theirs alone. */
-void lower_debug_constants(lgl_function *f, lgl_target *target)
-{
-    struct arena_mark scratch = arena_mark(&f->context->scratch);
-    builder b = builder_at(f, NO_BLOCK);
-    b.target = target;
-    uint32_t end_of_code = 0;
-    const node_id *nodes = nodes_by_serial(f);
-    for (uint32_t i = 0, count = f->node_count; i < count; i++)
-        if (node_at(f, nodes[i])->op == OP_DEBUG_VALUE)
-            lower_if_constant(&b, nodes[i]);
-        else if (node_at(f, nodes[i])->block != NO_BLOCK)
-            end_of_code = node_at(f, nodes[i])->serial;
-    FOR_EACH_NODE (f, node)
-        if (node_at(f, node)->serial > end_of_code && is_illegal_leaf(&b, node) && !node_is_used(f, node))
-            node_delete(f, node);
-    arena_release(f->context, &f->context->scratch, scratch);
 }

@@ -35,7 +35,7 @@ static value define_high_product(builder *b, enum op op, value x, value y)
 {
     type_id type = type_of(b, x);
     uint32_t bits = type_bits(b, type);
-    if (type_scalar(b, type) != b->target->widest && !(type_lanes(b, type) && target_holds(b->target, type))) {
+    if (type_scalar(b, type) != b->target->widest && !(type_lanes(b, type) && is_legal_type(b, type))) {
         value product = full_product(b, x, y, op == OP_SMULH ? EXTEND_SIGN : EXTEND_ZERO);
         return resize(b, shift_right(b, product, bits), type, EXTEND_ANY);
     }
@@ -63,7 +63,7 @@ static value define_overflow(builder *b, const operation *o, value x, value y)
     default: break;
     }
     value high;
-    if (target_holds(b->target, o->types[0])) {
+    if (is_legal_type(b, o->types[0])) {
         result = multiply(b, x, y);
         high = binary(b, o->op == OP_SMULO ? OP_SMULH : OP_UMULH, x, y);
     } else {

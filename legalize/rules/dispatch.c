@@ -7,10 +7,10 @@
 static type_id troubling_type(builder *b, const operation *o)
 {
     for (uint32_t i = 0; i < o->count; i++)
-        if (!target_holds(b->target, type_of(b, o->in[i])))
+        if (!is_legal_type(b, type_of(b, o->in[i])))
             return type_of(b, o->in[i]);
     for (uint32_t i = 0; i < o->result_count; i++)
-        if (!target_holds(b->target, o->types[i]))
+        if (!is_legal_type(b, o->types[i]))
             return o->types[i];
     return o->count ? type_of(b, o->in[0]) : o->types[0];
 }
@@ -28,15 +28,16 @@ bool target_does(builder *b, enum op op, type_id first, type_id second)
     return has(b, op, first) && has(b, op, second);
 }
 
-/* Tries a rule, and if it applies, returns its name. */
-#define TRY(rule)                                                                                                      \
+/* Tries a rule, and returns its result if it applies. */
+#define TRY(candidate)                                                                                                 \
     do {                                                                                                               \
-        *result = rule(b, o);                                                                                          \
-        if (*result)                                                                                                   \
-            return #rule;                                                                                              \
+        value result = candidate(b, o);                                                                                \
+        b->rule = #candidate;                                                                                          \
+        if (result)                                                                                                    \
+            return result;                                                                                             \
     } while (0)
 
-static const char *lower_integer(builder *b, const operation *o, value *result)
+static value lower_integer(builder *b, const operation *o)
 {
     enum action action = action_for(b, o->types[0]);
     if (action == ACTION_PROMOTE)
@@ -46,66 +47,66 @@ static const char *lower_integer(builder *b, const operation *o, value *result)
     TRY(define_integer);
     TRY(define_bit_operation);
     TRY(lower_by_routine);
-    return NULL;
+    return 0;
 }
 
-static const char *lower_scalar(builder *b, const operation *o, value *result)
+static value lower_scalar(builder *b, const operation *o)
 {
     switch (o->op) {
     case OP_TRUNC:
     case OP_ZEXT:
-    case OP_SEXT: TRY(lower_resize); return NULL;
+    case OP_SEXT: TRY(lower_resize); return 0;
     case OP_ICMP:
-    case OP_ICMP_MASK: TRY(lower_compare); return NULL;
-    case OP_SELECT: TRY(lower_select); return NULL;
-    case OP_FREEZE: TRY(lower_freeze); return NULL;
+    case OP_ICMP_MASK: TRY(lower_compare); return 0;
+    case OP_SELECT: TRY(lower_select); return 0;
+    case OP_FREEZE: TRY(lower_freeze); return 0;
     case OP_PTRADD:
     case OP_PTRTOINT:
-    case OP_INTTOPTR: TRY(lower_pointer_operation); return NULL;
+    case OP_INTTOPTR: TRY(lower_pointer_operation); return 0;
     default: break;
     }
     if (!is_float(b, type_of(b, o->in[0])) && !is_float(b, o->types[0]))
-        return lower_integer(b, o, result);
+        return lower_integer(b, o);
     TRY(lower_double_double);
     TRY(lower_float_conversion);
     TRY(lower_float);
     TRY(define_float);
     TRY(define_float_by_bits);
-    return NULL;
+    return 0;
 }
 
-static const char *lower_structural(builder *b, const operation *o, value *result)
+static value lower_structural(builder *b, const operation *o)
 {
     switch (o->op) {
     case OP_BITCAST:
     case OP_TO_BITS:
-    case OP_FROM_BITS: TRY(lower_bitcast); return NULL;
+    case OP_FROM_BITS: TRY(lower_bitcast); return 0;
     case OP_ADDC:
     case OP_ADDE:
     case OP_SUBC:
-    case OP_SUBE: TRY(lower_glue); return NULL;
-    case OP_SHUFFLE: TRY(lower_shuffle); return NULL;
-    default: TRY(lower_lanes); return NULL;
+    case OP_SUBE: TRY(lower_glue); return 0;
+    case OP_SHUFFLE: TRY(lower_shuffle); return 0;
+    default: TRY(lower_lanes); return 0;
     }
 }
 
-static const char *lower_value(builder *b, const operation *o, value *result)
+static value lower_value(builder *b, const operation *o)
 {
     switch (op_table[o->op].op_class) {
-    case CLASS_STRUCTURAL: return lower_structural(b, o, result);
-    case CLASS_REDUCTION: TRY(lower_reduction); return NULL;
+    case CLASS_STRUCTURAL: return lower_structural(b, o);
+    case CLASS_REDUCTION: TRY(lower_reduction); return 0;
     case CLASS_MEMORY:
         TRY(lower_atomic);
         TRY(lower_memory);
         TRY(lower_masked);
-        return NULL;
+        return 0;
     default: break;
     }
     if (!type_lanes(b, o->types[0]))
-        return lower_scalar(b, o, result);
+        return lower_scalar(b, o);
     TRY(lower_lanewise);
     TRY(unroll);
-    return NULL;
+    return 0;
 }
 
 /* A node for each lane of an illegal type would be made only to be taken apart. A hook must see them all, though. */
@@ -113,8 +114,8 @@ value lower_lane(builder *b, const operation *o)
 {
     value result = 0;
     if (!b->engine->options.hook &&
-        (!target_holds(b->target, o->types[0]) || !target_holds(b->target, type_of(b, o->in[0]))))
-        lower_scalar(b, o, &result);
+        (!is_legal_type(b, o->types[0]) || !is_legal_type(b, type_of(b, o->in[0]))))
+        result = lower_scalar(b, o);
     return result ? result : rebuild(b, o, o->in, o->types);
 }
 
@@ -134,23 +135,33 @@ static const char *lower_boundary(builder *b, node_id node, const operation *o, 
     }
 }
 
-static NEVER_INLINE const char *lower_any(builder *b, node_id node, const operation *o, value *results)
+static NEVER_INLINE value lower_any(builder *b, node_id node, const operation *o, value *results)
 {
-    if (op_table[o->op].op_class == CLASS_BOUNDARY)
-        return lower_boundary(b, node, o, results);
-    const char *name = lower_value(b, o, results);
-    if (!name)
+    if (op_table[o->op].op_class == CLASS_BOUNDARY) {
+        results[0] = 0;
+        b->rule = lower_boundary(b, node, o, results);
+        return results[0];
+    }
+    value first = lower_value(b, o);
+    if (!first)
         refuse(b, o, "the target has neither an instruction nor a routine for it");
     results[1] = b->second;
-    return name;
+    return first;
 }
 
-/* The commonest nodes, add to ashr on illegal integers, go straight to the rule that lower_any would find. */
-const char *lower(builder *b, node_id node, const operation *o, value *results)
+#define JUMP_TO(chosen) (b->rule = #chosen, chosen(b, o))
+
+/* The commonest nodes go straight to the rule that lower_any would find. */
+value lower(builder *b, node_id node, const operation *o, value *results)
 {
-    enum action action = o->op >= OP_ADD && o->op <= OP_ASHR ? action_for(b, o->types[0]) : ACTION_LEGAL;
-    if (action != ACTION_PROMOTE && action != ACTION_EXPAND)
-        return lower_any(b, node, o, results);
-    results[0] = action == ACTION_PROMOTE ? promote(b, o) : expand(b, o);
-    return action == ACTION_PROMOTE ? "promote" : "expand";
+    if (o->op >= OP_ADD && o->op <= OP_ASHR) {
+        enum action action = action_for(b, o->types[0]);
+        if (action == ACTION_PROMOTE)
+            return JUMP_TO(promote);
+        if (action == ACTION_EXPAND)
+            return JUMP_TO(expand);
+    } else if ((o->op == OP_LOAD || o->op == OP_STORE) && !((union access){.detail = o->detail}).ordering) {
+        return JUMP_TO(lower_memory);
+    }
+    return lower_any(b, node, o, results);
 }

@@ -15,8 +15,8 @@ value unroll(builder *b, const operation *o)
     value *seconds = firsts + count;
     value in[MOST_MERGEABLE_OPERANDS] = {0};
     operation lane = {o->op, o->flags, o->detail, o->count, o->result_count, in, types};
-    bool is_plain = o->result_count == 1 && target_holds(b->target, types[0]) &&
-                    target_holds(b->target, type_of(b, operands[0][0]));
+    bool is_plain = o->result_count == 1 && is_legal_type(b, types[0]) &&
+                    is_legal_type(b, type_of(b, operands[0][0]));
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = 0; k < o->count; k++)
             in[k] = operands[k][i];
@@ -176,7 +176,7 @@ value lower_lanewise(builder *b, const operation *o)
 {
     if (o->op == OP_SELECT && !type_lanes(b, type_of(b, o->in[0])))
         return lower_select(b, o);
-    if (o->op == OP_FREEZE && !target_holds(b->target, o->types[0]))
+    if (o->op == OP_FREEZE && !is_legal_type(b, o->types[0]))
         return lower_freeze(b, o);
     if (o->op >= OP_ADD && o->op <= OP_MUL && suits(b, o->op, o->types[0], register_for(b, o->types[0])))
         return on_each_register(b, o);

@@ -188,7 +188,7 @@ static type_id chunk_view(builder *b, type_id vector, uint64_t left)
     for (uint32_t chunk = smaller(8 * piece_size(left), type_bits(b, b->target->widest)); chunk > type_bits(b, vector);
          chunk /= 2) {
         type_id view = type_vector(b->context, type_int(b->context, chunk), bits / chunk);
-        if (target_holds(b->target, view))
+        if (is_legal_type(b, view))
             return view;
     }
     return vector;

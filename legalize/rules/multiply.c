@@ -149,7 +149,7 @@ static value divide_fewer_limbs(builder *b, const operation *o)
 static value by_generated_routine(builder *b, const operation *o)
 {
     type_id type = o->types[0];
-    if (!target_holds(b->target, type))
+    if (!is_legal_type(b, type))
         type = type_int(b->context, round_up(type_bits(b, type), type_bits(b, b->target->widest)));
     /* A routine branches on its operands, so poison must not reach it. */
     value in[] = {unary(b, OP_FREEZE, resize(b, o->in[0], type, EXTEND_ZERO)),

@@ -13,7 +13,7 @@ typedef value rule(builder *b, const operation *o);
 
 static inline bool has(const builder *b, enum op op, type_id type)
 {
-    return target_has(b->target, op, type);
+    return b->target->has[op] & breakdown_of(b, type).mask;
 }
 
 /* dispatch.c */

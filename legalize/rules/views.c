@@ -65,7 +65,7 @@ static value unresolved_part(builder *b, value v, uint32_t index)
 value one_step_part(builder *b, value v, uint32_t index)
 {
     if (!has_record(b, v))
-        return is_leaf(b, v) || target_holds(b->target, type_of(b, v)) ? one_step_parts(b, v).at[index]
+        return is_leaf(b, v) || is_legal_type(b, type_of(b, v)) ? one_step_parts(b, v).at[index]
                                                                        : unresolved_part(b, v, index);
     value part = recorded_part(b, v, index);
     type_id usual = register_for(b, type_of(b, v));
@@ -102,7 +102,7 @@ struct parts one_step_parts(builder *b, value v)
 
 value from_parts(builder *b, type_id type, struct parts parts)
 {
-    return target_holds(b->target, type) ? parts.at[0] : record_parts(b, type, parts.at, parts.count, parts.known);
+    return is_legal_type(b, type) ? parts.at[0] : record_parts(b, type, parts.at, parts.count, parts.known);
 }
 
 /* Makes the bits above the low `bits` hold an extension. */

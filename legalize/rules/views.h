@@ -14,14 +14,20 @@ struct parts {
     enum extension known; /* of the spare bits in the last */
 };
 
+/* While the engine runs, the target learns each type as it is made. */
 static inline struct breakdown breakdown_of(const builder *b, type_id type)
 {
-    return *target_breakdown(b->target, type);
+    return b->target->breakdowns.items[type];
 }
 
 static inline enum action action_for(const builder *b, type_id type)
 {
-    return target_breakdown(b->target, type)->action;
+    return breakdown_of(b, type).action;
+}
+
+static inline bool is_legal_type(const builder *b, type_id type)
+{
+    return action_for(b, type) == ACTION_LEGAL;
 }
 
 static inline struct parts new_parts(builder *b, uint32_t count)
@@ -37,7 +43,7 @@ value from_parts(builder *b, type_id type, struct parts parts);
 /* The register type for an integer that needs at most one: itself, or what it is promoted to. Else the limb type. */
 static inline type_id register_for(const builder *b, type_id type)
 {
-    return target_breakdown(b->target, type)->part;
+    return breakdown_of(b, type).part;
 }
 
 /* The extensions that in_register gives for nothing. */

@@ -188,12 +188,12 @@ static inline value choose(builder *b, value condition, value x, value y)
 
 static inline value load(builder *b, type_id type, value address, union access access)
 {
-    return build(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
+    return build_load(b, type, address, access);
 }
 
 static inline void store(builder *b, value address, value x, union access access)
 {
-    build(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
+    build_store(b, address, x, access);
 }
 
 /* What a rule for an operation with two results returns. */

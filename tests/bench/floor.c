@@ -68,7 +68,7 @@ static void copy_blocks_and_blobs(lgl_function *copy, const lgl_function *f)
 static void play(const struct script *script, lgl_function *copy)
 {
     function_reserve(copy, script->original->nodes.count);
-    cse_rebuild(copy, script->steps.count);
+    cse_clear(copy, script->steps.count);
     copy_blocks_and_blobs(copy, script->original);
     builder b = builder_at(copy, 0);
     value *in = script->operands.items;

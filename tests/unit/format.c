@@ -337,7 +337,7 @@ TEST(a_description_names_values_by_serial)
     ck_assert_str_eq(describe_node(f, load), "%3, %4 = load %1, %2 align 4 : i128, chain");
     ck_assert_str_eq(describe_node(f, sum), "%6 = add nsw %3, i128 -1 : i128");
     ck_assert_str_eq(describe_node(f, nth_node(f, OP_STORE, 0)), "%8 = store %4, ptr @f, %6 : chain");
-    node_hollow(f, sum);
+    node_hollow(f, sum, 2);
     ck_assert_str_eq(describe_node(f, sum), "%6 = parts : i128");
     node_id unused = nth_node(f, OP_CONST, 0);
     node_delete(f, unused);

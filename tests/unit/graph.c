@@ -202,6 +202,7 @@ TEST(a_node_beyond_the_budget_fails_and_leaves_the_graph_whole)
     builder b = new_function(TYPE_I32, 1);
     finish(&b);
     context->max_nodes = b.f->node_count;
+    forget_room(b.f);
     ASSERT_FAILS(LGL_ERROR_LIMIT, "node budget", binary(&b, OP_MUL, param(&b, 0), param(&b, 0)));
     verify_function(b.f, VERIFY_FINISHED);
 }

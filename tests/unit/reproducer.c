@@ -57,8 +57,7 @@ static const char *slots_described(lgl_function *f)
     uint32_t *place_in_free_list = SCRATCH_ZEROED(context, uint32_t, f->nodes.count);
     for (uint32_t slot = f->first_free, place = 1; slot; slot = node_at(f, slot)->block)
         place_in_free_list[slot] = place++;
-    text_format(&text, "last serial %u, last free %u\n", f->last_serial,
-                f->first_free ? place_in_free_list[f->last_free] : 0);
+    text_format(&text, "last serial %u\n", f->last_serial);
     for (value v = 1; v < f->nodes.count; v++) {
         if (place_in_free_list[v])
             text_format(&text, "free %u\n", place_in_free_list[v]);

@@ -1,6 +1,7 @@
 /* The hand-driven engine of the engine's tests. */
 #include "tests/unit/rig.h"
 
+#include "legalize/engine/input.h"
 #include "tools/eval/eval.h"
 
 static lgl_function *build_function(struct rig *rig, value (*body)(struct rig *rig))
@@ -32,7 +33,8 @@ void rig_start(struct rig *rig, value (*body)(struct rig *rig))
     rig->original = build_function(rig, body);
     build_function(rig, body);
     engine_attach(&rig->engine, rig->f, rig->options);
-    engine_analyse_function(&rig->engine);
+    engine_begin(&rig->engine);
+    engine_admit_all(&rig->engine);
 }
 
 void rig_retire(struct rig *rig, value from, value to)

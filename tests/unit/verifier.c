@@ -249,7 +249,7 @@ TEST(parts_and_a_changed_signature_pass_only_during_a_rewrite)
     node_id product = nth_node(f, OP_MUL, 0);
     f->symbol->signature = signature_of_types(context, NULL, 0, NULL, 0);
     ASSERT_FAILS(LGL_ERROR_INVALID, "has 7 parameters, but the signature has 0", verify_function(f, VERIFY_FINISHED));
-    node_hollow(f, product);
+    node_hollow(f, product, 2);
     verify_function(f, VERIFY_REWRITING);
     ASSERT_FAILS(LGL_ERROR_INVALID, "being legalized\n  %9 = parts : i32", verify_node(f, product, VERIFY_FINISHED));
 }
