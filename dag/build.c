@@ -102,17 +102,17 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
     return type ? node : 0;
 }
 
-/* An atomic's legality is not in its types alone. */
-ALWAYS_INLINE bool is_quick_access(const builder *b, enum op op, type_id type, union access access, const value *in,
-                                   uint32_t count)
+/* For a node that CSE leaves alone, whose types are `type` and those that every target has. */
+ALWAYS_INLINE bool is_quick_unique(lgl_function *f, enum op op, type_id type, const value *in, uint32_t count)
 {
-    return is_shortcut_open(b->f, 2) && !access.ordering && are_done(b->f, in, count) && shortcut_allows(b->f, op, type);
+    return is_shortcut_open(f, 2) && are_done(f, in, count) && shortcut_allows(f, op, type);
 }
 
+/* An atomic's legality is not in its types alone. */
 value build_load(builder *b, type_id type, value address, union access access)
 {
     value in[] = {b->chain, address};
-    if (UNLIKELY(!is_quick_access(b, OP_LOAD, type, access, in, 2)))
+    if (UNLIKELY(access.ordering || !is_quick_unique(b->f, OP_LOAD, type, in, 2)))
         return build_unique(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
     struct node fields;
     set_fields(&fields, b, OP_LOAD, type, 0, access.detail, 2);
@@ -124,7 +124,7 @@ value build_load(builder *b, type_id type, value address, union access access)
 void build_store(builder *b, value address, value x, union access access)
 {
     value in[] = {b->chain, address, x};
-    if (UNLIKELY(!is_quick_access(b, OP_STORE, type_of(b, x), access, in, 3))) {
+    if (UNLIKELY(access.ordering || !is_quick_unique(b->f, OP_STORE, type_of(b, x), in, 3))) {
         build_unique(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
         return;
     }
@@ -142,7 +142,7 @@ static NEVER_INLINE value build_any_glued(builder *b, enum op op, value x, value
 ALWAYS_INLINE value build_glued_inline(builder *b, enum op op, value x, value y, value glue, uint32_t count)
 {
     value in[] = {x, y, glue};
-    if (UNLIKELY(!is_shortcut_open(b->f, 2) || !are_done(b->f, in, count) || !shortcut_allows(b->f, op, type_of(b, x))))
+    if (UNLIKELY(!is_quick_unique(b->f, op, type_of(b, x), in, count)))
         return build_any_glued(b, op, x, y, glue);
     struct node fields;
     set_fields(&fields, b, op, type_of(b, x), 0, 0, count);

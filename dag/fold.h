@@ -13,7 +13,7 @@ value fold_build(builder *b, type_id type, const value *lanes);
 ALWAYS_INLINE bool may_fold_constant(const builder *b, enum op op, const struct node *first, const struct node *second)
 {
     uint32_t width = second->type <= TYPE_I64 ? second->type : type_at(b->context, second->type)->bits;
-    if (first->op == op || !second->bits || width > 64)
+    if ((first->op == op && (op == OP_ASHR || op == OP_PTRADD)) || !second->bits || width > 64)
         return true;
     if (second->bits == 1 && (op == OP_MUL || op == OP_UMULH))
         return true;

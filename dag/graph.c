@@ -1,7 +1,7 @@
 /* Making nodes of any shape, and deleting them. */
 #include "dag/hollow.h"
 
-enum { LEAST_ROOM = 8 };
+enum { LEAST_ROOM = 8, LEAST_MADE_ROOM = 256 };
 
 void slots_unpoison(lgl_function *f)
 {
@@ -40,7 +40,7 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
                          (f->uses.capacity - f->uses.count - operands) / MOST_MERGEABLE_OPERANDS, index_room(&f->cse),
                          context->max_nodes - f->node_count, UINT32_MAX};
     if (f->made) {
-        VECTOR_RESERVE(context, *f->made, (size_t)4 * LEAST_ROOM);
+        VECTOR_RESERVE(context, *f->made, LEAST_MADE_ROOM);
         limits[COUNT_OF(limits) - 1] = f->made->capacity - f->made->count;
     }
     uint32_t room = limits[0];
@@ -56,8 +56,9 @@ node_id node_make_simple(lgl_function *f, const struct node *fields, const value
     if (UNLIKELY(is_full(f) || count > MOST_MERGEABLE_OPERANDS))
         make_room(f, 0, count);
     if (!node_is_mergeable(fields))
-        return occupy_node(f, fields, operands, count, false);
-    return count == 2 ? find_or_make(f, fields, operands, 2) : find_or_make(f, fields, operands, count);
+        return occupy_node(f, fields, operands, count,
+                           fields->op == OP_SLOT && f->shortcut.allowed && takes_shortcut(f, fields, operands, 1));
+    return find_or_make(f, fields, operands, count);
 }
 
 static node_id make_several(lgl_function *f, const struct node *fields, const value *operands, const type_id *types,

@@ -36,13 +36,25 @@ void *arena_copy(lgl_context *context, struct arena *arena, const void *bytes, s
 /* A copy with a terminator added. */
 char *arena_string(lgl_context *context, struct arena *arena, const char *bytes, size_t length);
 
+static inline size_t arena_rounded(size_t size)
+{
+    return (size + 7) & ~(size_t)7;
+}
+
+static inline bool arena_has_room(const struct arena *arena, size_t size)
+{
+    return arena_rounded(size) < (size_t)(arena->end - arena->next);
+}
+
+static inline void *arena_take(struct arena *arena, size_t size)
+{
+    arena->next += arena_rounded(size);
+    return arena->next - arena_rounded(size);
+}
+
 static inline void *arena_allocate(lgl_context *context, struct arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
-    if (UNLIKELY(size >= (size_t)(arena->end - arena->next)))
-        return arena_grow(context, arena, size);
-    arena->next += size;
-    return arena->next - size;
+    return UNLIKELY(!arena_has_room(arena, size)) ? arena_grow(context, arena, arena_rounded(size)) : arena_take(arena, size);
 }
 
 static inline struct arena_mark arena_mark(const struct arena *arena)

@@ -51,17 +51,32 @@ static void delete_with_operands(lgl_function *f, node_id first, id_list *suspec
     }
 }
 
+/* Lists the nodes in a range whose first result may be needless, and returns how many. Which they are cannot be
+ * predicted, so this does not branch, and reads free slots like any others. */
+__attribute__((no_sanitize_address)) static size_t list_unused(const lgl_function *f, node_id first, node_id end, node_id *list)
+{
+    uint32_t most_uses = f->has_debug_values ? UINT32_MAX : 0;
+    const struct node *node = f->nodes.items + first;
+    size_t count = 0;
+    for (node_id id = first; id < end; id++, node++) {
+        list[count] = id;
+        count += (node->first_use <= most_uses) & (node->op < OP_COUNT);
+    }
+    return count;
+}
+
 void function_sweep(lgl_function *f)
 {
+    enum { BATCH = 256 };
     id_list suspects = {0};
-    bool are_uses_needs = !f->has_debug_values;
-    for (node_id id = 1, end = f->nodes.count; id < end; id++) {
-        const struct node *node = node_at(f, id);
-        if (node->op >= OP_COUNT || (are_uses_needs && node->first_use))
-            continue;
-        if (node->op == OP_PARTS && !node_is_used(f, id))
-            node_destroy(f, id, 0);
-        else if (is_dead(f, id))
-            delete_with_operands(f, id, &suspects);
+    node_id unused[BATCH];
+    for (node_id first = 1, end = f->nodes.count; first < end; first += BATCH) {
+        size_t count = list_unused(f, first, end - first < BATCH ? end : first + BATCH, unused);
+        for (size_t i = 0; i < count; i++) {
+            if (node_at(f, unused[i])->op == OP_PARTS && !node_is_used(f, unused[i]))
+                node_destroy(f, unused[i], 0);
+            else if (is_dead(f, unused[i]))
+                delete_with_operands(f, unused[i], &suspects);
+        }
     }
 }

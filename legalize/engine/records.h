@@ -4,9 +4,12 @@
 
 #include "legalize/engine/engine.h"
 
-/* A record is a header, count << 2 | extension, and then an entry for each part. A Processed part can never be
- * replaced, so its entry is the value itself; any other's is its cell, with this bit. */
+/* A record is a header and then an entry for each part. A Processed part can never be replaced, so its entry is the
+ * value itself; any other's is its cell, with this bit. */
 #define ENTRY_IS_CELL 0x80000000U
+
+/* The header's low bits are an extension. */
+enum { HEADER_HAS_CELLS = 1 << 2, HEADER_COUNT_SHIFT = 3 };
 
 /* A value that consists of these parts. `known` tells what the spare bits of the last hold. */
 value record_parts(builder *b, type_id type, const value *parts, uint32_t count, enum extension known);
@@ -28,7 +31,13 @@ static inline enum extension recorded_extension(const builder *b, value v)
 
 static inline uint32_t recorded_count(const builder *b, value v)
 {
-    return *record_of(b, v) >> 2;
+    return *record_of(b, v) >> HEADER_COUNT_SHIFT;
+}
+
+/* Whether every entry is a value. */
+static inline bool is_record_direct(const builder *b, value v)
+{
+    return !(*record_of(b, v) & HEADER_HAS_CELLS);
 }
 
 static inline value resolve_entry(const builder *b, uint32_t entry)

@@ -75,7 +75,7 @@ value one_step_part(builder *b, value v, uint32_t index)
     return resize(&home, part, usual, recorded_extension(b, v) & EXTEND_SIGN);
 }
 
-static NEVER_INLINE struct parts unrecorded_parts(builder *b, value v)
+static struct parts unrecorded_parts(builder *b, value v)
 {
     struct breakdown step = breakdown_of(b, type_of(b, v));
     if (step.action != ACTION_LEGAL && is_leaf(b, v))
@@ -86,17 +86,31 @@ static NEVER_INLINE struct parts unrecorded_parts(builder *b, value v)
     return parts;
 }
 
-struct parts one_step_parts(builder *b, value v)
+static NEVER_INLINE struct parts any_parts(builder *b, value v)
 {
-    if (UNLIKELY(!has_record(b, v)))
+    if (!has_record(b, v))
         return unrecorded_parts(b, v);
-    const uint32_t *record = record_of(b, v);
     struct parts parts = new_parts(b, recorded_count(b, v));
     parts.known = recorded_extension(b, v);
     for (uint32_t i = 0; i < parts.count; i++)
-        parts.at[i] = resolve_entry(b, record[1 + i]);
+        parts.at[i] = recorded_part(b, v, i);
     if (parts.count == 1 && bits_of(b, v) == 1)
         parts.at[0] = one_step_part(b, v, 0);
+    return parts;
+}
+
+/* The common case calls nothing, and so saves no registers. */
+struct parts one_step_parts(builder *b, value v)
+{
+    if (UNLIKELY(!has_record(b, v) || !is_record_direct(b, v)))
+        return any_parts(b, v);
+    uint32_t count = recorded_count(b, v);
+    if (UNLIKELY(!arena_has_room(&b->context->scratch, count * sizeof(value)) || (count == 1 && bits_of(b, v) == 1)))
+        return any_parts(b, v);
+    const uint32_t *entries = record_of(b, v) + 1;
+    struct parts parts = {arena_take(&b->context->scratch, count * sizeof(value)), count, recorded_extension(b, v)};
+    for (uint32_t i = 0; i < count; i++)
+        parts.at[i] = entries[i];
     return parts;
 }
 
