@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { ROOMY_SLOTS = 1 << 13 };
+enum { ROOMY_SLOTS = 1 << 13, SLACK_SHARE = 16, SLACK_ITEMS = 32 };
 
 lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
@@ -42,7 +42,7 @@ void function_free(lgl_function *f)
 /* A small array moves out, which leaves its roomy block whole, and warm, for the next function. */
 static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size)
 {
-    if (*capacity - count <= count / 16)
+    if (*capacity - count <= count / SLACK_SHARE + SLACK_ITEMS)
         return items;
     void *kept;
     if (*capacity * item_size <= ROOMY_SLOTS * sizeof(struct node)) {
@@ -64,17 +64,33 @@ void function_trim(lgl_function *f)
     f->uses.items = shrink(f->context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use));
 }
 
+/* Unlike VECTOR_RESERVE, this adds nothing for later. */
+static void *widen(lgl_context *context, void *items, uint64_t wanted, uint32_t *capacity, size_t item_size)
+{
+    if (wanted <= *capacity || wanted > INT32_MAX)
+        return items;
+    items = memory_resize(context, items, *capacity * item_size, (size_t)wanted * item_size);
+    *capacity = (uint32_t)wanted;
+    return items;
+}
+
+/* Slight growth gets the slack that function_trim leaves alone, so that the array is not copied back. */
+static uint64_t capacity_for(uint32_t count, uint64_t extra)
+{
+    uint64_t roomy = 64;
+    if (extra <= count / SLACK_SHARE + SLACK_ITEMS / 2)
+        return (uint64_t)count + count / SLACK_SHARE + SLACK_ITEMS;
+    while (roomy < ROOMY_SLOTS && roomy / 3 < count + extra)
+        roomy *= 2;
+    return roomy > count + extra ? roomy : count + extra + SLACK_ITEMS;
+}
+
 void function_reserve(lgl_function *f, uint32_t nodes)
 {
-    uint32_t roomy = 64;
-    while (roomy < ROOMY_SLOTS && roomy / 3 < (uint64_t)f->nodes.count + nodes)
-        roomy *= 2;
-    if (roomy > (uint64_t)f->nodes.count + nodes)
-        nodes = roomy - f->nodes.count;
     slots_unpoison(f);
-    VECTOR_RESERVE(f->context, f->nodes, nodes);
+    f->nodes.items = widen(f->context, f->nodes.items, capacity_for(f->nodes.count, nodes), &f->nodes.capacity, sizeof(struct node));
     slots_poison(f);
-    VECTOR_RESERVE(f->context, f->uses, (size_t)nodes + nodes / 2);
+    f->uses.items = widen(f->context, f->uses.items, capacity_for(f->uses.count, (uint64_t)nodes + nodes / 2), &f->uses.capacity, sizeof(struct use));
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

@@ -237,21 +237,6 @@ static NEVER_INLINE void shuffle_top(struct engine *e)
     *chosen = node;
 }
 
-/* Admits nodes until one needs a rule, and returns that one, Ready; or 0. */
-ALWAYS_INLINE node_id next_illegal_input(struct engine *e)
-{
-    lgl_function *f = e->b.f;
-    for (node_id id; (id = next_input(e));) {
-        struct node *node = node_at(f, id);
-        if (node->block != NO_BLOCK && !is_legal(f, e->b.target, id)) {
-            node->state = STATE_UNMERGED | STAGE_READY;
-            return id;
-        }
-        engine_admit_legal(e, id);
-    }
-    return 0;
-}
-
 ALWAYS_INLINE node_id next_ready(struct engine *e, bool bare)
 {
     if (!e->worklist.count)

@@ -5,31 +5,32 @@
 #include "dag/make.h"
 #include "legalize/engine/input.h"
 
-/* Sized once, from a guess at the output, so that little is copied or hashed again as it grows. */
-static void prepare_tables(struct engine *e, uint64_t parts)
+/* Keeps the nodes out of the engine's way, and returns a guess at how many more the output will have. */
+static uint32_t hold_back_nodes(lgl_function *f, const lgl_target *target)
 {
-    enum { MOST_GUESSED = 1 << 22, SMALL = 1 << 10 };
-    lgl_function *f = e->b.f;
-    uint32_t guess = (uint32_t)(parts < MOST_GUESSED ? parts : MOST_GUESSED);
-    function_reserve(f, guess + guess / 4 > f->node_count ? guess + guess / 4 - f->node_count : 0);
-    cse_clear(f, guess / 2 + (size_t)2 * (guess < SMALL ? guess : SMALL));
-    VECTOR_RESERVE(f->context, e->records, guess);
-    VECTOR_PUSH(f->context, e->cells, (struct cell){0});
-}
-
-/* Returns how many parts their results have, after one step. */
-static uint64_t hold_back_nodes(lgl_function *f, const lgl_target *target)
-{
+    enum { MOST_GUESSED = 1 << 22 };
     const struct breakdown *breakdowns = target->breakdowns.items;
     uint64_t parts = 0;
     slots_unpoison(f);
     for (struct node *node = node_at(f, 1), *end = node_at(f, f->nodes.count); node < end; node++) {
         node->state = STATE_UNADMITTED;
         node->cell = node->note = 0;
-        parts += breakdowns[node->type].count;
+        parts += breakdowns[node->type].mask == MASK_ILLEGAL ? breakdowns[node->type].count : 0;
     }
     slots_poison(f);
-    return parts;
+    return (uint32_t)(parts < MOST_GUESSED ? parts : MOST_GUESSED);
+}
+
+/* Sized once, so that little is copied or hashed again as they grow. */
+static void prepare_tables(struct engine *e, uint32_t guess)
+{
+    enum { SMALL = 1 << 10 };
+    lgl_function *f = e->b.f;
+    function_reserve(f, guess - guess / 4);
+    cse_clear(f, f->node_count / 2 + guess / 4 + (size_t)2 * (guess < SMALL ? guess : SMALL));
+    VECTOR_RESERVE(f->context, e->records, guess + (guess < f->node_count ? guess : f->node_count));
+    VECTOR_RESERVE(f->context, e->cells, (guess < f->node_count ? guess : f->node_count) / 2 + 1);
+    VECTOR_PUSH(f->context, e->cells, (struct cell){0});
 }
 
 /* Replacing can give a node an operand that is younger than itself. A rule may use the block's `entry` too. */
@@ -46,13 +47,25 @@ static bool has_operands_first(const lgl_function *f)
     return true;
 }
 
+/* For a node whose operands are Processed. A rule may have made its twin. */
+ALWAYS_INLINE void admit_legal(struct engine *e, node_id id)
+{
+    lgl_function *f = e->b.f;
+    node_at(f, id)->state = 0;
+    node_id twin = node_is_mergeable(node_at(f, id)) ? cse_admit(f, id) : 0;
+    if (twin)
+        node_merge(f, id, twin);
+    else
+        mark_processed(e, id);
+}
+
 /* A `ret` may need a parameter that lowering the signature adds, so the function's parameters go first. */
 static void admit_params(struct engine *e)
 {
     const struct block *block = block_at(e->b.f, 0);
     if (!block->params || !e->source_signature || !signature_at(e->b.context, e->source_signature)->param_count)
         return;
-    engine_admit_legal(e, block->entry);
+    admit_legal(e, block->entry);
     engine_classify(e, block->params);
 }
 
@@ -87,13 +100,10 @@ void engine_admit_all(struct engine *e)
     reverse_worklist(e, 0);
 }
 
-void engine_admit_legal(struct engine *e, node_id id)
+node_id engine_admit_legal(struct engine *e, node_id id)
 {
     lgl_function *f = e->b.f;
-    node_at(f, id)->state = 0;
-    node_id twin = node_is_mergeable(node_at(f, id)) ? cse_admit(f, id) : 0;
-    if (twin)
-        node_merge(f, id, twin);
-    else
-        mark_processed(e, id);
+    for (; id && (node_at(f, id)->block == NO_BLOCK || is_legal(f, e->b.target, id)); id = next_input(e))
+        admit_legal(e, id);
+    return id;
 }

@@ -8,8 +8,8 @@
 void engine_begin(struct engine *e);
 /* Analyses all that are left, so that the worklist alone decides their order. */
 void engine_admit_all(struct engine *e);
-/* Of a node that needs no rule, and whose operands are Processed. A rule may have made its twin. */
-void engine_admit_legal(struct engine *e, node_id id);
+/* Admits this node and the next ones for as long as they are legal. Returns the first that is not, or 0. */
+node_id engine_admit_legal(struct engine *e, node_id id);
 
 /* The next node to admit, or 0. */
 ALWAYS_INLINE node_id next_input(struct engine *e)
@@ -21,6 +21,18 @@ ALWAYS_INLINE node_id next_input(struct engine *e)
             return id;
     }
     return 0;
+}
+
+/* The next node that needs a rule, which is then Ready; or 0. The worklist must be empty. */
+ALWAYS_INLINE node_id next_illegal_input(struct engine *e)
+{
+    lgl_function *f = e->b.f;
+    node_id id = next_input(e);
+    if (node_at(f, id)->block == NO_BLOCK || e->b.target->breakdowns.items[value_type(f, id)].action == ACTION_LEGAL)
+        id = engine_admit_legal(e, id);
+    if (id)
+        node_at(f, id)->state = STATE_UNMERGED | STAGE_READY;
+    return id;
 }
 
 #endif
