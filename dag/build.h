@@ -14,7 +14,7 @@ typedef struct builder {
     /* Only for rules. */
     lgl_target *target;
     struct engine *engine;
-    value second; /* where a rule leaves its second result */
+    value second;     /* where a rule leaves its second result */
     const char *rule; /* the name of the one that applied last */
 } builder;
 

@@ -107,6 +107,11 @@ void fail(lgl_context *context, lgl_status status, const char *format, ...)
     fail_again(context);
 }
 
+void fail_beyond_budget(lgl_context *context, const char *what)
+{
+    fail(context, LGL_ERROR_LIMIT, "%s the node budget of %u (--max-nodes)", what, context->max_nodes);
+}
+
 void prefix_message(lgl_context *context, const char *format, ...)
 {
     char prefix[MESSAGE_SIZE / 4];

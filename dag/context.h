@@ -21,6 +21,8 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 enum { LIMIT_INT_BITS = 1 << 20, LIMIT_LANES = 1 << 16, LIMIT_NESTING = 1000, DEFAULT_MAX_NODES = 1 << 24 };
+/* Up to this many nodes, meeting the budget on the way costs little. Beyond, an estimate may refuse the work ahead. */
+enum { CHEAP_TO_BUILD = 1 << 20 };
 enum { MESSAGE_SIZE = 4096 };
 
 struct guard {
@@ -58,6 +60,8 @@ struct guard *guard_enter(lgl_context *context, struct guard *guard);
 lgl_status guard_leave(lgl_context *context, struct guard *guard);
 
 _Noreturn void fail(lgl_context *context, lgl_status status, const char *format, ...) PRINTF_LIKE(3);
+/* With LGL_ERROR_LIMIT. `what` is a subject and its verb, such as "the graph exceeds". */
+_Noreturn void fail_beyond_budget(lgl_context *context, const char *what);
 /* Passes the recorded failure on to the next guard. */
 _Noreturn void fail_again(lgl_context *context);
 /* Puts the place where it happened in front of the recorded message. */

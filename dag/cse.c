@@ -62,7 +62,9 @@ ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count)
     value operands[MOST_MERGEABLE_OPERANDS] = {0};
     for (uint32_t i = 0; i < count; i++)
         operands[i] = operand(f, id, i);
-    node_id twin = count && f->shortcut.allowed && takes_shortcut(f, node, operands, count) ? unhashed_twin(f, node, operands, count) : 0;
+    node_id twin = count && f->shortcut.allowed && takes_shortcut(f, node, operands, count)
+                       ? unhashed_twin(f, node, operands, count)
+                       : 0;
     if (twin)
         return cse_merge(f, twin, node);
     struct index_entry *entry = cse_probe(f, node, operands, count, value_type(f, node->next_result));

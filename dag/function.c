@@ -88,9 +88,11 @@ static uint64_t capacity_for(uint32_t count, uint64_t extra)
 void function_reserve(lgl_function *f, uint32_t nodes)
 {
     slots_unpoison(f);
-    f->nodes.items = widen(f->context, f->nodes.items, capacity_for(f->nodes.count, nodes), &f->nodes.capacity, sizeof(struct node));
+    f->nodes.items =
+        widen(f->context, f->nodes.items, capacity_for(f->nodes.count, nodes), &f->nodes.capacity, sizeof(struct node));
     slots_poison(f);
-    f->uses.items = widen(f->context, f->uses.items, capacity_for(f->uses.count, (uint64_t)nodes + nodes / 2), &f->uses.capacity, sizeof(struct use));
+    f->uses.items = widen(f->context, f->uses.items, capacity_for(f->uses.count, (uint64_t)nodes + nodes / 2),
+                          &f->uses.capacity, sizeof(struct use));
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

@@ -27,7 +27,7 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
 {
     lgl_context *context = f->context;
     if (f->node_count >= context->max_nodes || f->last_serial > UINT32_MAX / 2)
-        fail(context, LGL_ERROR_LIMIT, "the graph exceeds the node budget of %u (--max-nodes)", context->max_nodes);
+        fail_beyond_budget(context, "the graph exceeds");
     if (f->nodes.count + slots + LEAST_ROOM > f->nodes.capacity) {
         slots_unpoison(f);
         VECTOR_RESERVE(context, f->nodes, slots + LEAST_ROOM);

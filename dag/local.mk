@@ -25,6 +25,7 @@ libcore_la_SOURCES += dag/fold.c
 libcore_la_SOURCES += dag/fold.h
 libcore_la_SOURCES += dag/function.c
 libcore_la_SOURCES += dag/graph.c
+libcore_la_SOURCES += dag/leaf.c
 libcore_la_SOURCES += dag/replace.c
 libcore_la_SOURCES += dag/slots.h
 libcore_la_SOURCES += dag/sweep.c

@@ -119,7 +119,7 @@ void *vector_grow(lgl_context *context, struct arena *arena, void *items, uint32
 {
     /* A large heap array grows slowly: its slack would be most of the peak, and resizing it rarely copies. */
     size_t old_size = *capacity * item_size;
-    size_t grown = (size_t)*capacity + (!arena && old_size >= LARGE_ARRAY ? *capacity / 4 : *capacity) + 4;
+    size_t grown = (size_t)*capacity + (!arena && old_size >= LARGE_ARRAY ? *capacity / 8 : *capacity) + 4;
     grown = grown > needed ? grown : needed;
     if (grown > INT32_MAX)
         fail(context, LGL_ERROR_LIMIT, "a table would exceed the limit of 2^31 entries");

@@ -54,7 +54,8 @@ static inline void *arena_take(struct arena *arena, size_t size)
 
 static inline void *arena_allocate(lgl_context *context, struct arena *arena, size_t size)
 {
-    return UNLIKELY(!arena_has_room(arena, size)) ? arena_grow(context, arena, arena_rounded(size)) : arena_take(arena, size);
+    return UNLIKELY(!arena_has_room(arena, size)) ? arena_grow(context, arena, arena_rounded(size))
+                                                  : arena_take(arena, size);
 }
 
 static inline struct arena_mark arena_mark(const struct arena *arena)

@@ -53,7 +53,8 @@ static void delete_with_operands(lgl_function *f, node_id first, id_list *suspec
 
 /* Lists the nodes in a range whose first result may be needless, and returns how many. Which they are cannot be
  * predicted, so this does not branch, and reads free slots like any others. */
-__attribute__((no_sanitize_address)) static size_t list_unused(const lgl_function *f, node_id first, node_id end, node_id *list)
+__attribute__((no_sanitize_address)) static size_t list_unused(const lgl_function *f, node_id first, node_id end,
+                                                               node_id *list)
 {
     uint32_t most_uses = f->has_debug_values ? UINT32_MAX : 0;
     const struct node *node = f->nodes.items + first;

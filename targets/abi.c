@@ -91,8 +91,7 @@ static void place(struct placement *p, struct param param, bool is_variadic)
         p->stack_bytes = (p->stack_bytes + align - 1) / align * align + (size + word - 1) / word * word;
     }
     if (p->params.count >= target->context->max_nodes)
-        fail(target->context, LGL_ERROR_LIMIT, "a signature exceeds the node budget of %u (--max-nodes)",
-             target->context->max_nodes);
+        fail_beyond_budget(target->context, "a signature exceeds");
     SCRATCH_PUSH(target->context, p->params, param);
 }
 

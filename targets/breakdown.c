@@ -72,15 +72,27 @@ static struct breakdown break_type(const lgl_target *target, type_id id)
     return (struct breakdown){ACTION_LEGAL, id, 1, type.kind == KIND_PTR ? MASK_PTR : MASK_ALWAYS};
 }
 
+static uint32_t count_illegal_registers(const lgl_target *target, struct breakdown step)
+{
+    uint64_t count = step.action != ACTION_LEGAL;
+    for (; step.action != ACTION_LEGAL; step = break_type(target, step.part))
+        count *= step.count;
+    return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
+}
+
 /* A breakdown may make a type, and while the engine runs, that comes back here. */
 void target_learn_types(lgl_target *target)
 {
     for (type_id type; (type = target->breakdowns.count) < target->context->types.all.count;) {
         struct breakdown breakdown = break_type(target, type);
+        uint32_t registers = count_illegal_registers(target, breakdown);
+        if (type < target->breakdowns.count)
+            continue;
         if (type < COUNT_OF(target->first_masks))
             target->first_masks[type] = breakdown.mask;
-        if (type == target->breakdowns.count)
-            VECTOR_PUSH(target->context, target->breakdowns, breakdown);
+        target->illegal_registers.count = type;
+        VECTOR_PUSH(target->context, target->illegal_registers, registers);
+        VECTOR_PUSH(target->context, target->breakdowns, breakdown);
     }
 }
 

@@ -93,6 +93,7 @@ struct lgl_target {
     uint32_t first_masks[256]; /* the masks of the first types, where they stay put; 0 until learnt */
     struct index routine_index;
     VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
+    id_list illegal_registers;           /* with it: target_registers, at most UINT32_MAX; 0 for a legal type */
 };
 
 /* Little-endian, with 32-bit pointers and ints, no carry, and no types yet. */

@@ -6,11 +6,12 @@ AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' LEGALIZE='$(abs_builddir)/t
 
 EXTRA_DIST += tests/run-all
 check_PROGRAMS += tests/unit/types_random
-check_PROGRAMS += tests/unit/engine tests/unit/invariants
+check_PROGRAMS += tests/unit/engine tests/unit/invariants tests/unit/admission
 tests_unit_engine_SOURCES = tests/unit/engine.c tests/unit/rig.c tests/unit/rig.h
 tests_unit_engine_LDADD = $(LDADD) $(TOOL_LIBS)
 tests_unit_invariants_SOURCES = tests/unit/invariants.c tests/unit/rig.c tests/unit/rig.h
 tests_unit_invariants_LDADD = $(LDADD) $(TOOL_LIBS)
+tests_unit_admission_LDADD = $(LDADD) $(TOOL_LIBS)
 check_PROGRAMS += tests/unit/api
 check_PROGRAMS += tests/unit/api_lowering
 check_PROGRAMS += tests/unit/api_misuse

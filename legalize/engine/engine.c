@@ -1,9 +1,8 @@
-/* A step: taking a node from the worklist, asking the rules about it, and making their answer so. */
-#include "dag/hollow.h"
+/* An engine's life on one function, and its loop over the worklist. */
 #include "legalize/engine/input.h"
-#include "legalize/engine/records.h"
-#include "legalize/rules/lower.h"
+#include "legalize/engine/step.h"
 
+/* Rules make types as they go, and then read their breakdowns with no test. */
 static void learn_types(void *target)
 {
     target_learn_types(target);
@@ -46,185 +45,6 @@ void engine_detach(struct engine *e)
     VECTOR_FREE(context, e->touched);
 }
 
-/* A node that is only its parts is deleted with its last user, so that its slot is reused while it is warm. */
-ALWAYS_INLINE bool is_spent(const lgl_function *f, node_id id)
-{
-    const struct node *node = node_at(f, id);
-    if (node->op != OP_PARTS)
-        return false;
-    while (!node->first_use && !(node->state & MARK_HELD)) {
-        if (!node->next_result)
-            return true;
-        node = node_at(f, node->next_result);
-    }
-    return false;
-}
-
-/* A copy of a node, which stays good while rules move the graph's arrays. A short one needs no allocation. */
-struct task {
-    struct operation o;
-    value *results;
-    value few_operands[MOST_MERGEABLE_OPERANDS], few_results[2];
-    type_id few_types[2];
-};
-
-/* Most steps are of a plain node: two operands, one result, and no chain. Told so, the compiler drops the loops. */
-ALWAYS_INLINE bool is_plain(const struct node *node)
-{
-    return node->operand_count == 2 && !node->next_result && !op_is(node->op, TRAIT_UNIQUE);
-}
-
-ALWAYS_INLINE void decode_plain(builder *b, node_id id, struct task *task)
-{
-    const struct node *node = node_at(b->f, id);
-    const struct use *uses = use_at(b->f, node->operands);
-    task->few_operands[0] = uses[0].value;
-    task->few_operands[1] = uses[1].value;
-    task->few_operands[2] = 0;
-    task->few_types[0] = node->type;
-    task->results = task->few_results;
-    task->o = (struct operation){node->op, node->flags, node->detail, 2, 1, task->few_operands, task->few_types};
-    b->block = node->block;
-    b->location = node->location;
-    b->chain = block_at(b->f, node->block)->entry;
-}
-
-ALWAYS_INLINE void decode(builder *b, node_id id, struct task *task)
-{
-    lgl_function *f = b->f;
-    const struct node *node = node_at(f, id);
-    uint32_t chains = op_is(node->op, TRAIT_CHAINED);
-    uint32_t count = node->operand_count - chains;
-    const struct use *uses = use_at(f, node->operands + chains);
-    value *in = task->few_operands;
-    type_id *types = task->few_types;
-    task->results = task->few_results;
-    in[0] = in[1] = in[2] = 0;
-    if (UNLIKELY(count > MOST_MERGEABLE_OPERANDS))
-        in = SCRATCH(f->context, value, count);
-    if (UNLIKELY(node_at(f, node->next_result)->next_result)) {
-        types = SCRATCH(f->context, type_id, result_count(f, id));
-        task->results = SCRATCH(f->context, value, result_count(f, id));
-    }
-    for (uint32_t i = 0; i < count; i++)
-        in[i] = uses[i].value;
-    uint32_t results = node->type != TYPE_NONE;
-    types[0] = node->type;
-    for (value v = node->next_result; v; v = node_at(f, v)->next_result)
-        types[results++] = value_type(f, v);
-    if (chains && results)
-        types[--results] = TYPE_NONE;
-    task->o = (struct operation){node->op, node->flags, node->detail, count, results, in, types};
-    b->block = node->block;
-    b->location = node->location;
-    b->chain = chains ? uses[-1].value : block_at(f, node->block)->entry;
-}
-
-/* Gives a result the parts of the value that a rule found for it or, if that has none yet, replaces it. */
-ALWAYS_INLINE void settle(struct engine *e, value result, value found)
-{
-    struct node *old = node_at(e->b.f, result);
-    const struct node *new = node_at(e->b.f, found);
-    if (UNLIKELY(found == result || new->type != old->type))
-        violation(e, "one-record", result, "it got neither parts nor a replacement of its type");
-    if (new->state & MARK_PARTS) {
-        old->note = new->note;
-        old->state |= MARK_PARTS;
-    } else {
-        engine_replace(e, result, found);
-    }
-}
-
-/* A run is bare if it has the default policies, and no checker, trace, hook or other listener. The step is compiled
- * apart for it, without the tests for those. */
-static bool is_bare(const struct engine *e)
-{
-    return !e->is_observed && !e->options.hook && e->options.reuse == REUSE_LIFO && e->options.order == ORDER_LIFO &&
-           e->b.f->listeners == &e->listener && !e->listener.next;
-}
-
-/* What node_destroy and the listener do for a spent node, in a bare run. */
-ALWAYS_INLINE void delete_spent(struct engine *e, node_id id)
-{
-    lgl_function *f = e->b.f;
-    f->node_count--;
-    do {
-        value next = node_at(f, id)->next_result;
-        detach_cell(e, node_at(f, id));
-        free_slot_by(f, id, REUSE_LIFO);
-        id = next;
-    } while (id);
-}
-
-ALWAYS_INLINE void reclaim(struct engine *e, value v, bool bare)
-{
-    lgl_function *f = e->b.f;
-    node_id id = node_of(f, v);
-    if (!is_spent(f, id))
-        return;
-    if (bare)
-        delete_spent(e, id);
-    else
-        node_destroy(f, id, 0);
-}
-
-ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task, value first, bool plain, bool bare)
-{
-    lgl_function *f = e->b.f;
-    if (plain) {
-        node_hollow(f, node, 2);
-        settle(e, node, first);
-        mark_value_processed(e, node);
-        reclaim(e, task->few_operands[0], bare);
-        reclaim(e, task->few_operands[1], bare);
-    } else {
-        node_hollow(f, node, node_at(f, node)->operand_count);
-        uint32_t index = 0;
-        task->results[0] = first;
-        FOR_EACH_RESULT (f, v, node)
-            settle(e, v, index < task->o.result_count ? task->results[index++] : e->b.chain);
-        mark_processed(e, node);
-        for (uint32_t i = 0; i < task->o.count; i++)
-            reclaim(e, task->o.in[i], bare);
-    }
-    if (is_spent(f, e->latest_parts))
-        e->spare = e->latest_parts;
-    e->latest_parts = 0;
-    reclaim(e, node, bare);
-}
-
-static NEVER_INLINE bool is_lowered_by_hook(struct engine *e, node_id node, value *results)
-{
-    value chain = e->b.chain;
-    e->b.rule = "hook";
-    if (e->options.hook(e->options.hook_user, &e->b, node, results))
-        return true;
-    e->b.chain = chain;
-    return false;
-}
-
-ALWAYS_INLINE void process(struct engine *e, node_id node, bool plain, bool bare)
-{
-    builder *b = &e->b;
-    uint32_t queued = e->worklist.count;
-    struct task task;
-    if (plain)
-        decode_plain(b, node, &task);
-    else
-        decode(b, node, &task);
-    bool is_hooked = !bare && e->options.hook && is_lowered_by_hook(e, node, task.results);
-    value first = is_hooked ? task.results[0] : lower(b, node, &task.o, task.results);
-    if (!bare && e->is_observed)
-        trace_step(e, node, b->rule);
-    if (e->analysed < e->made.count)
-        engine_analyse_made(e);
-    commit(e, node, &task, first, plain, bare);
-    /* The new nodes go before the old one's users, which then mostly find their parts already legal. */
-    if (e->worklist.count > queued + 1)
-        reverse_worklist(e, queued);
-    e->made.count = e->analysed = 0;
-}
-
 /* Any queued node, but for the function's parameters, which are on top at first. */
 static NEVER_INLINE void shuffle_top(struct engine *e)
 {
@@ -265,6 +85,14 @@ ALWAYS_INLINE void run(struct engine *e, uint64_t most_steps, bool bare)
         arena_release(e->b.context, scratch, mark);
     }
     e->statistics->steps += steps;
+}
+
+/* A run is bare if it has the default policies, and no checker, trace, hook or other listener. The step is compiled
+ * apart for it, without the tests for those. */
+static bool is_bare(const struct engine *e)
+{
+    return !e->is_observed && !e->options.hook && e->options.reuse == REUSE_LIFO && e->options.order == ORDER_LIFO &&
+           e->b.f->listeners == &e->listener && !e->listener.next;
 }
 
 void engine_run(struct engine *e, uint64_t most_steps)

@@ -89,6 +89,9 @@ void engine_detach(struct engine *e);
 /* Takes up to that many steps. */
 void engine_run(struct engine *e, uint64_t most_steps);
 
+/* tables.c: `registers` is how many the function's illegal values need. */
+void engine_size_tables(struct engine *e, uint64_t registers);
+
 /* analyse.c */
 void engine_analyse(struct engine *e, node_id node);
 void engine_analyse_made(struct engine *e);

@@ -2,35 +2,22 @@
  *
  * They start New and outside the CSE table, and RAUW only changes their operands. Each is admitted when the worklist is
  * empty, in the order of their making. Its operands are Processed by then, so it has nothing to count or wait for. */
-#include "dag/make.h"
 #include "legalize/engine/input.h"
 
-/* Keeps the nodes out of the engine's way, and returns a guess at how many more the output will have. */
-static uint32_t hold_back_nodes(lgl_function *f, const lgl_target *target)
+#include "dag/slots.h"
+
+/* Keeps the nodes out of the engine's way. In the same pass, it counts the registers that the illegal ones need. */
+static uint64_t hold_back_nodes(lgl_function *f, const lgl_target *target)
 {
-    enum { MOST_GUESSED = 1 << 22 };
-    const struct breakdown *breakdowns = target->breakdowns.items;
-    uint64_t parts = 0;
+    uint64_t registers = 0;
     slots_unpoison(f);
     for (struct node *node = node_at(f, 1), *end = node_at(f, f->nodes.count); node < end; node++) {
         node->state = STATE_UNADMITTED;
         node->cell = node->note = 0;
-        parts += breakdowns[node->type].mask == MASK_ILLEGAL ? breakdowns[node->type].count : 0;
+        registers += target->illegal_registers.items[node->type];
     }
     slots_poison(f);
-    return (uint32_t)(parts < MOST_GUESSED ? parts : MOST_GUESSED);
-}
-
-/* Sized once, so that little is copied or hashed again as they grow. */
-static void prepare_tables(struct engine *e, uint32_t guess)
-{
-    enum { SMALL = 1 << 10 };
-    lgl_function *f = e->b.f;
-    function_reserve(f, guess - guess / 4);
-    cse_clear(f, f->node_count / 2 + guess / 4 + (size_t)2 * (guess < SMALL ? guess : SMALL));
-    VECTOR_RESERVE(f->context, e->records, guess + (guess < f->node_count ? guess : f->node_count));
-    VECTOR_RESERVE(f->context, e->cells, (guess < f->node_count ? guess : f->node_count) / 2 + 1);
-    VECTOR_PUSH(f->context, e->cells, (struct cell){0});
+    return registers;
 }
 
 /* Replacing can give a node an operand that is younger than itself. A rule may use the block's `entry` too. */
@@ -63,10 +50,13 @@ ALWAYS_INLINE void admit_legal(struct engine *e, node_id id)
 static void admit_params(struct engine *e)
 {
     const struct block *block = block_at(e->b.f, 0);
-    if (!block->params || !e->source_signature || !signature_at(e->b.context, e->source_signature)->param_count)
+    if (!block->params || !e->source_signature)
         return;
     admit_legal(e, block->entry);
-    engine_classify(e, block->params);
+    if (signature_at(e->b.context, e->source_signature)->param_count)
+        engine_classify(e, block->params);
+    else
+        admit_legal(e, block->params);
 }
 
 void engine_begin(struct engine *e)
@@ -77,7 +67,7 @@ void engine_begin(struct engine *e)
     e->input = f->is_reordered ? nodes_by_serial(f) : NULL;
     e->input_count = e->input ? f->node_count : f->nodes.count;
     target_learn_types(target);
-    prepare_tables(e, hold_back_nodes(f, target));
+    engine_size_tables(e, hold_back_nodes(f, target));
     /* The builder does for most new nodes what analysis would. The checker, the trace and a hook must see them all. */
     _Static_assert(COUNT_OF(target->first_masks) == SHORTCUT_TYPES, "the builder reads that many masks");
     if (!e->is_observed && !e->options.hook)

@@ -37,13 +37,14 @@ ALWAYS_INLINE value close_record(struct engine *e, type_id type, uint32_t count,
     return e->spare ? reuse_spare(e, type, record) : new_parts_node(e, type, record);
 }
 
-static NEVER_INLINE value record_any_parts(builder *b, type_id type, const value *parts, uint32_t count, enum extension known)
+static NEVER_INLINE value record_any_parts(builder *b, type_id type, const value *parts, uint32_t count,
+                                           enum extension known)
 {
     struct engine *e = b->engine;
     if (e->analysed < e->made.count)
         engine_analyse_made(e);
     if ((e->records.count + (uint64_t)count) / ENTRIES_A_NODE > b->context->max_nodes)
-        fail(b->context, LGL_ERROR_LIMIT, "the parts exceed the node budget of %u (--max-nodes)", b->context->max_nodes);
+        fail_beyond_budget(b->context, "the parts exceed");
     VECTOR_RESERVE(b->context, e->records, 1 + count);
     uint32_t header_bits = known;
     for (uint32_t i = 0; i < count; i++) {

@@ -52,8 +52,7 @@ static void lower_block_params(builder *b, const operation *o, value *results)
         type_id part;
         uint64_t count = target_registers(b->target, o->types[i], &part);
         if (types.count + count > b->context->max_nodes)
-            fail(b->context, LGL_ERROR_LIMIT, "the parts exceed the node budget of %u (--max-nodes)",
-                 b->context->max_nodes);
+            fail_beyond_budget(b->context, "the parts exceed");
         while (count--)
             SCRATCH_PUSH(b->context, types, part);
     }

@@ -113,8 +113,7 @@ static value lower_value(builder *b, const operation *o)
 value lower_lane(builder *b, const operation *o)
 {
     value result = 0;
-    if (!b->engine->options.hook &&
-        (!is_legal_type(b, o->types[0]) || !is_legal_type(b, type_of(b, o->in[0]))))
+    if (!b->engine->options.hook && (!is_legal_type(b, o->types[0]) || !is_legal_type(b, type_of(b, o->in[0]))))
         result = lower_scalar(b, o);
     return result ? result : rebuild(b, o, o->in, o->types);
 }

@@ -15,8 +15,7 @@ value unroll(builder *b, const operation *o)
     value *seconds = firsts + count;
     value in[MOST_MERGEABLE_OPERANDS] = {0};
     operation lane = {o->op, o->flags, o->detail, o->count, o->result_count, in, types};
-    bool is_plain = o->result_count == 1 && is_legal_type(b, types[0]) &&
-                    is_legal_type(b, type_of(b, operands[0][0]));
+    bool is_plain = o->result_count == 1 && is_legal_type(b, types[0]) && is_legal_type(b, type_of(b, operands[0][0]));
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = 0; k < o->count; k++)
             in[k] = operands[k][i];

@@ -66,7 +66,7 @@ value one_step_part(builder *b, value v, uint32_t index)
 {
     if (!has_record(b, v))
         return is_leaf(b, v) || is_legal_type(b, type_of(b, v)) ? one_step_parts(b, v).at[index]
-                                                                       : unresolved_part(b, v, index);
+                                                                : unresolved_part(b, v, index);
     value part = recorded_part(b, v, index);
     type_id usual = register_for(b, type_of(b, v));
     if (type_of(b, part) == usual)

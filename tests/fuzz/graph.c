@@ -301,14 +301,27 @@ static const char *printed(lgl_module *module)
     return text_string(&text);
 }
 
-/* The module is legalized once more, under the next reuse policy. */
-static const char *compare_policies(const struct trial *trial, lgl_module *module)
+/* Legalizes another copy, whose output must be the trial's own, byte for byte. */
+static const char *compare_output(const struct trial *trial, lgl_module *module, lgl_options options,
+                                  const char *failure)
 {
-    lgl_options options = trial->options;
-    options.reuse = (options.reuse + 1) % (REUSE_RANDOM + 1);
     if (try_legalizing(module, &options) != LGL_OK)
         return module->context->message;
-    return strcmp(printed(module), printed(trial->copy)) ? "the output depends on the reuse policy" : NULL;
+    return strcmp(printed(module), printed(trial->copy)) ? failure : NULL;
+}
+
+static lgl_options with_next_policy(lgl_options options)
+{
+    options.reuse = (options.reuse + 1) % (REUSE_RANDOM + 1);
+    return options;
+}
+
+/* Only such a run takes the builder's shortcut and, in the default order, the bare step. */
+static lgl_options unchecked(lgl_options options)
+{
+    options.check = CHECK_OFF;
+    options.reuse = REUSE_LIFO;
+    return options;
 }
 
 const char *fuzz_once(lgl_context *context, struct dice dice, const char *name, bool *is_exact)
@@ -321,7 +334,11 @@ const char *fuzz_once(lgl_context *context, struct dice dice, const char *name, 
     trial.copy = random_module(target, dice, folds);
     struct trial_result result = run_trial(&trial);
     if (!result.failure)
-        result.failure = compare_policies(&trial, random_module(target, dice, folds));
+        result.failure = compare_output(&trial, random_module(target, dice, folds), with_next_policy(trial.options),
+                                        "the output depends on the reuse policy");
+    if (!result.failure)
+        result.failure = compare_output(&trial, random_module(target, dice, folds), unchecked(trial.options),
+                                        "the output depends on checking");
     if (result.failure)
         save_trial(&trial, name);
     *is_exact = result.is_exact;

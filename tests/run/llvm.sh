@@ -365,6 +365,19 @@ END
     done
 }
 
+test_values_that_meet_the_node_budget_only_together_are_refused_ahead() {
+    for type in '[500 x i1048576]' '[4000000 x i8]'; do
+        refused s390x <<END
+define void @f(ptr %p, ptr %q) {
+  %x = load $type, ptr %p
+  store $type %x, ptr %q
+  ret void
+}
+END
+        has err 'would exceed the node budget'
+    done
+}
+
 test_deep_brackets_meet_the_nesting_limit() {
     { printf '@deep = external global ' && yes '{' | head -n 200000; } >deep
     refused s390x <deep

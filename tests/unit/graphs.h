@@ -79,7 +79,7 @@ static inline void finish(builder *b)
 /* Leaves free slots behind, so that later nodes get slots in the policy's order. */
 static inline void scatter_slots(builder *b, enum reuse reuse, uint32_t count)
 {
-    b->f->reuse = reuse;
+    slots_set_reuse(b->f, reuse, b->f->reuse_seed);
     node_id *junk = SCRATCH(context, node_id, count);
     for (uint32_t i = 0; i < count; i++)
         junk[i] = constant(b, type_int(context, 77), i);

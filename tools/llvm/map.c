@@ -22,6 +22,12 @@ struct map map_new(lgl_context *context, struct arena *arena)
     return (struct map){.context = context, .index.arena = arena};
 }
 
+void map_reserve(struct map *map, size_t extra)
+{
+    ARENA_RESERVE(map->context, map->index.arena, map->entries, extra);
+    index_reserve(map->context, &map->index, extra);
+}
+
 void *map_find(const struct map *map, const void *key)
 {
     uint32_t id = index_find(&map->index, hash_pointer(key), has_key, &(struct map_key){map, key});

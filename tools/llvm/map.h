@@ -14,6 +14,8 @@ struct map {
 };
 
 struct map map_new(lgl_context *context, struct arena *arena);
+/* An arena keeps what a map outgrows, so a large one is best sized first. */
+void map_reserve(struct map *map, size_t extra);
 /* NULL if the key is not there. */
 void *map_find(const struct map *map, const void *key);
 /* The key is not there yet. */

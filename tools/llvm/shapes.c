@@ -25,8 +25,7 @@ static void check_depth(struct bridge *bridge, unsigned depth)
 void check_leaf_count(struct bridge *bridge, uint64_t count)
 {
     if (count > 1 && count > bridge->context->max_nodes / NODES_FOR_A_LEAF)
-        fail(bridge->context, LGL_ERROR_LIMIT, "the parts of one value exceed the node budget of %u (--max-nodes)",
-             bridge->context->max_nodes);
+        fail_beyond_budget(bridge->context, "the parts of one value exceed");
 }
 
 type_id graph_type(struct bridge *bridge, LLVMTypeRef type)

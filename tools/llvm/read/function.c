@@ -185,6 +185,35 @@ static void read_block(struct reader *r, const struct source_block *block)
     }
 }
 
+/* An access and an address for each member, if it loads or stores an aggregate. */
+static uint64_t nodes_for_members(struct reader *r, LLVMValueRef v)
+{
+    LLVMValueRef accessed = LLVMIsAStoreInst(v) ? LLVMGetOperand(v, 0) : LLVMIsALoadInst(v);
+    if (!accessed || !is_aggregate(LLVMTypeOf(accessed)))
+        return 0;
+    r->instruction = v;
+    return 2 * (uint64_t)flatten(r->bridge, LLVMTypeOf(accessed))->count;
+}
+
+/* Makes room for a location and a binding an instruction. Huge aggregates are refused before any is taken apart. */
+static void size_function(struct reader *r, block_list blocks)
+{
+    uint32_t count = 0;
+    uint64_t nodes = 0, most = 0;
+    for (uint32_t i = 0; i < blocks.count; i++)
+        for (LLVMValueRef v = LLVMGetFirstInstruction(blocks.items[i]->llvm); v; v = LLVMGetNextInstruction(v)) {
+            uint64_t own = nodes_for_members(r, v);
+            count++;
+            nodes += own;
+            most = own > most ? own : most;
+            if (nodes > CHEAP_TO_BUILD && nodes + most / 2 > r->context->max_nodes) /* the offsets are shared */
+                fail_beyond_budget(r->context, "the members of the aggregates would exceed");
+        }
+    r->instruction = NULL;
+    VECTOR_RESERVE(r->context, r->b.f->locations, count);
+    map_reserve(&r->bindings, (size_t)count + count / 4 + LLVMCountParams(r->function));
+}
+
 void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbol)
 {
     struct arena_mark mark = arena_mark(&r->bridge->function_arena);
@@ -193,6 +222,7 @@ void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbo
     r->b = builder_at(function_new(r->module, symbol), NO_BLOCK);
     r->b.f->locations_are_in_order = true;
     block_list blocks = reachable_blocks(r);
+    size_function(r, blocks);
     declare_blocks(r, &r->bridge->sources.items[symbol->id - 1], blocks.count);
     for (uint32_t i = 0; i < blocks.count; i++)
         read_block(r, blocks.items[i]);
