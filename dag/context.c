@@ -56,6 +56,8 @@ void lgl_context_free(lgl_context *context)
         return;
     while (context->owned)
         owned_free(context, context->owned);
+    memory_release(context, context->spare_nodes.bytes, context->spare_nodes.size);
+    memory_release(context, context->spare_uses.bytes, context->spare_uses.size);
     type_table_free(context);
     signature_table_free(context);
     arena_free(context, &context->scratch);

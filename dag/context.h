@@ -37,14 +37,21 @@ struct owned {
     void (*destroy)(lgl_context *context, struct owned *owned);
 };
 
+/* A block that is kept for its next use. */
+struct spare_block {
+    void *bytes;
+    size_t size;
+};
+
 struct lgl_context {
     lgl_allocator allocator;
     size_t live_bytes, peak_bytes;
     uint32_t max_nodes; /* the budget for one function's nodes, or one description's records */
     struct guard *guard;
     struct owned *owned;
-    struct arena scratch;   /* until the guard is left, or an earlier release */
-    struct arena permanent; /* until the context is freed */
+    struct arena scratch;                       /* until the guard is left, or an earlier release */
+    struct arena permanent;                     /* until the context is freed */
+    struct spare_block spare_nodes, spare_uses; /* see function_trim */
     struct type_table types;
     struct signature_table signatures;
     uint64_t clients_made;   /* so that each function's public handles differ: see legalize/api/client.h */

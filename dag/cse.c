@@ -56,15 +56,14 @@ void cse_remove(lgl_function *f, node_id node)
         index_remove(&f->cse, hash_node(f, node), node);
 }
 
-ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count)
+ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count, bool is_done)
 {
     const struct node *node = node_at(f, id);
     value operands[MOST_MERGEABLE_OPERANDS] = {0};
     for (uint32_t i = 0; i < count; i++)
         operands[i] = operand(f, id, i);
-    node_id twin = count && f->shortcut.allowed && takes_shortcut(f, node, operands, count)
-                       ? unhashed_twin(f, node, operands, count)
-                       : 0;
+    is_done = is_done || (f->shortcut.allowed && takes_shortcut(f, node, operands, count));
+    node_id twin = is_done ? unhashed_twin(f, node, operands, count) : 0;
     if (twin)
         return cse_merge(f, twin, node);
     struct index_entry *entry = cse_probe(f, node, operands, count, value_type(f, node->next_result));
@@ -77,15 +76,17 @@ ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count)
 
 node_id cse_insert(lgl_function *f, node_id id)
 {
-    return insert(f, id, node_at(f, id)->operand_count);
+    return insert(f, id, node_at(f, id)->operand_count, false);
 }
 
-node_id cse_admit(lgl_function *f, node_id id)
+node_id cse_admit(lgl_function *f, node_id id, bool is_done)
 {
     if (UNLIKELY(is_full(f)))
         make_room(f, 0, 0);
     f->room_end--;
     f->shortcut.room_end -= f->shortcut.room_end != 0;
     uint32_t count = node_at(f, id)->operand_count;
-    return count == 2 ? insert(f, id, 2) : count ? cse_insert(f, id) : insert(f, id, 0);
+    if (!is_done || count % 2)
+        return cse_insert(f, id);
+    return count ? insert(f, id, 2, true) : insert(f, id, 0, true);
 }

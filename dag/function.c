@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { ROOMY_SLOTS = 1 << 13, SLACK_SHARE = 16, SLACK_ITEMS = 32 };
+enum { ROOMY_SLOTS = 1 << 13, ROOMY_FACTOR = 4, SLACK_SHARE = 16, SLACK_ITEMS = 32 };
 
 lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
@@ -39,17 +39,27 @@ void function_free(lgl_function *f)
     memory_release(context, f, sizeof *f);
 }
 
-/* A small array moves out, which leaves its roomy block whole, and warm, for the next function. */
-static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size)
+static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
 {
+    struct spare_block smaller = block.size > spare->size ? *spare : block;
+    if (block.size > spare->size)
+        *spare = block;
+    memory_release(context, smaller.bytes, smaller.size);
+}
+
+/* A small array moves out, and leaves its roomy block, which is warm, as the spare for the next function. */
+static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size,
+                    struct spare_block *spare)
+{
+    size_t size = *capacity * item_size;
     if (*capacity - count <= count / SLACK_SHARE + SLACK_ITEMS)
         return items;
     void *kept;
-    if (*capacity * item_size <= ROOMY_SLOTS * sizeof(struct node)) {
+    if (size <= ROOMY_SLOTS * sizeof(struct node)) {
         kept = memcpy(memory_allocate(context, count * item_size), items, count * item_size);
-        memory_release(context, items, *capacity * item_size);
+        keep_larger(context, spare, (struct spare_block){items, size});
     } else {
-        kept = memory_resize(context, items, *capacity * item_size, count * item_size);
+        kept = memory_resize(context, items, size, count * item_size);
     }
     *capacity = count;
     return kept;
@@ -57,42 +67,48 @@ static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t 
 
 void function_trim(lgl_function *f)
 {
+    lgl_context *context = f->context;
     cse_drop(f);
     slots_unpoison(f);
-    f->nodes.items = shrink(f->context, f->nodes.items, f->nodes.count, &f->nodes.capacity, sizeof(struct node));
+    f->nodes.items =
+        shrink(context, f->nodes.items, f->nodes.count, &f->nodes.capacity, sizeof(struct node), &context->spare_nodes);
     slots_poison(f);
-    f->uses.items = shrink(f->context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use));
+    f->uses.items =
+        shrink(context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use), &context->spare_uses);
 }
 
-/* Unlike VECTOR_RESERVE, this adds nothing for later. */
-static void *widen(lgl_context *context, void *items, uint64_t wanted, uint32_t *capacity, size_t item_size)
+/* Slight growth gets only the slack that function_trim leaves alone, so that the array is not copied back. */
+static void *widen(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size,
+                   struct spare_block *spare, uint32_t extra)
 {
+    uint64_t wanted = (uint64_t)count + SLACK_ITEMS + (extra < count / SLACK_SHARE ? count / SLACK_SHARE : extra);
+    bool is_slight = extra <= count / SLACK_SHARE;
     if (wanted <= *capacity || wanted > INT32_MAX)
         return items;
+    if (!is_slight && wanted * item_size <= spare->size) {
+        struct spare_block block = *spare;
+        *spare = (struct spare_block){0};
+        memcpy(block.bytes, items, count * item_size);
+        memory_release(context, items, *capacity * item_size);
+        *capacity = (uint32_t)(block.size / item_size);
+        return block.bytes;
+    }
+    if (!is_slight && wanted < ROOMY_SLOTS)
+        wanted = wanted < ROOMY_SLOTS / ROOMY_FACTOR ? wanted * ROOMY_FACTOR : ROOMY_SLOTS;
     items = memory_resize(context, items, *capacity * item_size, (size_t)wanted * item_size);
     *capacity = (uint32_t)wanted;
     return items;
 }
 
-/* Slight growth gets the slack that function_trim leaves alone, so that the array is not copied back. */
-static uint64_t capacity_for(uint32_t count, uint64_t extra)
-{
-    uint64_t roomy = 64;
-    if (extra <= count / SLACK_SHARE + SLACK_ITEMS / 2)
-        return (uint64_t)count + count / SLACK_SHARE + SLACK_ITEMS;
-    while (roomy < ROOMY_SLOTS && roomy / 3 < count + extra)
-        roomy *= 2;
-    return roomy > count + extra ? roomy : count + extra + SLACK_ITEMS;
-}
-
 void function_reserve(lgl_function *f, uint32_t nodes)
 {
+    lgl_context *context = f->context;
     slots_unpoison(f);
-    f->nodes.items =
-        widen(f->context, f->nodes.items, capacity_for(f->nodes.count, nodes), &f->nodes.capacity, sizeof(struct node));
+    f->nodes.items = widen(context, f->nodes.items, f->nodes.count, &f->nodes.capacity, sizeof(struct node),
+                           &context->spare_nodes, nodes);
     slots_poison(f);
-    f->uses.items = widen(f->context, f->uses.items, capacity_for(f->uses.count, (uint64_t)nodes + nodes / 2),
-                          &f->uses.capacity, sizeof(struct use));
+    f->uses.items = widen(context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use),
+                          &context->spare_uses, nodes + nodes / 2);
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

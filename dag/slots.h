@@ -33,8 +33,9 @@ static inline void cse_restore(lgl_function *f)
 void cse_remove(lgl_function *f, node_id node);
 /* Puts a node in the table, unless it has a twin there; then returns the twin. */
 node_id cse_insert(lgl_function *f, node_id id);
-/* The same for one that has not just left it, and so needs room. */
-node_id cse_admit(lgl_function *f, node_id id);
+/* The same for one that has not just left it, and so needs room. `is_done`: it is known to be legal, and its
+ * operands done. */
+node_id cse_admit(lgl_function *f, node_id id, bool is_done);
 
 /* Deletes a node that is out of the CSE table, and tells the listeners. */
 void node_destroy(lgl_function *f, node_id node, node_id twin);

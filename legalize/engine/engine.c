@@ -66,6 +66,31 @@ ALWAYS_INLINE node_id next_ready(struct engine *e, bool bare)
     return VECTOR_POP(e->worklist);
 }
 
+static NEVER_INLINE void process_any(struct engine *e, node_id id)
+{
+    const struct node *node = node_at(e->b.f, id);
+    process(e, id, (struct form){node->operand_count, result_count(e->b.f, id), op_is(node->op, TRAIT_CHAINED)}, false);
+}
+
+/* The commonest forms get a copy of the step each. */
+ALWAYS_INLINE void process_bare(struct engine *e, node_id id)
+{
+    const struct node *node = node_at(e->b.f, id);
+    uint32_t pure_operands = node->next_result || op_is(node->op, TRAIT_UNIQUE) ? 0 : node->operand_count;
+    if (pure_operands == 2)
+        process(e, id, (struct form){2, 1, false}, true);
+    else if (node->op == OP_LOAD)
+        process(e, id, (struct form){2, 2, true}, true);
+    else if (node->op == OP_STORE)
+        process(e, id, (struct form){3, 1, true}, true);
+    else if (pure_operands == 1)
+        process(e, id, (struct form){1, 1, false}, true);
+    else if (pure_operands == 3)
+        process(e, id, (struct form){3, 1, false}, true);
+    else
+        process_any(e, id);
+}
+
 ALWAYS_INLINE void run(struct engine *e, uint64_t most_steps, bool bare)
 {
     struct arena *scratch = &e->b.context->scratch;
@@ -76,10 +101,10 @@ ALWAYS_INLINE void run(struct engine *e, uint64_t most_steps, bool bare)
             check_ready(e, node);
         if (node_at(e->b.f, node)->state & MARK_LEGAL)
             mark_processed(e, node);
-        else if (bare && is_plain(node_at(e->b.f, node)))
-            process(e, node, true, bare);
+        else if (bare)
+            process_bare(e, node);
         else
-            process(e, node, false, bare);
+            process_any(e, node);
         if (!bare && e->options.check)
             check_step(e);
         arena_release(e->b.context, scratch, mark);

@@ -39,7 +39,7 @@ ALWAYS_INLINE void admit_legal(struct engine *e, node_id id)
 {
     lgl_function *f = e->b.f;
     node_at(f, id)->state = 0;
-    node_id twin = node_is_mergeable(node_at(f, id)) ? cse_admit(f, id) : 0;
+    node_id twin = node_is_mergeable(node_at(f, id)) ? cse_admit(f, id, true) : 0;
     if (twin)
         node_merge(f, id, twin);
     else
@@ -85,7 +85,7 @@ void engine_admit_all(struct engine *e)
         node_at(f, id)->state &= MARK_AWAITED;
         engine_analyse(e, id);
         if (node_is_mergeable(node_at(f, id)))
-            cse_admit(f, id);
+            cse_admit(f, id, false);
     }
     reverse_worklist(e, 0);
 }

@@ -15,56 +15,33 @@ struct task {
     type_id few_types[2];
 };
 
-/* Most steps are of a plain node: two operands, one result, and no chain. Told so, the compiler drops the loops. */
-ALWAYS_INLINE bool is_plain(const struct node *node)
-{
-    return node->operand_count == 2 && !node->next_result && !op_is(node->op, TRAIT_UNIQUE);
-}
+/* How many operands and results a node has, chains included. Where these are constants, the compiler drops the loops.
+ */
+struct form {
+    uint32_t operands, results;
+    bool is_chained;
+};
 
-ALWAYS_INLINE void decode_plain(builder *b, node_id id, struct task *task)
-{
-    const struct node *node = node_at(b->f, id);
-    const struct use *uses = use_at(b->f, node->operands);
-    task->few_operands[0] = uses[0].value;
-    task->few_operands[1] = uses[1].value;
-    task->few_operands[2] = 0;
-    task->few_types[0] = node->type;
-    task->results = task->few_results;
-    task->o = (struct operation){node->op, node->flags, node->detail, 2, 1, task->few_operands, task->few_types};
-    b->block = node->block;
-    b->location = node->location;
-    b->chain = block_at(b->f, node->block)->entry;
-}
-
-ALWAYS_INLINE void decode(builder *b, node_id id, struct task *task)
+ALWAYS_INLINE void decode(builder *b, node_id id, struct task *task, struct form form)
 {
     lgl_function *f = b->f;
     const struct node *node = node_at(f, id);
-    uint32_t chains = op_is(node->op, TRAIT_CHAINED);
-    uint32_t count = node->operand_count - chains;
-    const struct use *uses = use_at(f, node->operands + chains);
-    value *in = task->few_operands;
-    type_id *types = task->few_types;
-    task->results = task->few_results;
-    in[0] = in[1] = in[2] = task->few_results[0] = 0;
-    if (UNLIKELY(count > MOST_MERGEABLE_OPERANDS))
-        in = SCRATCH(f->context, value, count);
-    if (UNLIKELY(node_at(f, node->next_result)->next_result)) {
-        types = SCRATCH(f->context, type_id, result_count(f, id));
-        task->results = SCRATCH(f->context, value, result_count(f, id));
-    }
+    const struct use *uses = use_at(f, node->operands);
+    uint32_t count = form.operands - form.is_chained;
+    uint32_t results = form.results - (form.is_chained && form.results);
+    value *in = count > MOST_MERGEABLE_OPERANDS ? SCRATCH(f->context, value, count) : task->few_operands;
+    type_id *types = results > 2 ? SCRATCH(f->context, type_id, results) : task->few_types;
+    task->results = results > 2 ? SCRATCH(f->context, value, results) : task->few_results;
+    in[0] = in[1] = in[2] = types[0] = task->results[0] = 0;
+#pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++)
-        in[i] = uses[i].value;
-    uint32_t results = node->type != TYPE_NONE;
-    types[0] = node->type;
-    for (value v = node->next_result; v; v = node_at(f, v)->next_result)
-        types[results++] = value_type(f, v);
-    if (chains && results)
-        types[--results] = TYPE_NONE;
+        in[i] = uses[form.is_chained + i].value;
+    for (uint32_t i = 0, v = id; i < results; i++, v = node_at(f, v)->next_result)
+        types[i] = value_type(f, v);
     task->o = (struct operation){node->op, node->flags, node->detail, count, results, in, types};
     b->block = node->block;
     b->location = node->location;
-    b->chain = chains ? uses[-1].value : block_at(f, node->block)->entry;
+    b->chain = form.is_chained ? uses[0].value : block_at(f, node->block)->entry;
 }
 
 /* Gives a result the parts of the value that a rule found for it or, if that has none yet, replaces it. */
@@ -112,6 +89,8 @@ ALWAYS_INLINE void delete_spent(struct engine *e, node_id id)
 ALWAYS_INLINE void reclaim(struct engine *e, value v, bool bare)
 {
     lgl_function *f = e->b.f;
+    if (node_at(f, v)->op == OP_FREE || node_at(f, v)->first_use)
+        return;
     node_id id = node_of(f, v);
     if (!is_spent(f, id))
         return;
@@ -121,25 +100,23 @@ ALWAYS_INLINE void reclaim(struct engine *e, value v, bool bare)
         node_destroy(f, id, 0);
 }
 
-ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task, value first, bool plain, bool bare)
+ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *task, value first, struct form form,
+                          bool bare)
 {
     lgl_function *f = e->b.f;
-    if (plain) {
-        node_hollow(f, node, 2);
-        settle(e, node, first);
+    uint32_t count = form.operands - form.is_chained;
+    const value *in = count > MOST_MERGEABLE_OPERANDS ? task->o.in : task->few_operands;
+    node_hollow(f, node, form.operands);
+#pragma GCC unroll 2
+    for (uint32_t i = 0, v = node; i < form.results; i++, v = node_at(f, v)->next_result)
+        settle(e, v, form.is_chained && i + 1 == form.results ? e->b.chain : i ? task->results[i] : first);
+    if (form.results == 1)
         mark_value_processed(e, node);
-        reclaim(e, task->few_operands[0], bare);
-        reclaim(e, task->few_operands[1], bare);
-    } else {
-        node_hollow(f, node, node_at(f, node)->operand_count);
-        uint32_t index = 0;
-        task->results[0] = first;
-        FOR_EACH_RESULT (f, v, node)
-            settle(e, v, index < task->o.result_count ? task->results[index++] : e->b.chain);
+    else
         mark_processed(e, node);
-        for (uint32_t i = 0; i < task->o.count; i++)
-            reclaim(e, task->o.in[i], bare);
-    }
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++)
+        reclaim(e, in[i], bare);
     if (is_spent(f, e->latest_parts))
         e->spare = e->latest_parts;
     e->latest_parts = 0;
@@ -156,22 +133,19 @@ static inline bool is_lowered_by_hook(struct engine *e, node_id node, value *res
     return false;
 }
 
-ALWAYS_INLINE void process(struct engine *e, node_id node, bool plain, bool bare)
+ALWAYS_INLINE void process(struct engine *e, node_id node, struct form form, bool bare)
 {
     builder *b = &e->b;
     uint32_t queued = e->worklist.count;
     struct task task;
-    if (plain)
-        decode_plain(b, node, &task);
-    else
-        decode(b, node, &task);
+    decode(b, node, &task, form);
     bool is_hooked = !bare && e->options.hook && is_lowered_by_hook(e, node, task.results);
     value first = is_hooked ? task.results[0] : lower(b, node, &task.o, task.results);
     if (!bare && e->is_observed)
         trace_step(e, node, b->rule);
     if (e->analysed < e->made.count)
         engine_analyse_made(e);
-    commit(e, node, &task, first, plain, bare);
+    commit(e, node, &task, first, form, bare);
     /* The new nodes go before the old one's users, which then mostly find their parts already legal. */
     if (e->worklist.count > queued + 1)
         reverse_worklist(e, queued);

@@ -160,7 +160,7 @@ value lower(builder *b, node_id node, const operation *o, value *results)
         if (action == ACTION_EXPAND)
             return JUMP_TO(expand);
     } else if ((o->op == OP_LOAD || o->op == OP_STORE) && !((union access){.detail = o->detail}).ordering) {
-        return JUMP_TO(lower_memory);
+        return JUMP_TO(lower_access);
     }
     return lower_any(b, node, o, results);
 }

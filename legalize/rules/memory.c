@@ -238,7 +238,7 @@ static bool is_illegal_integer(builder *b, type_id type)
     return action_for(b, type) == ACTION_PROMOTE || action_for(b, type) == ACTION_EXPAND;
 }
 
-static value lower_load(builder *b, const operation *o)
+static NEVER_INLINE value lower_load(builder *b, const operation *o)
 {
     type_id type = o->types[0];
     struct place place;
@@ -282,7 +282,7 @@ static void store_parts(builder *b, value x, const struct place *place, struct s
     }
 }
 
-static void lower_store(builder *b, const operation *o)
+static NEVER_INLINE void lower_store(builder *b, const operation *o)
 {
     value x = o->in[1];
     type_id type = type_of(b, x);
@@ -327,11 +327,39 @@ static value lower_reservation(builder *b, const operation *o)
     return rebuild(b, o, (value[]){in_register(b, o->in[0], offset, EXTEND_ZERO)}, o->types);
 }
 
+/* The commonest illegal accesses, of 1, 2, 4 or 8 bytes from a wider register, stay one access. */
+static bool is_one_narrow_access(const builder *b, const operation *o, type_id type)
+{
+    return action_for(b, type) == ACTION_PROMOTE && type >= TYPE_I8 && !(type & (type - 1)) &&
+           !((union access){.detail = o->detail}).narrow;
+}
+
+static union access narrowed(builder *b, const operation *o, type_id type)
+{
+    return narrow_access(b, (union access){.detail = o->detail}, register_for(b, type), type_bits(b, type) / 8);
+}
+
+value lower_access(builder *b, const operation *o)
+{
+    type_id type = o->op == OP_LOAD ? o->types[0] : type_of(b, o->in[1]);
+    bool is_one = is_one_narrow_access(b, o, type);
+    if (o->op == OP_LOAD && !is_one)
+        return lower_load(b, o);
+    if (o->op == OP_LOAD)
+        return record_parts(b, type, &(value){load(b, register_for(b, type), o->in[0], narrowed(b, o, type))}, 1,
+                            EXTEND_ZERO);
+    if (is_one)
+        store(b, o->in[0], in_register(b, o->in[1], register_for(b, type), EXTEND_ANY), narrowed(b, o, type));
+    else
+        lower_store(b, o);
+    return b->chain;
+}
+
 value lower_memory(builder *b, const operation *o)
 {
     switch (o->op) {
-    case OP_LOAD: return lower_load(b, o);
-    case OP_STORE: lower_store(b, o); return b->chain;
+    case OP_LOAD:
+    case OP_STORE: return lower_access(b, o);
     case OP_SLOT:
     case OP_ALLOCA: return lower_reservation(b, o);
     case OP_MEMCPY:

@@ -26,40 +26,52 @@ static enum extension extension_for_constant(builder *b, const operation *o, val
     return EXTEND_SIGN;
 }
 
-ALWAYS_INLINE value promoted_operand(builder *b, const operation *o, uint32_t i, type_id wide, enum extension *known)
+/* A register, and what its spare bits hold. */
+struct held {
+    value v;
+    enum extension known;
+};
+
+static NEVER_INLINE struct held convert_operand(builder *b, const operation *o, uint32_t i, type_id wide,
+                                                enum extension extension)
 {
     value v = o->in[i];
-    enum extension extension = i == 1 && op_is(o->op, TRAIT_SHIFTS) ? EXTEND_ZERO : op_table[o->op].extension;
-    if (!is_constant(b, v)) {
-        *known = extension ? extension : known_extension(b, v);
-        return in_register(b, v, wide, extension);
+    if (!is_constant(b, v))
+        return (struct held){convert_to_register(b, v, wide, extension), extension ? extension : known_extension(b, v)};
+    if (!has_top_bit(b, v))
+        return (struct held){bits_of(b, v) <= 64 ? constant(b, wide, node_at(b->f, v)->bits)
+                                                 : resize(b, v, wide, EXTEND_ZERO),
+                             EXTEND_BOTH};
+    extension = extension ? extension : extension_for_constant(b, o, o->in[!i]);
+    return (struct held){resize(b, v, wide, extension), extension};
+}
+
+ALWAYS_INLINE struct held promoted_operand(builder *b, const operation *o, uint32_t i, type_id wide,
+                                           enum extension extension)
+{
+    value v = o->in[i];
+    if (has_record(b, v) && is_record_direct(b, v)) {
+        struct held held = {record_of(b, v)[1], recorded_extension(b, v)};
+        if (!(extension & ~held.known) && type_of(b, held.v) == wide)
+            return (struct held){held.v, extension ? extension : held.known};
     }
-    if (!has_top_bit(b, v)) {
-        *known = EXTEND_BOTH;
-        return bits_of(b, v) <= 64 ? constant(b, wide, node_at(b->f, v)->bits) : resize(b, v, wide, EXTEND_ZERO);
-    }
-    *known = extension ? extension : extension_for_constant(b, o, o->in[!i]);
-    return resize(b, v, wide, *known);
+    return convert_operand(b, o, i, wide, extension);
 }
 
 static value promote_by_table(builder *b, const operation *o, type_id wide)
 {
-    enum extension known[2] = {EXTEND_ANY, EXTEND_ANY};
-    value x = promoted_operand(b, o, 0, wide, &known[0]);
-    value y = o->count > 1 ? promoted_operand(b, o, 1, wide, &known[1]) : 0;
-    value result = y ? binary(b, o->op, x, y) : unary(b, o->op, x);
-    return record_parts(b, o->types[0], &result, 1,
-                        result_extension(o->op, o->flags, op_table[o->op].extension, known[0], known[1]));
+    enum extension used = op_table[o->op].extension;
+    struct held x = promoted_operand(b, o, 0, wide, used);
+    struct held y = {0, EXTEND_ANY};
+    if (o->count > 1)
+        y = promoted_operand(b, o, 1, wide, op_is(o->op, TRAIT_SHIFTS) ? EXTEND_ZERO : used);
+    enum extension known = result_extension(o->op, o->flags, used, x.known, y.known);
+    return record_parts(b, o->types[0], &(value){y.v ? binary(b, o->op, x.v, y.v) : unary(b, o->op, x.v)}, 1, known);
 }
 
-value promote(builder *b, const operation *o)
+static NEVER_INLINE value promote_by_width(builder *b, const operation *o, type_id wide)
 {
     type_id type = o->types[0];
-    if (op_table[o->op].shape > SHAPE_INT_BINARY)
-        return 0;
-    type_id wide = held_type(b, o->in[is_constant(b, o->in[0]) && o->count > 1]);
-    if (op_table[o->op].extension != EXTEND_NONE)
-        return promote_by_table(b, o, wide);
     uint32_t bits = type_bits(b, type);
     uint32_t spare = type_bits(b, wide) - bits;
     value x;
@@ -79,6 +91,14 @@ value promote(builder *b, const operation *o)
         return from_register(b, type, build(b, OP_SEXT_LOW, wide, 0, o->detail, x, 0, 0), EXTEND_SIGN);
     default: return 0;
     }
+}
+
+value promote(builder *b, const operation *o)
+{
+    if (op_table[o->op].shape > SHAPE_INT_BINARY)
+        return 0;
+    type_id wide = held_type(b, o->in[is_constant(b, o->in[0]) && o->count > 1]);
+    return op_table[o->op].extension == EXTEND_NONE ? promote_by_width(b, o, wide) : promote_by_table(b, o, wide);
 }
 
 value lower_resize(builder *b, const operation *o)

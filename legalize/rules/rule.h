@@ -49,7 +49,7 @@ value double_double_half(builder *b, value x, uint32_t index);
 rule lower_lanewise, unroll, lower_lanes, lower_shuffle, lower_reduction, lower_bitcast;
 
 /* Memory. Rules for operations with no value return the chain. */
-rule lower_memory, lower_atomic, lower_masked;
+rule lower_access, lower_memory, lower_atomic, lower_masked;
 /* An integer that holds an address: the offset type, unless pointers are wider than every register. */
 type_id address_type(builder *b);
 value offset_address(builder *b, value address, uint64_t bytes);
