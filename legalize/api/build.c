@@ -1,9 +1,6 @@
 /* Building through the API. The folding builder trusts its callers, so each operation is checked here first. */
-#include "dag/debug.h"
 #include "dag/verify.h"
 #include "legalize/api/client.h"
-
-#include <string.h>
 
 enum { ACCESS_FLAGS = LGL_ACCESS_VOLATILE | LGL_ACCESS_SINGLE_THREAD | LGL_ACCESS_WEAK, WIDEST_NARROW_BYTES = 1 << 14 };
 
@@ -25,8 +22,7 @@ static struct client *start_building(lgl_function *f)
     return client;
 }
 
-/* For one that reaches beyond a single node's place. */
-static struct client *start_shaping(lgl_function *f)
+struct client *start_shaping(lgl_function *f)
 {
     struct client *client = start_building(f);
     REQUIRE(f->context, !client->hook, "in @%s: a hook only builds operations in its node's place", f->symbol->name);
@@ -163,7 +159,7 @@ static value build_leaf(builder *b, const lgl_operation *given, const struct ope
     return address;
 }
 
-static void require_open_block(const builder *b, const char *what)
+void require_open_block(const builder *b, const char *what)
 {
     REQUIRE(b->context, !block_at(b->f, b->block)->terminator, "%s comes after the block's terminator", what);
 }
@@ -301,74 +297,5 @@ lgl_status lgl_block_enter(lgl_function *function, lgl_block block)
     CALL_BUILDING(function, FAILURE_STATUS);
     struct client *client = start_shaping(function);
     enter_block(client, checked_block(function, block));
-    return LGL_OK;
-}
-
-uint32_t build_pin(lgl_function *f, value v)
-{
-    uint32_t index = f->pins.count;
-    block_id block = node_at(f, v)->block == NO_BLOCK ? 0 : node_at(f, v)->block;
-    REQUIRE(f->context, value_type(f, v) != TYPE_GLUE, "in @%s: glue cannot be pinned", f->symbol->name);
-    node_make(
-        f, &(struct node_request){.op = OP_PIN, .detail = index, .block = block, .operands = &v, .operand_count = 1});
-    return index;
-}
-
-/* A pin's handle is its index, from 1, under the function's tag. */
-lgl_pin lgl_pin_new(lgl_function *function, lgl_value pinned)
-{
-    CALL_BUILDING(function, 0);
-    struct client *client = start_shaping(function);
-    return (lgl_pin)client->tag << 32 | (build_pin(function, value_from_handle(client, pinned)) + 1);
-}
-
-size_t lgl_pin_parts(lgl_function *function, lgl_pin pin, lgl_value *parts, size_t room)
-{
-    CALL_ON(function, 0);
-    struct client *client = client_of(function);
-    uint32_t index = (uint32_t)pin - 1;
-    REQUIRE(function->context, pin >> 32 == client->tag && index < function->pins.count && function->pins.items[index],
-            "in @%s: a pin is null, or belongs to another function", function->symbol->name);
-    node_id node = function->pins.items[index];
-    uint32_t count = node_at(function, node)->operand_count;
-    for (uint32_t i = 0; i < checked_room(function->context, parts, room, count); i++)
-        parts[i] = handle_of(client, operand(function, node, i));
-    return count;
-}
-
-lgl_status lgl_set_location(lgl_function *function, lgl_location location)
-{
-    CALL_BUILDING(function, FAILURE_STATUS);
-    struct client *client = start_shaping(function);
-    struct location own = {location.line, location.column, location.file ? debug_file(call.context, location.file) : 0,
-                           NULL};
-    client->b.location = location.line ? location_new(function, own) : 0;
-    return LGL_OK;
-}
-
-/* As much of a variable as splitting it needs: a name, and a type with a size. */
-static type_id variable_entry(lgl_context *context, const char *name, uint64_t bits)
-{
-    struct debug_entry type = {.kind = "DIBasicType"};
-    SCRATCH_PUSH(context, type.fields,
-                 (struct debug_field){"size", scratch_format(context, "%ju", (uintmax_t)bits), 0});
-    struct debug_entry variable = {.kind = "DILocalVariable"};
-    SCRATCH_PUSH(context, variable.fields, (struct debug_field){"name", debug_quote(context, name, strlen(name)), 0});
-    SCRATCH_PUSH(context, variable.fields, (struct debug_field){"type", NULL, debug_entry_make(context, &type)});
-    return debug_entry_make(context, &variable);
-}
-
-lgl_status lgl_debug_value(lgl_function *function, const char *variable, uint64_t bits, lgl_value held)
-{
-    CALL_BUILDING(function, FAILURE_STATUS);
-    struct client *client = start_shaping(function);
-    REQUIRE(function->context, variable && bits, "a variable needs a name and a size");
-    require_open_block(&client->b, "a debug value");
-    value in[] = {client->b.chain, value_from_handle(client, held)};
-    struct debug_use use = {.variable = variable_entry(function->context, variable, bits)};
-    struct operation operation = {
-        .op = OP_DEBUG_VALUE, .detail = debug_use_intern(function, &use), .count = 2, .in = in};
-    verify_operation(function, &operation);
-    build_operation(&client->b, &operation, NULL);
     return LGL_OK;
 }

@@ -66,6 +66,9 @@ block_id checked_block(const lgl_function *f, uint64_t block);
 
 /* build.c */
 
+/* Starts a call that adds to the function beyond a single node's place, which a hook may not. */
+struct client *start_shaping(lgl_function *f);
+void require_open_block(const builder *b, const char *what);
 /* A value that may be used where the client is building. */
 value usable_value(const struct client *client, lgl_value handle);
 const value *usable_values(const struct client *client, const lgl_value *handles, size_t count);
@@ -75,6 +78,9 @@ lgl_value grant(const struct client *client, value v);
 const value *build_public(struct client *client, const lgl_operation *operation, const value *in);
 value build_constant(builder *b, type_id type, const void *words, size_t size);
 bool is_made_by_library(enum op op);
+
+/* pins.c */
+
 /* Returns its index. */
 uint32_t build_pin(lgl_function *f, value v);
 

@@ -1,62 +1,5 @@
-/* Loads, stores and the stack. An access touches exactly its own bytes, and claims only the alignment that it has. */
+/* Loads and stores. An access touches exactly its own bytes, and claims only the alignment that it has. */
 #include "legalize/rules/rule.h"
-
-type_id address_type(builder *b)
-{
-    return type_int(b->context, larger(b->target->pointer_bits, type_bits(b, b->target->offset_type)));
-}
-
-value offset_address(builder *b, value address, uint64_t bytes)
-{
-    return bytes ? binary(b, OP_PTRADD, address, constant(b, address_type(b), bytes)) : address;
-}
-
-union access access_at(union access access, uint64_t bytes)
-{
-    if (bytes)
-        access.align_log2 = smaller(access.align_log2, (uint32_t)__builtin_ctzll(bytes)) & 63;
-    return access;
-}
-
-union access natural_access(builder *b, type_id type)
-{
-    union access access = {.detail = 0};
-    access.align_log2 = log2_floor(abi_alignment(b->target, type)) & 63;
-    return access;
-}
-
-union access narrow_access(builder *b, union access access, type_id type, uint32_t bytes)
-{
-    access.narrow = (8 * bytes < type_bits(b, type) ? log2_floor(bytes) + 1 : 0) & 15;
-    return access;
-}
-
-bool can_reserve(builder *b, uint64_t bytes)
-{
-    return bytes <= low_bits_mask(type_bits(b, b->target->offset_type));
-}
-
-value stack_slot(builder *b, uint64_t bytes, union access access)
-{
-    type_id type = b->target->offset_type;
-    if (!can_reserve(b, bytes))
-        fail(b->context, LGL_ERROR_UNSUPPORTED, "a temporary of %llu bytes is more than %s can address",
-             (unsigned long long)bytes, b->target->name);
-    return build(b, OP_SLOT, TYPE_PTR, 0, access.detail, constant(b, type, bytes), 0, 0);
-}
-
-value slot_for(builder *b, type_id type)
-{
-    uint64_t align = abi_alignment(b->target, type);
-    return stack_slot(b, ((target_bits(b->target, type) + 7) / 8 + align - 1) / align * align, natural_access(b, type));
-}
-
-value through_memory(builder *b, value x, type_id type)
-{
-    value slot = slot_for(b, type);
-    store(b, slot, x, natural_access(b, type));
-    return load(b, type, slot, natural_access(b, type));
-}
 
 /* An access's address, which is `offset` bytes on from `base`. */
 struct place {
@@ -315,16 +258,6 @@ static void lower_bulk(builder *b, const operation *o)
     if (o->op == OP_MEMSET)
         in[1] = resize(b, in[1], type_int(b->context, b->target->int_bits), EXTEND_ZERO);
     call_runtime(b, op_table[o->op].routine_stem, TYPE_PTR, in, 3, EXTEND_SIGN);
-}
-
-static value lower_reservation(builder *b, const operation *o)
-{
-    type_id offset = b->target->offset_type;
-    uint64_t size = low_bits_mask(bits_of(b, o->in[0]));
-    is_small_constant(b, o->in[0], &size);
-    if (address_type(b) != offset && !can_reserve(b, size))
-        refuse(b, o, "no register holds its size");
-    return rebuild(b, o, (value[]){in_register(b, o->in[0], offset, EXTEND_ZERO)}, o->types);
 }
 
 /* The commonest illegal accesses, of 1, 2, 4 or 8 bytes from a wider register, stay one access. */

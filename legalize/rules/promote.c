@@ -115,30 +115,3 @@ value lower_resize(builder *b, const operation *o)
     }
     return from_register(b, type, in_register(b, x, step.part, extension), known);
 }
-
-/* A constant may be cut to a register if extending it again restores it. */
-static bool fits_offset(builder *b, value x)
-{
-    type_id offset = b->target->offset_type;
-    return bits_of(b, x) <= type_bits(b, offset) ||
-           (is_constant(b, x) && resize(b, resize(b, x, offset, EXTEND_ANY), type_of(b, x), EXTEND_SIGN) == x);
-}
-
-/* Offsets and addresses are computed in the target's offset type. If that cannot hold an address, a pointer and its
- * limbs change places in memory. */
-value lower_pointer_operation(builder *b, const operation *o)
-{
-    type_id offset = b->target->offset_type;
-    type_id address = address_type(b);
-    value x = o->in[0];
-    if (o->op == OP_PTRADD && (address == offset || fits_offset(b, o->in[1])))
-        return build(b, OP_PTRADD, o->types[0], o->flags, 0, x, in_register(b, o->in[1], offset, EXTEND_SIGN), 0);
-    if (o->op == OP_PTRADD)
-        return cast(b, OP_INTTOPTR, o->types[0],
-                    add(b, cast(b, OP_PTRTOINT, address, x), resize(b, o->in[1], address, EXTEND_SIGN)));
-    if (o->op == OP_INTTOPTR)
-        return address == offset ? cast(b, OP_INTTOPTR, o->types[0], in_register(b, x, offset, EXTEND_ZERO))
-                                 : through_memory(b, resize(b, x, address, EXTEND_ZERO), o->types[0]);
-    x = address == offset ? cast(b, OP_PTRTOINT, offset, x) : through_memory(b, x, address);
-    return resize(b, x, o->types[0], EXTEND_ZERO);
-}

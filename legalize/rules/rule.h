@@ -16,6 +16,11 @@ static inline bool has(const builder *b, enum op op, type_id type)
     return b->target->has[op] & breakdown_of(b, type).mask;
 }
 
+static inline bool is_short_float(type_id type)
+{
+    return type == TYPE_HALF || type == TYPE_BFLOAT;
+}
+
 /* dispatch.c */
 _Noreturn void refuse(builder *b, const operation *o, const char *reason);
 /* One lane of a lanewise operation, built or already lowered. */
@@ -42,6 +47,8 @@ value select_by_mask(builder *b, value mask, value x, value y);
 /* Floats. */
 rule lower_float, lower_float_conversion, lower_double_double, define_float, define_float_by_bits;
 rule define_conversion;
+/* In a generated routine, whatever the target has. */
+value convert_by_bits(builder *b, enum op op, type_id type, value x);
 value double_double(builder *b, value high, value low);
 value double_double_half(builder *b, value x, uint32_t index);
 
@@ -49,7 +56,7 @@ value double_double_half(builder *b, value x, uint32_t index);
 rule lower_lanewise, unroll, lower_lanes, lower_shuffle, lower_reduction, lower_bitcast;
 
 /* Memory. Rules for operations with no value return the chain. */
-rule lower_access, lower_memory, lower_atomic, lower_masked;
+rule lower_access, lower_memory, lower_reservation, lower_atomic, lower_masked;
 /* An integer that holds an address: the offset type, unless pointers are wider than every register. */
 type_id address_type(builder *b);
 value offset_address(builder *b, value address, uint64_t bytes);
