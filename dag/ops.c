@@ -30,3 +30,33 @@ enum op op_named(const char *name, size_t length)
         op++;
     return op;
 }
+
+unsigned op_own_flags(enum op op)
+{
+    switch (op) {
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_SHL:
+    case OP_TRUNC: return FLAG_NUW | FLAG_NSW;
+    case OP_PTRADD: return FLAG_NUW | FLAG_NSW | FLAG_INBOUNDS;
+    case OP_LSHR:
+    case OP_ASHR:
+    case OP_UDIV:
+    case OP_SDIV: return FLAG_EXACT;
+    case OP_OR: return FLAG_DISJOINT;
+    case OP_ZEXT:
+    case OP_UITOFP: return FLAG_NNEG;
+    case OP_CTLZ:
+    case OP_CTTZ:
+    case OP_ABS: return FLAG_EDGE_POISON;
+    case OP_CALL:
+    case OP_TAIL_CALL:
+    case OP_FOREIGN:
+    case OP_FOREIGN_PURE:
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET: return FLAG_TAIL;
+    default: return 0;
+    }
+}

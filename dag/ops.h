@@ -108,6 +108,9 @@ enum node_flag {
     FLAGS_FAST_MATH = 0x7f << 8
 };
 
+/* The flags that an operation may have, apart from FLAGS_FAST_MATH. */
+unsigned op_own_flags(enum op op);
+
 /* A test is the set of outcomes that make it true. The float tests, 0 to 15, have LLVM's numbers. */
 enum test {
     TEST_EQUAL = 1,

@@ -335,42 +335,12 @@ static const char *detail_fault(const struct checker *c)
     }
 }
 
-/* A float's promises may stay on the integer operations that stand for it, so all but leaves may have those. */
-static unsigned allowed_flags(enum op op)
-{
-    switch (op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_SHL:
-    case OP_TRUNC: return FLAG_NUW | FLAG_NSW;
-    case OP_PTRADD: return FLAG_NUW | FLAG_NSW | FLAG_INBOUNDS;
-    case OP_LSHR:
-    case OP_ASHR:
-    case OP_UDIV:
-    case OP_SDIV: return FLAG_EXACT;
-    case OP_OR: return FLAG_DISJOINT;
-    case OP_ZEXT:
-    case OP_UITOFP: return FLAG_NNEG;
-    case OP_CTLZ:
-    case OP_CTTZ:
-    case OP_ABS: return FLAG_EDGE_POISON;
-    case OP_CALL:
-    case OP_TAIL_CALL:
-    case OP_FOREIGN:
-    case OP_FOREIGN_PURE:
-    case OP_MEMCPY:
-    case OP_MEMMOVE:
-    case OP_MEMSET: return FLAG_TAIL;
-    default: return 0;
-    }
-}
-
+/* A float's promises may stay on the integer operations that stand for it, so all but markers may have those. */
 static void check_flags(const struct checker *c)
 {
     enum op op = c->operation.op;
     bool is_marker = op_table[op].op_class == CLASS_LEAF || op == OP_ENTRY || op == OP_PARAMS;
-    unsigned wrong = c->operation.flags & ~(allowed_flags(op) | (is_marker ? 0 : FLAGS_FAST_MATH));
+    unsigned wrong = c->operation.flags & ~(op_own_flags(op) | (is_marker ? 0 : FLAGS_FAST_MATH));
     if (wrong)
         reject(c, "%s cannot have the flag %s", op_table[op].name, flag_name(wrong));
 }

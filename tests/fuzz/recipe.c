@@ -169,25 +169,9 @@ static uint32_t random_detail(const struct planner *p)
 static unsigned random_flags(const struct planner *p)
 {
     unsigned some = roll(p->dice, 1 << 8);
-    switch (p->recipe->op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_SHL:
-    case OP_TRUNC: return some & (FLAG_NUW | FLAG_NSW);
-    case OP_LSHR:
-    case OP_ASHR:
-    case OP_UDIV:
-    case OP_SDIV: return FLAG_EXACT;
-    case OP_OR: return FLAG_DISJOINT;
-    case OP_ZEXT:
-    case OP_UITOFP: return FLAG_NNEG;
-    case OP_CTLZ:
-    case OP_CTTZ:
-    case OP_ABS: return FLAG_EDGE_POISON;
-    case OP_PTRADD: return FLAG_INBOUNDS;
-    default: break;
-    }
+    unsigned own = op_own_flags(p->recipe->op);
+    if (own)
+        return some & own ? some & own : own;
     bool is_float = p->t.kind == KIND_FLOAT && type_at(p->context, p->recipe->out[0])->kind == KIND_FLOAT;
     return is_float && op_table[p->recipe->op].op_class == CLASS_LANEWISE && p->recipe->op != OP_FREEZE
                ? some << 8 & FLAGS_FAST_MATH
