@@ -1,15 +1,12 @@
-libcore_la_SOURCES += targets/abi.h
-libcore_la_SOURCES += targets/target.h
-libcore_la_SOURCES += targets/load.h
-libcore_la_SOURCES += targets/layout.h
 libcore_la_SOURCES += targets/abi.c
+libcore_la_SOURCES += targets/abi.h
 libcore_la_SOURCES += targets/breakdown.c
-libcore_la_SOURCES += targets/target.c
-libcore_la_SOURCES += targets/layout.c
 libcore_la_SOURCES += targets/describe.c
 libcore_la_SOURCES += targets/describe.h
+libcore_la_SOURCES += targets/layout.c
+libcore_la_SOURCES += targets/layout.h
 libcore_la_SOURCES += targets/load.c
-libcore_la_SOURCES += targets/write.c
+libcore_la_SOURCES += targets/load.h
 libcore_la_SOURCES += targets/records/budget.c
 libcore_la_SOURCES += targets/records/complete.c
 libcore_la_SOURCES += targets/records/evaluate.h
@@ -36,6 +33,9 @@ libcore_la_SOURCES += targets/records/term.c
 libcore_la_SOURCES += targets/records/term.h
 libcore_la_SOURCES += targets/records/typing.c
 libcore_la_SOURCES += targets/records/typing.h
+libcore_la_SOURCES += targets/target.c
+libcore_la_SOURCES += targets/target.h
+libcore_la_SOURCES += targets/write.c
 
 # The built-in descriptions are compiled into the library, and installed as examples.
 descriptionsdir = $(pkgdatadir)/targets

@@ -1,12 +1,14 @@
 /* Reading the words of `.dag` text, and saying where an error is. */
 #include "dag/format/lexer.h"
 
+#include "dag/source_text.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { SHOWN_BEFORE = 120, SHOWN_AFTER = 80, LONGEST_QUOTED = 40 };
+enum { LONGEST_QUOTED = 40 };
 
 bool is_word_byte(char c)
 {
@@ -23,11 +25,9 @@ int hex_digit(char c)
 
 struct lexer lexer_new(lgl_context *context, const char *file_name, const char *bytes, size_t length)
 {
-    static const char order_mark[] = "\xef\xbb\xbf";
     const char *copy = arena_string(context, &context->scratch, bytes, length);
-    struct lexer lexer = {.context = context, .file_name = file_name, .start = copy, .end = copy + length};
-    if (!strncmp(copy, order_mark, strlen(order_mark)))
-        lexer.start += strlen(order_mark);
+    struct lexer lexer = {
+        .context = context, .file_name = file_name, .start = copy + byte_order_mark_length(copy), .end = copy + length};
     if (copy + strlen(copy) != lexer.end)
         fail_at(&lexer, copy + strlen(copy), "a zero byte: this is not text");
     lexer_move(&lexer, lexer.start);
@@ -41,47 +41,21 @@ void lexer_move(struct lexer *lexer, const char *place)
     lexer->cursor = *place == ';' ? place + strcspn(place, "\n") : place;
 }
 
-static bool continues_character(char c)
-{
-    return (c & 0xc0) == 0x80;
-}
-
-/* The line around `place`, and a caret under it. Columns count characters, and tabs stay tabs. */
-static void show_line(struct text *text, const char *line, const char *place)
-{
-    const char *from = place - line > SHOWN_BEFORE ? place - SHOWN_BEFORE : line;
-    size_t rest = strcspn(place, "\r\n");
-    const char *to = place + (rest > SHOWN_AFTER ? SHOWN_AFTER : rest);
-    while (from < place && continues_character(*from))
-        from++;
-    while (to > place && continues_character(*to))
-        to--;
-    for (const char *at = from; at < to; at++)
-        text_append(text, (unsigned char)*at < ' ' && *at != '\t' ? "?" : at, 1);
-    text_add(text, "\n");
-    for (const char *at = from; at < place; at++)
-        if (!continues_character(*at))
-            text_add(text, *at == '\t' ? "\t" : " ");
-    text_add(text, "^");
-}
-
 static _Noreturn void fail_with_place(const struct lexer *lexer, const char *place, lgl_status status,
                                       const char *cause)
 {
-    size_t number = 1, column = 1;
+    size_t number = 1;
     const char *line = lexer->start;
     for (const char *at = line; at < place; at++) {
-        column += !continues_character(*at);
         if (*at == '\n') {
             number++;
-            column = 1;
             line = at + 1;
         }
     }
     struct text shown = {.context = lexer->context};
     show_line(&shown, line, place);
-    fail(lexer->context, status, "%s:%zu:%zu: error: %s\n%s", lexer->file_name, number, column, cause,
-         text_string(&shown));
+    fail(lexer->context, status, "%s:%zu:%zu: error: %s\n%s", lexer->file_name, number,
+         count_characters(line, place) + 1, cause, text_string(&shown));
 }
 
 void fail_at(const struct lexer *lexer, const char *place, const char *format, ...)

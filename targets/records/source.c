@@ -1,17 +1,18 @@
 /* Reading files, finding includes, and showing a place in a message. */
 #include "targets/records/records.h"
 
+#include "dag/source_text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { SHOWN_EACH_SIDE = 100, READ_SIZE = 4096, REASON_SIZE = 128, INCLUDE_STEPS = 256 };
+enum { READ_SIZE = 4096, REASON_SIZE = 128, INCLUDE_STEPS = 256 };
 
 static struct source *add_source(struct records *records, const char *path, const char *text, size_t length)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t skipped = strncmp(text, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark);
+    size_t skipped = byte_order_mark_length(text);
     const struct source *last = records->sources.count ? records->sources.items[records->sources.count - 1] : NULL;
     place_id start = last ? last->start + last->length + 1 : 0;
     if (length >= UINT32_MAX - start)
@@ -172,38 +173,13 @@ const char *td_place_name(struct records *records, place_id place)
                           bytes_before_in_line(records, place) + 1);
 }
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
-/* The line, or the part of a long one that is near the place, and under it a caret. */
-static void show_line(struct records *records, place_id place, struct text *text)
-{
-    const struct source *source = source_at(records, place);
-    const char *spot = source->text + (place - source->start);
-    size_t before = bytes_before_in_line(records, place);
-    size_t after = strcspn(spot, "\r\n");
-    const char *first = spot - (before < SHOWN_EACH_SIDE ? before : SHOWN_EACH_SIDE);
-    const char *end = spot + (after < SHOWN_EACH_SIDE ? after : SHOWN_EACH_SIDE);
-    while (first < spot && continues_character(*first))
-        first++;
-    while (end > spot && continues_character(*end))
-        end--;
-    for (const char *c = first; c < end; c++)
-        text_append(text, (unsigned char)*c < ' ' && *c != '\t' ? " " : c, 1);
-    text_add(text, "\n");
-    for (const char *c = first; c < spot; c++)
-        if (!continues_character(*c))
-            text_add(text, *c == '\t' ? "\t" : " ");
-    text_add(text, "^");
-}
-
 void td_fail_at(struct records *records, place_id place, lgl_status status, const char *message)
 {
     struct text text = {.context = records->context};
     text_format(&text, "%s: error: %.*s\n", td_place_name(records, place), MESSAGE_SIZE / 2, message);
-    show_line(records, place, &text);
+    const struct source *source = source_at(records, place);
+    const char *spot = source->text + (place - source->start);
+    show_line(&text, spot - bytes_before_in_line(records, place), spot);
     const struct record *def = records->current;
     for (uint32_t i = 0; def && i < def->places.count; i++)
         if (def->places.items[i] != place)
