@@ -81,3 +81,4 @@ libcore_la_SOURCES += dag/verify/node.c
 libcore_la_SOURCES += dag/verify/operation.c
 libcore_la_SOURCES += dag/verify/symbol.c
 libcore_la_SOURCES += dag/verify/unwinding.c
+libcore_la_SOURCES += dag/verify/vector.c

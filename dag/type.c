@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESS_SPACES = 1 << 24 };
-
 static const struct named_type {
     char name[12];
     enum type_kind kind;

@@ -28,6 +28,8 @@ enum {
     TYPE_FIXED_COUNT
 };
 
+enum { ADDRESS_SPACES = 1 << 24 };
+
 /* A vector has the kind of its lanes. */
 enum type_kind { KIND_NONE, KIND_INT, KIND_FLOAT, KIND_PTR, KIND_CHAIN, KIND_GLUE, KIND_COMPOSITE };
 

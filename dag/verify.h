@@ -25,9 +25,8 @@ void verify_node(lgl_function *f, node_id node, enum verify_mode mode);
 /* Its operands are live and on their use lists, its results point back at it, and CSE holds it if it is mergeable. */
 void verify_links(lgl_function *f, node_id node);
 
-/* No cycle, through glue either. */
-void verify_acyclic(lgl_function *f);
-/* All of the above for every node; and blocks, terminators, dominance, whole use lists and the CSE table. */
+/* All of the above for every node; and blocks, terminators, dominance, whole use lists and the CSE table. There must be
+ * no cycle, through glue either. */
 void verify_function(lgl_function *f, enum verify_mode mode);
 
 /* For a reader that has its own way to show a place. */

@@ -133,22 +133,15 @@ void check_successors(const struct checker *c, const block_id *successors, uint3
     }
 }
 
-static bool is_id(const void *key, uint32_t id)
-{
-    return *(const value *)key == id;
-}
-
 /* Equal constants are one node. */
 static void check_cases(const struct checker *c, uint32_t count)
 {
-    struct index seen = {.arena = &c->context->scratch};
+    struct numbering seen = {.index.arena = &c->context->scratch};
     for (uint32_t i = 1; i < count; i++) {
         if (in(c, i) != in(c, 0) || node_at(c->f, c->operation.in[i])->op != OP_CONST)
             reject(c, "case %u of the switch must be a constant of type %s", i, type_name(c->context, in(c, 0)));
-        uint32_t hash = (uint32_t)hash_mix(0, c->operation.in[i]);
-        if (index_find(&seen, hash, is_id, &c->operation.in[i]))
+        if (numbering_add(c->context, &seen, c->operation.in[i]) != i - 1)
             reject(c, "case %u of the switch repeats an earlier one", i);
-        index_insert(c->context, &seen, hash, c->operation.in[i]);
     }
 }
 

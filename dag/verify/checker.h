@@ -21,8 +21,11 @@ struct checker checker_new(lgl_function *f, enum verify_mode mode);
 _Noreturn void reject(const struct checker *c, const char *format, ...) PRINTF_LIKE(2);
 /* Unless it holds: "OP `rule`, but here it is (TYPES) -> (TYPES)". */
 void require(const struct checker *c, bool holds, const char *rule);
+/* The detail, which a message calls `what`, must be in this range. */
+void check_number(const struct checker *c, const char *what, uint32_t least, uint32_t most);
 
 void check_operation(const struct checker *c);
+void check_vector_operation(const struct checker *c);
 void check_memory_operation(const struct checker *c);
 void check_boundary(const struct checker *c);
 void check_successors(const struct checker *c, const block_id *successors, uint32_t count);

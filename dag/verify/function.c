@@ -162,12 +162,6 @@ static void check_acyclic(struct checker *c)
     arena_release(c->context, &c->context->scratch, mark);
 }
 
-void verify_acyclic(lgl_function *f)
-{
-    struct checker c = checker_new(f, VERIFY_REWRITING);
-    check_acyclic(&c);
-}
-
 static void check_dominance(struct checker *c, const node_id *nodes, const struct dominators *dominators)
 {
     lgl_function *f = c->f;

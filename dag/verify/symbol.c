@@ -1,7 +1,7 @@
 /* Signatures, symbols and whole modules. */
 #include "dag/verify/checker.h"
 
-enum { LARGEST_RELOCATION = 8, LIMIT_SPACE = 1 << 24, KNOWN_PARAM_FLAGS = 2 * PARAM_PADDING - 1 };
+enum { LARGEST_RELOCATION = 8, KNOWN_PARAM_FLAGS = 2 * PARAM_PADDING - 1 };
 
 static const char *param_fault(const lgl_context *context, struct param param, bool is_result)
 {
@@ -102,7 +102,7 @@ static const char *symbol_fault(const lgl_module *module, const struct symbol *s
         return "the kind or the linkage is unknown";
     if (symbol->align && !is_power_of_two(symbol->align))
         return "an alignment must be a power of two";
-    if (symbol->space >= LIMIT_SPACE)
+    if (symbol->space >= ADDRESS_SPACES)
         return "an address space must be below 2^24";
     if (symbol->kind == SYMBOL_FUNCTION)
         return function_fault(module, symbol);

@@ -96,7 +96,7 @@ TEST(a_schedule_refuses_glue_that_a_replacement_made_impossible)
         scratch_format(context, "%%%u (addc) is glued to %%%u (adde), which needs %%%u (mul)",
                        node_at(f, first)->serial, node_at(f, second)->serial, node_at(f, between)->serial);
     ASSERT_FAILS(LGL_ERROR_INVALID, names, schedule(f));
-    ASSERT_FAILS(LGL_ERROR_INVALID, "glue cannot be scheduled", verify_acyclic(f));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "glue cannot be scheduled", verify_function(f, VERIFY_FINISHED));
 }
 
 TEST(a_ring_of_glue_is_a_cycle)
