@@ -44,7 +44,6 @@ lgl_module *parse_module(lgl_context *context, const char *file_name, const char
 void print_module(struct text *text, lgl_module *module);
 void print_version(struct text *text);
 void print_module_contents(struct text *text, lgl_module *module);
-void print_symbol(struct text *text, lgl_module *module, const struct symbol *symbol);
 
 /* All `node_count` nodes in the order in which parsing the printed function makes them, in the scratch arena. */
 const node_id *nodes_in_parse_order(lgl_function *f);

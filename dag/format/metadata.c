@@ -19,11 +19,11 @@ static const char *const encodings[] = {NULL,
                                         "DW_ATE_unsigned",
                                         "DW_ATE_unsigned_char"};
 
-static const char *copy_span(struct lexer *lexer, const char *start, size_t length)
+static const char *take_bytes(struct lexer *lexer, size_t length)
 {
-    const char *copy = arena_string(lexer->context, &lexer->context->scratch, start, length);
-    lexer_move(lexer, start + length);
-    return copy;
+    struct span taken = {lexer->cursor, length};
+    lexer_move(lexer, taken.bytes + length);
+    return span_string(lexer->context, taken);
 }
 
 static const char *expect_any_word(struct lexer *lexer, const char *what)
@@ -31,7 +31,7 @@ static const char *expect_any_word(struct lexer *lexer, const char *what)
     struct span word = peek_word(lexer);
     if (!word.length)
         fail_expecting(lexer, what);
-    return copy_span(lexer, word.bytes, word.length);
+    return take_bytes(lexer, word.length);
 }
 
 /* Such as `64`, `DIFlagPublic | DIFlagVirtual` or `i64 0`. The few characters allowed cannot end the field early. */
@@ -59,7 +59,7 @@ static const char *accept_plain_value(struct lexer *lexer)
         return marked ? scratch_format(lexer->context, "!%s", quoted) : quoted;
     }
     size_t length = unquoted_length(lexer->cursor);
-    return length ? copy_span(lexer, lexer->cursor, length) : NULL;
+    return length ? take_bytes(lexer, length) : NULL;
 }
 
 struct debug_entry expect_entry(struct lexer *lexer, field_reader *read_other, void *user)

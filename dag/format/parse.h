@@ -3,24 +3,18 @@
 #ifndef DAG_FORMAT_PARSE_H
 #define DAG_FORMAT_PARSE_H
 
+#include "dag/format/names.h"
 #include "dag/format/words.h"
 
-/* A value's name, or a block's. Each is made at its first mention, and is known by its place in a list, from 1. */
-struct name {
-    struct span text;
-    const char *place; /* of its definition, or else of its first use */
-    uint64_t variant;  /* tells apart blocks that have the same text */
-    bool defined;
-    uint32_t line;  /* a value's: the line that gives it, from 1; 0 for a parameter */
-    uint32_t bound; /* the value or the block, once it is made */
+enum operand_form {
+    OPERAND_VALUE,
+    OPERAND_CHAIN_OF_LINE,
+    OPERAND_ENTRY,
+    OPERAND_LITERAL,
+    OPERAND_UNDEF,
+    OPERAND_SYMBOL,
+    OPERAND_BLOCK
 };
-
-struct names {
-    VECTOR(struct name) all;
-    struct index index;
-};
-
-enum operand_form { FORM_VALUE, FORM_CHAIN_OF_LINE, FORM_ENTRY, FORM_LITERAL, FORM_UNDEF, FORM_SYMBOL, FORM_BLOCK };
 
 struct written_operand {
     const char *place;
@@ -89,12 +83,5 @@ const struct symbol *expect_symbol(struct lexer *lexer, const lgl_module *module
 /* Reads from after the opening brace through the closing one, and verifies the function. */
 void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const struct written_params *params);
 void make_nodes(struct body *body);
-/* As it is written, in the scratch arena. */
-const char *spell_name(lgl_context *context, char sigil, const struct name *name);
-
-static inline struct name *name_at(const struct names *names, uint32_t id)
-{
-    return &names->all.items[id - 1];
-}
 
 #endif

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define UNNAMED_BLOCK UINT64_MAX
-
 struct reader {
     struct body body;
     struct lexer *lexer;
@@ -16,79 +14,6 @@ struct reader {
     bool ended;                               /* this block has its terminator */
     VECTOR(struct written_operand) arguments; /* of the line's successors; they go behind its own operands */
 };
-
-struct name_key {
-    const struct names *names;
-    struct span text;
-    uint64_t variant;
-};
-
-static bool is_same_name(const void *key, uint32_t id)
-{
-    const struct name_key *wanted = key;
-    const struct name *name = name_at(wanted->names, id);
-    return name->text.length == wanted->text.length && name->variant == wanted->variant &&
-           !memcmp(name->text.bytes, wanted->text.bytes, name->text.length);
-}
-
-static uint32_t intern_name(struct reader *r, struct names *names, struct name name)
-{
-    uint32_t hash = (uint32_t)hash_mix(hash_bytes(name.text.bytes, name.text.length), name.variant);
-    uint32_t id = index_find(&names->index, hash, is_same_name, &(struct name_key){names, name.text, name.variant});
-    if (id)
-        return id;
-    SCRATCH_PUSH(r->context, names->all, name);
-    index_insert(r->context, &names->index, hash, names->all.count);
-    return names->all.count;
-}
-
-static uint32_t expect_value_name(struct reader *r, struct lexer *lexer)
-{
-    const char *place = lexer->cursor;
-    return intern_name(r, &r->body.values, (struct name){.text = expect_name(lexer, '%'), .place = place});
-}
-
-static uint32_t expect_label(struct reader *r)
-{
-    struct name label = {.place = r->lexer->cursor};
-    label.text = expect_name(r->lexer, '^');
-    if (strspn(label.place + 1, "0123456789") == label.text.length && label.place[1] != '"')
-        label.variant = UNNAMED_BLOCK;
-    else if (accept_mark(r->lexer, "#"))
-        label.variant = (uint64_t)expect_u32(r->lexer) + 1;
-    return intern_name(r, &r->body.labels, label);
-}
-
-const char *spell_name(lgl_context *context, char sigil, const struct name *name)
-{
-    struct text text = {.context = context};
-    text_append(&text, &sigil, 1);
-    if (name->place[1] == '"')
-        print_bytes(&text, name->text.bytes, name->text.length);
-    else
-        text_append(&text, name->text.bytes, name->text.length);
-    return text_string(&text);
-}
-
-static struct name *define(const struct reader *r, const struct names *names, uint32_t id, const char *place)
-{
-    struct name *name = name_at(names, id);
-    if (name->defined)
-        fail_at(r->lexer, place, "%s is defined twice", spell_name(r->context, *place, name));
-    name->defined = true;
-    name->place = place;
-    return name;
-}
-
-static void require_defined(const struct reader *r, const struct names *names)
-{
-    for (uint32_t id = 1; id <= names->all.count; id++) {
-        const struct name *name = name_at(names, id);
-        if (!name->defined)
-            fail_at(r->lexer, name->place, "%s is not defined in this function",
-                    spell_name(r->context, *name->place, name));
-    }
-}
 
 static struct written_block *open_block(const struct reader *r)
 {
@@ -111,7 +36,7 @@ static void start_block(struct reader *r, struct name *label, const struct writt
         struct lexer again = *r->lexer;
         again.cursor = place;
         if (place)
-            define(r, &body->values, expect_value_name(r, &again), place)->bound = param;
+            define_name(r->lexer, &body->values, expect_value_name(&again, &body->values), place)->bound = param;
     }
     r->chain_line = 0;
     r->ended = false;
@@ -122,7 +47,7 @@ static void parse_label(struct reader *r, const struct written_params *function_
 {
     struct lexer *lexer = r->lexer;
     const char *place = lexer->cursor;
-    uint32_t label = expect_label(r);
+    uint32_t label = expect_label(lexer, &r->body.labels);
     struct written_params written = {0};
     const char *params_place = lexer->cursor;
     if (function_params && *params_place == '(')
@@ -135,7 +60,7 @@ static void parse_label(struct reader *r, const struct written_params *function_
     if (!is_plain)
         fail_at(lexer, params_place, "a block's parameters have only names and types");
     expect_mark(lexer, ":");
-    start_block(r, define(r, &r->body.labels, label, place), function_params ? function_params : &written);
+    start_block(r, define_name(lexer, &r->body.labels, label, place), function_params ? function_params : &written);
 }
 
 static bool starts_literal(char c)
@@ -150,17 +75,17 @@ static bool accept_leaf(struct reader *r, struct written_operand *operand)
     operand->place = lexer->cursor;
     if (starts_literal(*lexer->cursor)) {
         struct span word = peek_word(lexer);
-        operand->form = FORM_LITERAL;
+        operand->form = OPERAND_LITERAL;
         operand->id = (uint32_t)word.length;
         lexer_move(lexer, word.bytes + word.length);
     } else if (*lexer->cursor == '@') {
-        operand->form = FORM_SYMBOL;
+        operand->form = OPERAND_SYMBOL;
         operand->id = expect_symbol(lexer, r->body.f->module)->id;
     } else if (accept_word(lexer, "undef")) {
-        operand->form = FORM_UNDEF;
+        operand->form = OPERAND_UNDEF;
     } else if (accept_word(lexer, "block_address")) {
-        operand->form = FORM_BLOCK;
-        operand->id = expect_label(r);
+        operand->form = OPERAND_BLOCK;
+        operand->id = expect_label(lexer, &r->body.labels);
     } else {
         return false;
     }
@@ -170,13 +95,13 @@ static bool accept_leaf(struct reader *r, struct written_operand *operand)
 static bool accept_operand(struct reader *r, struct written_operand *operand)
 {
     struct lexer *lexer = r->lexer;
-    *operand = (struct written_operand){.place = lexer->cursor, .form = FORM_ENTRY};
+    *operand = (struct written_operand){.place = lexer->cursor, .form = OPERAND_ENTRY};
     if (accept_word(lexer, "entry"))
         return true;
     operand->type = accept_type(lexer);
     if (*lexer->cursor == '%') {
-        operand->form = FORM_VALUE;
-        operand->id = expect_value_name(r, lexer);
+        operand->form = OPERAND_VALUE;
+        operand->id = expect_value_name(lexer, &r->body.values);
         return true;
     }
     bool found = accept_leaf(r, operand);
@@ -248,7 +173,7 @@ static struct signature *parse_call(struct reader *r)
 static void parse_edge(struct reader *r)
 {
     struct written_edge edge = {.place = r->lexer->cursor};
-    edge.label = expect_label(r);
+    edge.label = expect_label(r->lexer, &r->body.labels);
     if (accept_mark(r->lexer, "(")) {
         for (bool more = *r->lexer->cursor != ')'; more; more = accept_mark(r->lexer, ","), edge.argument_count++)
             SCRATCH_PUSH(r->context, r->arguments, expect_operand(r));
@@ -284,8 +209,8 @@ static void parse_result_names(struct reader *r)
         return;
     do {
         const char *place = lexer->cursor;
-        uint32_t name = expect_value_name(r, lexer);
-        define(r, &r->body.values, name, place)->line = r->body.lines.count + 1;
+        uint32_t name = expect_value_name(lexer, &r->body.values);
+        define_name(lexer, &r->body.values, name, place)->line = r->body.lines.count + 1;
         SCRATCH_PUSH(r->context, r->body.results, (struct written_result){.name = name});
     } while (accept_mark(lexer, ","));
     expect_mark(lexer, "=");
@@ -396,7 +321,7 @@ static void parse_line(struct reader *r)
     line.op = expect_op(r);
     if (follows_chain(line.op))
         add_operand(r, (struct written_operand){.place = line.place,
-                                                .form = r->chain_line ? FORM_CHAIN_OF_LINE : FORM_ENTRY,
+                                                .form = r->chain_line ? OPERAND_CHAIN_OF_LINE : OPERAND_ENTRY,
                                                 .id = r->chain_line});
     if (op_table[line.op].op_class == CLASS_LEAF)
         parse_leaf(r, &line);
@@ -448,7 +373,7 @@ void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const s
     }
     while (parse_statement(&r))
         continue;
-    require_defined(&r, &r.body.labels);
-    require_defined(&r, &r.body.values);
+    require_defined(lexer, &r.body.labels);
+    require_defined(lexer, &r.body.values);
     make_nodes(&r.body);
 }

@@ -61,17 +61,17 @@ static value make_value(struct maker *m, const struct line *line, const struct w
 {
     const struct body *body = m->body;
     switch (operand->form) {
-    case FORM_VALUE: return name_at(&body->values, operand->id)->bound;
-    case FORM_CHAIN_OF_LINE: return line_at(body, operand->id)->chain;
-    case FORM_ENTRY: return block_at(body->f, line->block)->entry;
-    case FORM_SYMBOL: return make_address(body->f, OP_ADDRESS, operand->type, operand->id);
-    case FORM_BLOCK: return make_address(body->f, OP_BLOCK_ADDRESS, operand->type, block_named(body, operand->id));
+    case OPERAND_VALUE: return name_at(&body->values, operand->id)->bound;
+    case OPERAND_CHAIN_OF_LINE: return line_at(body, operand->id)->chain;
+    case OPERAND_ENTRY: return block_at(body->f, line->block)->entry;
+    case OPERAND_SYMBOL: return make_address(body->f, OP_ADDRESS, operand->type, operand->id);
+    case OPERAND_BLOCK: return make_address(body->f, OP_BLOCK_ADDRESS, operand->type, block_named(body, operand->id));
     default: break;
     }
     type_id type = operand->type ? operand->type : implied;
     if (!type || type == TYPE_CHAIN || type == TYPE_GLUE)
         fail_at(body->lexer, operand->place, "this literal needs the type of a value before it, such as i32");
-    if (operand->form == FORM_UNDEF)
+    if (operand->form == OPERAND_UNDEF)
         return undefined(&m->b, type);
     return read_literal(body->lexer, &m->b, type, (struct span){operand->place, operand->id});
 }
@@ -173,14 +173,14 @@ static void make_line(struct maker *m, struct line *line)
 /* The line that gives an operand, or 0. */
 static uint32_t source_line(const struct body *body, const struct written_operand *operand)
 {
-    if (operand->form == FORM_VALUE)
+    if (operand->form == OPERAND_VALUE)
         return name_at(&body->values, operand->id)->line;
-    return operand->form == FORM_CHAIN_OF_LINE ? operand->id : 0;
+    return operand->form == OPERAND_CHAIN_OF_LINE ? operand->id : 0;
 }
 
 static _Noreturn void refuse_cycle(const struct body *body, const struct written_operand *operand)
 {
-    const char *what = operand->form == FORM_VALUE
+    const char *what = operand->form == OPERAND_VALUE
                            ? spell_name(body->f->context, '%', name_at(&body->values, operand->id))
                            : "the effect above this one";
     fail_at(body->lexer, operand->place, "the graph has a cycle: %s depends on this line", what);
@@ -257,7 +257,7 @@ static const char *place_of(const struct body *body, node_id node)
         if (body->lines.items[i].node == node)
             return body->lines.items[i].place;
     for (uint32_t i = 0; node && i < body->operands.count; i++)
-        if (body->operands.items[i].made == node && body->operands.items[i].form != FORM_VALUE)
+        if (body->operands.items[i].made == node && body->operands.items[i].form != OPERAND_VALUE)
             return body->operands.items[i].place;
     for (uint32_t i = 0; node && i < body->labels.all.count; i++)
         if (body->labels.all.items[i].bound == node_at(body->f, node)->block)

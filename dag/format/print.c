@@ -90,7 +90,7 @@ static void print_contents(struct text *text, const lgl_module *module, const st
         print_relocation(text, module, &symbol->relocations[i]);
 }
 
-void print_symbol(struct text *text, lgl_module *module, const struct symbol *symbol)
+static void print_symbol(struct text *text, lgl_module *module, const struct symbol *symbol)
 {
     bool is_function = symbol->kind == SYMBOL_FUNCTION;
     bool has_body = is_function ? symbol->function != NULL : symbol->flags & SYMBOL_DEFINED || symbol->relocation_count;
