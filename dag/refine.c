@@ -35,8 +35,7 @@ static type_id cross_edge(lgl_context *context, struct search *search)
     return form_is_aggregate(owner->form) ? type_find(context, search->inwards ? edge.element : edge.owner) : TYPE_NONE;
 }
 
-/* Searches from both ends in turn and stops when either runs out, so a long nest is cheap in any order of refinement.
- */
+/* Searches from both ends in turn until either runs out, so a long nest is cheap in any order of refinement. */
 static bool holds_by_value(lgl_context *context, type_id aggregate, type_id opaque)
 {
     struct search searches[2] = {{.inwards = true, .mark = context->types.last_mark + 1},

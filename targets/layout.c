@@ -11,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In bytes. The size includes the padding up to the next element of an array. */
+struct layout {
+    uint64_t size, align;
+};
+
 struct measure {
     struct layout layout;
     uint64_t values;  /* each takes at least a byte, so this cannot overflow before the size does */
@@ -173,7 +178,7 @@ static void flatten(struct measurer *m, type_id type)
     add_fields(m, type, 0);
 }
 
-struct layout target_layout(lgl_target *target, type_id type)
+static struct layout layout_of(lgl_target *target, type_id type)
 {
     struct measurer m = measurer_for(target);
     return measure(&m, type_find(m.context, type), 0).layout;
@@ -239,7 +244,7 @@ lgl_status lgl_type_size(lgl_target *target, lgl_type type, uint64_t *size, uint
         return LGL_ERROR_INVALID;
     if (GUARD_FAILED(target->context, &guard))
         return target->context->status;
-    struct layout layout = target_layout(target, type_from_handle(target->context, type));
+    struct layout layout = layout_of(target, type_from_handle(target->context, type));
     store_if_wanted(size, layout.size);
     store_if_wanted(alignment, layout.align);
     return guard_leave(target->context, &guard);

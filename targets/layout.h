@@ -4,11 +4,6 @@
 
 #include "targets/target.h"
 
-/* In bytes. The size includes the padding up to the next element of an array. */
-struct layout {
-    uint64_t size, align;
-};
-
 struct field {
     type_id type;    /* a value type, perhaps an illegal one: target_registers gives its parts */
     uint64_t offset; /* in bytes */
@@ -19,9 +14,8 @@ struct fields {
     uint32_t count;
 };
 
-/* These fail for a type with no size or an incomplete one. */
-struct layout target_layout(lgl_target *target, type_id type);
-/* The values that make up a type, in memory order. A value is its own one field, and void has none. */
+/* The values that make up a type, in memory order. A value is its own one field, and void has none. Fails for any other
+ * type with no size, or an incomplete one. */
 struct fields target_flatten(lgl_target *target, type_id type);
 
 /* The C signature of a function type, its aggregates flattened. Fails for any other type, or an incomplete one. */

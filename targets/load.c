@@ -87,7 +87,7 @@ lgl_target *target_from_text(lgl_context *context, const char *path, const char 
     return target_from_source(records, source_from_text(records, path, text, length), mark);
 }
 
-lgl_target *target_from_file(lgl_context *context, const char *path)
+static lgl_target *target_from_file(lgl_context *context, const char *path)
 {
     struct arena_mark mark = arena_mark(&context->scratch);
     struct records *records = records_new(context, builtin_files);

@@ -14,7 +14,6 @@ const char *target_name_for_triple(const char *triple, const char *cpu);
 
 /* A description's one `Target` def. `path` names the text in messages, and includes are sought beside it. */
 lgl_target *target_from_text(lgl_context *context, const char *path, const char *text, size_t length);
-lgl_target *target_from_file(lgl_context *context, const char *path);
 /* From a file if the argument ends in ".td" or holds a slash; otherwise built in. */
 lgl_target *target_load(lgl_context *context, const char *name_or_path);
 

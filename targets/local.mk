@@ -3,6 +3,7 @@ libcore_la_SOURCES += targets/abi.h
 libcore_la_SOURCES += targets/breakdown.c
 libcore_la_SOURCES += targets/describe.c
 libcore_la_SOURCES += targets/describe.h
+libcore_la_SOURCES += targets/finish.c
 libcore_la_SOURCES += targets/layout.c
 libcore_la_SOURCES += targets/layout.h
 libcore_la_SOURCES += targets/load.c

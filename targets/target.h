@@ -110,6 +110,7 @@ void target_add_lack(lgl_target *target, enum op op, type_id type);
 void target_add_routine(lgl_target *target, const char *name, const char *symbol);
 /* Fails, with the reason, if the description cannot work. Does nothing the second time. */
 void target_finish(lgl_target *target);
+_Noreturn void target_refuse(const lgl_target *target, const char *reason);
 
 /* The routine's symbol, or NULL. */
 const char *target_routine(const lgl_target *target, const char *name);

@@ -57,8 +57,7 @@ static bool inherit_epoch(const struct node_walk *walk, node_id node, uint32_t *
     return combines;
 }
 
-/* The order in which to ask the walk for the nodes. One that stays near its users is asked for only at the next stop.
- */
+/* The order in which to ask the walk for the nodes. One that stays near its users waits for the next stop. */
 static const node_id *eager_requests(const struct node_walk *walk, struct node_span nodes, uint32_t *epoch)
 {
     uint32_t *keys = SCRATCH(walk->f->context, uint32_t, nodes.count);
