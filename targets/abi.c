@@ -71,6 +71,13 @@ static uint32_t word_bytes(const lgl_target *target)
     return type_at(target->context, target->widest)->bits / 8;
 }
 
+static void add_part(lgl_context *context, param_list *parts, struct param part)
+{
+    if (parts->count >= context->max_nodes)
+        fail_beyond_budget(context, "a signature exceeds");
+    SCRATCH_PUSH(context, *parts, part);
+}
+
 static void place(struct placement *p, struct param param, bool is_variadic)
 {
     lgl_target *target = p->target;
@@ -90,9 +97,7 @@ static void place(struct placement *p, struct param param, bool is_variadic)
         align = align > word ? align : word;
         p->stack_bytes = (p->stack_bytes + align - 1) / align * align + (size + word - 1) / word * word;
     }
-    if (p->params.count >= target->context->max_nodes)
-        fail_beyond_budget(target->context, "a signature exceeds");
-    SCRATCH_PUSH(target->context, p->params, param);
+    add_part(target->context, &p->params, param);
 }
 
 /* Whether a scalar of `bits` in `count` parts cannot start at the next place. */
@@ -134,7 +139,7 @@ static struct passing place_result(struct placement *p, param_list *results, con
     passing.first = passing.kind == PASS_POINTER ? p->params.count : results->count;
     if (passing.kind != PASS_POINTER) {
         for (uint32_t k = 0; k < passing.count; k++)
-            SCRATCH_PUSH(target->context, *results, param);
+            add_part(target->context, results, param);
         return passing;
     }
     if (source->result_count == 1) {

@@ -1,4 +1,5 @@
 /* Reading descriptions: their limits, the targets that they give, and writing those targets back. */
+#include "targets/abi.h"
 #include "targets/load.h"
 #include "tests/unit/harness.h"
 
@@ -264,6 +265,18 @@ TEST(running_out_of_memory_anywhere_leaves_nothing_behind)
     }
 }
 
+TEST(the_node_budget_bounds_the_parts_of_parameters_and_of_results)
+{
+    lgl_target *target = target_builtin(context, "avr");
+    const type_id wide[] = {TYPE_I128, TYPE_I128, TYPE_I128};
+    signature_id source = signature_of_types(context, wide, iteration ? 3 : 0, wide, iteration ? 0 : 3);
+    context->max_nodes = 24;
+    const struct signature *lowered = signature_at(context, abi_plan(target, source).lowered);
+    ck_assert_uint_eq(lowered->param_count + lowered->result_count, 24);
+    context->max_nodes = 23;
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "a signature exceeds the node budget of 23", abi_plan(target, source));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_long_chain_of_fields_resolves);
@@ -283,4 +296,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_description_that_cannot_work_is_refused_with_the_reason, 0, COUNT_OF(refusals));
     tcase_add_test(tests, a_description_needs_a_target_def);
     tcase_add_test(tests, running_out_of_memory_anywhere_leaves_nothing_behind);
+    tcase_add_loop_test(tests, the_node_budget_bounds_the_parts_of_parameters_and_of_results, 0, 2);
 }
