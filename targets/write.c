@@ -1,5 +1,6 @@
 /* A target as a description that stands alone. It declares the little of Target.td that it needs, so its meaning does
  * not change when Target.td does. */
+#include "dag/numbering.h"
 #include "targets/describe.h"
 #include "targets/load.h"
 
@@ -78,40 +79,47 @@ static void write_scalars(struct text *text, const lgl_target *target)
     write_choice(text, "Pairs", &pair_choices, target->pairs);
 }
 
-static bool is_first_lack_of_its_type(const lgl_target *target, uint32_t index)
+/* The places of the lacks, with those of one type together, and the types in the order in which they first appear. */
+static const uint32_t *lacks_by_type(lgl_context *context, const lgl_target *target)
 {
-    for (uint32_t i = 0; i < index; i++)
-        if (target->lacks.items[i].type == target->lacks.items[index].type)
-            return false;
-    return true;
+    struct numbering types = {.index.arena = &context->scratch};
+    uint32_t *places = SCRATCH(context, uint32_t, target->lacks.count);
+    uint32_t *keys = SCRATCH(context, uint32_t, target->lacks.count);
+    for (uint32_t i = 0; i < target->lacks.count; i++) {
+        places[i] = i;
+        keys[i] = numbering_add(context, &types, target->lacks.items[i].type);
+    }
+    return sorted_by(context, places, target->lacks.count, keys, types.keys.count);
 }
 
-static void write_lacks_of_type(struct text *text, const lgl_target *target, type_id type)
+static void write_lacks(struct text *text, const lgl_target *target)
 {
-    separate(text);
-    text_add(text, "Ops<[");
-    for (uint32_t i = 0; i < target->lacks.count; i++)
-        if (target->lacks.items[i].type == type) {
+    const struct lack *lacks = target->lacks.items;
+    const uint32_t *places = lacks_by_type(text->context, target);
+    text_add(text, "  list<Ops> Lacks = [");
+    for (uint32_t i = 0; i < target->lacks.count;) {
+        type_id type = lacks[places[i]].type;
+        separate(text);
+        text_add(text, "Ops<[");
+        for (; i < target->lacks.count && lacks[places[i]].type == type; i++) {
             separate(text);
-            write_string(text, op_table[target->lacks.items[i].op].name);
+            write_string(text, op_table[lacks[places[i]].op].name);
         }
-    text_add(text, "], [");
-    if (type != TYPE_NONE)
-        write_type(text, type);
-    text_add(text, "]>");
+        text_add(text, "], [");
+        if (type != TYPE_NONE)
+            write_type(text, type);
+        text_add(text, "]>");
+    }
+    text_add(text, "];\n");
 }
 
-static void write_types_and_lacks(struct text *text, const lgl_target *target)
+static void write_legal_types(struct text *text, const lgl_target *target)
 {
     text_add(text, "  list<Type> Legal = [");
     for (uint32_t i = 0; i < target->legal_count; i++) {
         separate(text);
         write_type(text, target->legal[i]);
     }
-    text_add(text, "];\n  list<Ops> Lacks = [");
-    for (uint32_t i = 0; i < target->lacks.count; i++)
-        if (is_first_lack_of_its_type(target, i))
-            write_lacks_of_type(text, target, target->lacks.items[i].type);
     text_add(text, "];\n");
 }
 
@@ -163,7 +171,8 @@ void target_write(struct text *text, const lgl_target *target)
     declare_choices(text, &fill_choices);
     text_format(text, "%sdef target : Target {\n", declarations);
     write_scalars(text, target);
-    write_types_and_lacks(text, target);
+    write_legal_types(text, target);
+    write_lacks(text, target);
     write_carriers(text, target);
     write_routines(text, target);
     text_add(text, "}\n");

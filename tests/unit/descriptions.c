@@ -277,6 +277,21 @@ TEST(the_node_budget_bounds_the_parts_of_parameters_and_of_results)
     ASSERT_FAILS(LGL_ERROR_LIMIT, "a signature exceeds the node budget of 23", abi_plan(target, source));
 }
 
+TEST(many_lacks_are_written_by_type_in_linear_time)
+{
+    lgl_target *target = target_new(context, "toy");
+    target_add_legal(target, TYPE_I16);
+    target_add_legal(target, TYPE_I32);
+    for (int i = 0; i < 4 * LONG_CHAIN; i++)
+        target_add_lack(target, OP_CTPOP, i < 2 * LONG_CHAIN ? TYPE_I16 : TYPE_I32);
+    target_add_lack(target, OP_CTLZ, TYPE_I16);
+    const char *text = written(target);
+    ck_assert(strstr(text, "\"ctlz\"], [Type<\"i16\">]>"));
+    lgl_target *again = target_of(text);
+    ck_assert_uint_eq(again->lacks.count, target->lacks.count);
+    ck_assert(target_has(again, OP_CTLZ, TYPE_I32) && !target_has(again, OP_CTPOP, TYPE_I32));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_long_chain_of_fields_resolves);
@@ -297,4 +312,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_description_needs_a_target_def);
     tcase_add_test(tests, running_out_of_memory_anywhere_leaves_nothing_behind);
     tcase_add_loop_test(tests, the_node_budget_bounds_the_parts_of_parameters_and_of_results, 0, 2);
+    tcase_add_test(tests, many_lacks_are_written_by_type_in_linear_time);
 }
