@@ -38,11 +38,11 @@ static struct measurer measurer_for(lgl_target *target)
         .context = target->context, .target = target, .types.index.arena = &target->context->scratch};
 }
 
-/* What the data layout says in an entry such as "-f80:32", or else the fallback. */
+/* What the data layout says in an entry such as "f80:32", or else the fallback. */
 static uint64_t stated_alignment(const lgl_target *target, const char *prefix, uint64_t bits, uint64_t fallback)
 {
     const char *entry = scratch_format(target->context, "-%s%" PRIu64 ":", prefix, bits);
-    const char *found = strstr(target->data_layout, entry);
+    const char *found = strstr(scratch_format(target->context, "-%s", target->data_layout), entry);
     uint64_t stated = found ? strtoull(found + strlen(entry), NULL, 10) / 8 : 0;
     return stated && stated <= UINT32_MAX ? stated : fallback;
 }
@@ -57,8 +57,10 @@ static uint64_t value_alignment(const lgl_target *target, type_id id)
     uint64_t natural = 1;
     while (natural * 8 < bits)
         natural *= 2;
-    if (type->lanes || type->kind != KIND_INT)
-        return stated_alignment(target, type->lanes ? "v" : type->kind == KIND_PTR ? "p:" : "f", bits, natural);
+    if (type->lanes || type->kind == KIND_FLOAT)
+        return stated_alignment(target, type->lanes ? "v" : "f", bits, natural);
+    if (type->kind == KIND_PTR)
+        return stated_alignment(target, "p:", bits, stated_alignment(target, "p0:", bits, natural));
     if (bits <= 32)
         return stated_alignment(target, "i", natural * 8, natural);
     uint64_t of_i64 = stated_alignment(target, "i", 64, 4);

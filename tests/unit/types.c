@@ -405,6 +405,24 @@ TEST(incomplete_and_huge_types_have_no_size)
     assert_failure(LGL_ERROR_LIMIT, "nesting limit");
 }
 
+static const struct {
+    const char *data_layout;
+    type_id type;
+    uint64_t align;
+} alignments[] = {{"e", TYPE_I64, 4},        {"e-i64:64", TYPE_I64, 8},   {"i64:64-e", TYPE_I64, 8},
+                  {"p:32:16", TYPE_PTR, 2},  {"e-p0:32:16", TYPE_PTR, 2}, {"e-p10:32:16", TYPE_PTR, 4},
+                  {"f64:32", TYPE_DOUBLE, 4}};
+
+TEST(an_alignment_is_found_anywhere_in_the_data_layout)
+{
+    lgl_target *target = target_new(context, "toy");
+    target_add_legal(target, TYPE_I32);
+    target->data_layout = alignments[iteration].data_layout;
+    uint64_t align;
+    ck_assert_int_eq(lgl_type_size(target, type_handle(context, alignments[iteration].type), NULL, &align), LGL_OK);
+    ck_assert_uint_eq(align, alignments[iteration].align);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, types_built_alike_are_one_and_others_differ);
@@ -427,4 +445,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, structs_follow_the_targets_layout, 0, COUNT_OF(layouts));
     tcase_add_test(tests, a_function_type_flattens_to_a_signature);
     tcase_add_test(tests, incomplete_and_huge_types_have_no_size);
+    tcase_add_loop_test(tests, an_alignment_is_found_anywhere_in_the_data_layout, 0, COUNT_OF(alignments));
 }
