@@ -167,6 +167,9 @@ void emit_tail_call(backend *b, const struct node *node)
         can_jump &= can_jump_with(&node->convention->params[i]);
     if (!can_jump)
         give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit a tail call with arguments in r6 or memory");
+    if (node->convention->has_results_in_memory != b->f.convention->has_results_in_memory)
+        give_up(b, LGL_ERROR_UNSUPPORTED,
+                "the s390x backend cannot emit a tail call whose results are not the caller's");
     const char *callee = pass_arguments(b, node, at_memory(b->f.frame.base, b->f.frame.results_address));
     emit_epilogue(b, callee ? format_string(b, "jg\t%s", callee) : "br\t%r1");
 }

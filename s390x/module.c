@@ -40,9 +40,16 @@ static void put_section(backend *b, const lgl_symbol *symbol)
     put(b, ".section\t%s,\"%s\"", symbol_name(b, symbol->section ? symbol->section : name), flags);
 }
 
+/* The linker can merge only zeros that all threads share. Anything else that is common is written as weak. */
+static bool is_common_block(const lgl_symbol *symbol)
+{
+    return symbol->linkage == LGL_LINKAGE_COMMON && symbol->kind == LGL_SYMBOL_DATA && !symbol->bytes &&
+           !symbol->relocation_count && !(symbol->flags & LGL_SYMBOL_THREAD_LOCAL);
+}
+
 static void put_linkage(backend *b, const lgl_symbol *symbol, const char *name)
 {
-    if (symbol->linkage == LGL_LINKAGE_WEAK)
+    if (symbol->linkage == LGL_LINKAGE_WEAK || (symbol->linkage == LGL_LINKAGE_COMMON && !is_common_block(symbol)))
         put(b, ".weak\t%s", name);
     else if (symbol->linkage == LGL_LINKAGE_EXTERNAL && symbol->flags & LGL_SYMBOL_DEFINED)
         put(b, ".globl\t%s", name);
@@ -63,6 +70,9 @@ static void put_data(backend *b, const lgl_symbol *symbol)
     uint64_t done = 0;
     for (size_t i = 0; i < symbol->relocation_count; i++) {
         lgl_relocation relocation = relocation_of(b, symbol, i);
+        if (relocation.size & (relocation.size - 1))
+            give_up(b, LGL_ERROR_UNSUPPORTED, "in @%s: the s390x backend cannot emit a relocation of %u bytes",
+                    symbol->name, relocation.size);
         put_bytes(b, symbol, done, relocation.offset);
         const char *directive = relocation.size == 1 ? ".byte" : format_string(b, ".%ubyte", relocation.size);
         put(b, "%s\t%s", directive, expression_of(b, relocation));
@@ -94,11 +104,11 @@ static void put_symbol(backend *b, const lgl_symbol *symbol)
 {
     const char *name = symbol_name(b, symbol->name);
     put_linkage(b, symbol, name);
-    if (!(symbol->flags & LGL_SYMBOL_DEFINED))
+    if (!(symbol->flags & LGL_SYMBOL_DEFINED) || (symbol->kind == LGL_SYMBOL_FUNCTION && !symbol->function))
         return;
     if (symbol->kind == LGL_SYMBOL_ALIAS)
         put(b, ".set\t%s,%s", name, expression_of(b, relocation_of(b, symbol, 0)));
-    else if (symbol->linkage == LGL_LINKAGE_COMMON)
+    else if (is_common_block(symbol))
         put(b, ".comm\t%s,%" PRIu64 ",%u", name, symbol->size, alignment_of(symbol));
     else
         put_definition(b, symbol, name);

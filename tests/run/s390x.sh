@@ -156,6 +156,52 @@ test_a_graph_that_is_not_legal_is_refused() {
     has err "cannot emit this 'ptradd'"
 }
 
+# refuses_dag WORDS LINE...
+refuses_dag() {
+    words=$1
+    shift
+    printf '%s\n' 'dag 1' "$@" >refused.dag
+    exits 1 legalize --target=s390x --emit=asm refused.dag
+    has err "$words"
+}
+
+test_a_tail_call_cannot_change_where_results_go() {
+    refuses_dag "results are not the caller's" 'function @f(%p: ptr) {' 'tail_call %p() : fp128' ret '}'
+    refuses_dag "results are not the caller's" 'function @f(%p: ptr) -> fp128 {' 'tail_call %p()' 'ret 0' '}'
+}
+
+test_what_the_assembler_or_the_frame_cannot_hold_is_refused() {
+    refuses_dag 'in @d: the s390x backend cannot emit a relocation of 3 bytes' 'data @d size 3 { relocation @d size 3 }'
+    refuses_dag 'the frame exceeds' 'function @f() -> ptr {' '%p = slot i64 0x40000000 : ptr' 'ret %p' '}'
+    refuses_dag 'an alignment exceeds' 'function @f() -> ptr {' '%p = alloca i64 1 align 0x80000000 : ptr' 'ret %p' '}'
+    refuses_dag "the foreign operation 'halt'" 'function @f() {' 'foreign "halt"' ret '}'
+}
+
+test_symbols_keep_their_contents_whatever_their_linkage() {
+    cat >symbols.dag <<'END'
+dag 1
+function @elsewhere() -> i32 defined
+data @zeros common size 4 align 4 {}
+data @seven common hidden align 4 { bytes "\00\00\00\07" }
+data @own common thread_local size 4 align 4 {}
+function @sum() -> i32 common {
+  %a = call @elsewhere() : i32
+  %b = load @zeros align 4 : i32
+  %c = load @seven align 4 : i32
+  %d = load @own align 4 : i32
+  %ab = add %a, %b : i32
+  %cd = add %c, %d : i32
+  %all = add %ab, %cd : i32
+  ret %all
+}
+END
+    legalize --target=s390x --emit=asm symbols.dag -o symbols.s
+    grep -q 'comm.zeros,4,4' symbols.s
+    grep -q 'hidden.seven' symbols.s
+    echo 'int sum(void); int elsewhere(void) { return 30; } int main(void) { return sum() != 37; }' >main.c
+    run_statically symbols.s main.c
+}
+
 test_another_machine_is_refused() {
     for target in s390x-z13 x86-64; do
         refuses 'for a z10 alone' $target </dev/null
