@@ -116,6 +116,13 @@ test_an_include_cycle_is_shown() {
     has err 'include cycle: b.td -> ./a.td -> ./b.td'
 }
 
+test_an_include_that_cannot_be_read_is_blamed() {
+    mkdir folder.td
+    echo 'include "folder.td"' >a.td
+    exits 1 legalize records a.td
+    has err "a.td:1:9: error: cannot read 'folder.td'"
+}
+
 test_a_file_included_twice_is_blamed() {
     printf 'include "Target.td"\ninclude "avr.td"\n' >a.td
     exits 1 legalize records a.td

@@ -58,6 +58,46 @@ test_what_clang_never_emits_runs_too() {
     grep -q '^verbatim:' corners.s
 }
 
+test_each_arithmetic_emitter_agrees_with_gcc() {
+    cat >kernels.c <<'END'
+typedef long double quad;
+int NAME(zeros32)(unsigned x) { return __builtin_clz(x); }
+long NAME(zeros64)(unsigned long x) { return __builtin_clzl(x); }
+int NAME(divide)(int x, int y) { return x / y * 1000 + x % (y + 1); }
+float NAME(negate)(float x) { return -x; }
+quad NAME(magnitude)(quad x) { return __builtin_fabsl(x); }
+float NAME(fused32)(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
+double NAME(fused64)(double x, double y, double z) { return __builtin_fma(x, y, z); }
+float NAME(next32)(float x) { union { float f; int i; } u = {x}; u.i++; return u.f; }
+double NAME(next64)(double x) { union { double f; long i; } u = {x}; u.i++; return u.f; }
+quad NAME(sixth)(quad a, quad b, quad c, quad d, quad e, quad f) { return a - b * c + d / e - f; }
+int NAME(publish)(int *p, int x) { __atomic_store_n(p, x, __ATOMIC_SEQ_CST); return *p; }
+END
+    cat >main.c <<'END'
+#define NAME(f) gcc_##f
+#include "kernels.c"
+#define SAME(f, ...) { extern __typeof__(gcc_##f) f; if (f(__VA_ARGS__) != gcc_##f(__VA_ARGS__)) return __LINE__; }
+int main(void) {
+    int cell;
+    for (int i = -40; i <= 40; i += 3) {
+        SAME(zeros32, 1u << (i & 31)) SAME(zeros64, 1ul << (i & 63))
+        SAME(divide, i * 1234, 7) SAME(divide, i * 1234, -7)
+        SAME(negate, i / 3.0f) SAME(magnitude, i / 3.0L)
+        SAME(fused32, i / 3.0f, 3.0f, -i) SAME(fused64, i / 3.0, 3.0, -i)
+        SAME(next32, i / 3.0f) SAME(next64, i / 3.0)
+        SAME(sixth, i / 3.0L, 2, 3, 5, 7, 11 * i)
+        SAME(publish, &cell, i)
+    }
+}
+END
+    to_llvm kernels.c kernels.ll -O2 -fno-math-errno '-DNAME(f)=f'
+    assemble kernels.ll kernels.s
+    for mnemonic in flogr dsgfr lcdfr lpdfr maebr madbr rllg bcr; do
+        has kernels.s $mnemonic
+    done
+    run_statically -O1 -ffp-contract=off kernels.s main.c -lm
+}
+
 test_large_frames_switches_and_calls_run() {
     awk -f "$inputs/large.awk" >large.ll
     assemble large.ll large.s

@@ -61,6 +61,12 @@ static const struct {
     {"!1 = !{}\n!1 = !{}", "defined twice"},
     {"!1 = !DIFile(filename: @x)", "expected a field's value"},
     {"!1 = !DIFile(filename: \"a\"", "expected ','"},
+    {"!1 = !DIFile(: 1)", "expected a field's name"},
+    {"function @f() debug f", "expected a debug entry's number"},
+    {DESCRIBING("!1 !DIExpression(DW_OP_LLVM_fragment, 0, 16)") SUBPROGRAM
+     "!1 = !DILocalVariable(scope: !0, type: !2)\n!2 = !DICompositeType(tag: DW_TAG_enumeration_type, baseType: !3)\n"
+     "!3 = !DIBasicType(size: 8)",
+     "beyond its variable's 8 bits"},
     {"!1 = !DILexicalBlock(scope: !1)", "following 'scope' from this entry never ends"},
     {"!1 = !DIDerivedType(baseType: !2)\n!2 = !DIDerivedType(baseType: !1)", "following 'baseType'"},
     {SUBPROGRAM "!1 = !DILocation(scope: !0, inlinedAt: !1)", "following 'inlinedAt'"},

@@ -199,6 +199,18 @@ static const char *const refusals[][2] = {
     {"let Legal = [Type<\"word\">];", "test.td:3:5: error: unknown type 'word' in Legal"},
     {"let Legal = [Integer<0>];", "test.td:3:5: error: an integer type needs at least one bit"},
     {"let Legal = [i32, ?];", "Legal needs a def, but has ?"},
+    {"let Legal = [i32, Type<\"chain\">];", "chain cannot be legal: only integers, floats and vectors"},
+    {"let Legal = [i32, Integer<24>];", "i24 cannot be legal: an integer in a register has"},
+    {"let Legal = [i32, Vector<3, i32>];", "<3 x i32> cannot be legal: the number and width of its lanes"},
+    {"let Legal = [i32, v4f32];", "<4 x float> cannot be legal: no scalar register holds"},
+    {"let Legal = [i32, v2i64];", "<2 x i64> cannot be legal: no scalar register holds"},
+    {"let Legal = [i32]; let Carriers = [Carrier<i8, i32>];", "i8 cannot have a carrier"},
+    {"let Legal = [i32, float]; let Carriers = [Carrier<double, float>];", "double needs a carrier that is legal and"},
+    {"let Legal = [i32]; let PointerBits = 24;", "a pointer must have 8, 16, 32 or 64 bits"},
+    {"let Legal = [i32]; let IntBits = 8;", "an int must have 16, 32 or 64 bits"},
+    {"let Legal = [i32]; let MaxAlign = 3;", "the largest alignment must be a power of two"},
+    {"let Legal = [i32]; let AtomicBits = 64;", "its atomic accesses are wider"},
+    {"let Routines = [\"\"];", "Routines needs symbols that are not empty"},
     {"let PointerBits = -1;", "PointerBits needs a number from 0"},
     {"let Carry = CarryStyle<>;", "Carry needs one of Target.td's CarryStyle defs"},
     {"let RenamedRoutines = [Renamed<[\"sin\"], []>];", "one symbol for each usual name"},
@@ -214,6 +226,8 @@ TEST(a_description_needs_a_target_def)
 {
     ASSERT_FAILS(LGL_ERROR_INVALID, "no Target def; include \"Target.td\"", target_of(""));
     ASSERT_FAILS(LGL_ERROR_INVALID, "Legal needs a list", target_of("class Target { int Legal = 1; } def : Target;"));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "Legal needs a def with the field Spelling",
+                 target_of("class T; def t : T; class Target { list<T> Legal = [t]; } def : Target;"));
 }
 
 struct ration {
@@ -292,6 +306,31 @@ TEST(many_lacks_are_written_by_type_in_linear_time)
     ck_assert(target_has(again, OP_CTLZ, TYPE_I32) && !target_has(again, OP_CTPOP, TYPE_I32));
 }
 
+TEST(legal_types_are_counted_once_and_up_to_a_limit)
+{
+    ck_assert_uint_eq(toy_with("let Legal = [i32, ptr, i32];")->legal_count, 1);
+    lgl_target *target = target_new(context, "toy");
+    for (type_id type = 1; type <= MOST_LEGAL_TYPES; type++)
+        target_add_legal(target, type);
+    ASSERT_FAILS(LGL_ERROR_INVALID, "more than 29 legal types", target_add_legal(target, TYPE_I64));
+}
+
+TEST(nesting_through_variables_meets_the_limit_too)
+{
+    struct text text = {.context = context};
+    text_add(&text, "defvar v0 = 1;");
+    for (int i = 1; i <= LIMIT_NESTING + 1; i++)
+        text_format(&text, "defvar v%d = [v%d];", i, i - 1);
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "nesting limit", json_of(text_string(&text)));
+}
+
+TEST(a_long_value_is_cut_short_in_a_message)
+{
+    const char *lists = doubling("defvar", "[", ",", "]");
+    ASSERT_FAILS(LGL_ERROR_INVALID, "... has type list<list<",
+                 json_of(scratch_format(context, "defvar v0 = 1; %s def a { int x = v60; }", lists)));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_long_chain_of_fields_resolves);
@@ -313,4 +352,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, running_out_of_memory_anywhere_leaves_nothing_behind);
     tcase_add_loop_test(tests, the_node_budget_bounds_the_parts_of_parameters_and_of_results, 0, 2);
     tcase_add_test(tests, many_lacks_are_written_by_type_in_linear_time);
+    tcase_add_test(tests, legal_types_are_counted_once_and_up_to_a_limit);
+    tcase_add_test(tests, nesting_through_variables_meets_the_limit_too);
+    tcase_add_test(tests, a_long_value_is_cut_short_in_a_message);
 }

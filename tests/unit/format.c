@@ -173,6 +173,16 @@ static const struct {
     {"dag 1\ndata @g {", "2:10: error: expected 'bytes', 'relocation' or '}', found the end of the file"},
     {"dag 1\ndata @g sideways", "2:9: error: expected an attribute"},
     {"dag 1\nalias @a { relocation @b }", "2:23: error: no function, data or alias has this name"},
+    {"dag 1 1", "1:7: error: expected the end of the line, found '1'"},
+    {"dag", "1:4: error: expected a number, found the end of the file"},
+    {"dag 1x", "1:5: error: expected a number, found '1x'"},
+    {"dag 1\n\xc3\xa9", "2:1: error: expected a statement, such as 'function' or 'data', found the byte 0xc3"},
+    {"dag 1\ncpu z10", "2:5: error: expected a string"},
+    {"dag 1\ndata g", "2:6: error: expected a name that starts with '@'"},
+    {"dag 1\nfunction @f(<x i8>)", "2:13: error: expected a type"},
+    {"dag 1\nfunction @f(ptr addrspace(16777216))", "2:13: error: expected a type"},
+    {"dag 1\nfunction @f(<0 x i8>)", "2:13: error: a vector needs at least one lane"},
+    {"dag 1\nfunction @f(<2 x glue>)", "2:13: error: a vector cannot have lanes of type glue"},
     {"dag 1\nfunction @f(i32x)", "2:13: error: expected a type, found 'i32x'"},
     {"dag 1\nfunction @f() {\n ret\n", "4:1: error: expected '}', found the end of the file"},
 };
@@ -200,6 +210,24 @@ static const struct {
     {"%y = fneg 0.1 : float", "3:11: error: write the bits in hexadecimal: this is not exactly a normal float"},
     {"%y = fneg 65536 : half", "this is not exactly a normal half"},
     {"%y = icmp %x, 1 : i1", "3:17: error: expected a test, such as 'ult', found ':'"},
+    {"%y = fcmp half 0, 0 : i1", "3:21: error: expected a test, such as 'olt'"},
+    {"%y = reduce %x : i32", "3:16: error: expected an operation to fold with"},
+    {"foreign %x", "3:11: error: expected a name in quotes"},
+    {"%y = shuffle %x, %x : i32", "3:21: error: expected 'mask' and a list of lanes"},
+    {"debug_value %x", "3:15: error: expected 'variable'"},
+    {"%y = sext_low %x : i32", "3:18: error: expected 'bits' and a number"},
+    {"cmpxchg %p, %x, %x seq_cst else", "3:32: error: expected an ordering"},
+    {"%y = add %x, 0x10000000000000000 : i32", "3:14: error: this number does not fit in i32"},
+    {"%y = fneg 18446744073709551616 : fp128", "3:11: error: write the bits in hexadecimal: these are too many digits"},
+    {"%y = fneg -0x1 : float", "3:11: error: hexadecimal gives the bits, sign and all, of a float"},
+    {"%y = freeze %\"a b\" : i32", "3:13: error: %\"a b\" is not defined"},
+    {"%y = load ptr : i8", "3:15: error: expected a value after its type"},
+    {"%y = add %x, : i32", "3:14: error: expected an operand"},
+    {"%y = const @f : ptr", "3:12: error: expected a number"},
+    {"%y = address 0 : ptr", "3:14: error: expected a symbol"},
+    {"undef : i8, i8", "3:1: error: undef gives one value"},
+    {"^top(%y: i8):", "3:5: error: the entry block's parameters are written after the function's name"},
+    {"br_if %x,", "3:10: error: expected an operand or a block"},
     {"%y = load %p align 3 : i8", "3:20: error: this must be a power of two"},
     {"store %p, 1", "3:11: error: this literal needs the type of a value before it"},
     {"%y = add %z, 1 : i32\n%z = add %y, 1 : i32", "4:10: error: the graph has a cycle: %y depends on this line"},
@@ -234,6 +262,7 @@ TEST(a_limit_keeps_its_status_and_gains_a_place)
     ASSERT_FAILS(LGL_ERROR_LIMIT, "2:13: error: i2000000 exceeds the integer width limit",
                  parsed_function("function @f(i2000000)"));
     ASSERT_FAILS(LGL_ERROR_UNSUPPORTED, "2:13: error: scalable", parsed_function("function @f(<vscale x 2 x i8>)"));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "2:13: error: a vector of 65537 lanes", parsed_function("function @f(<65537 x i8>)"));
     context->max_nodes = 3;
     ASSERT_FAILS(LGL_ERROR_LIMIT, "5:1: error: the graph exceeds the node budget",
                  parsed_function("function @f() {\ntrap\ntrap\ntrap\nret\n}"));
@@ -372,6 +401,25 @@ TEST(a_drawing_tells_apart_illegal_values_chains_and_glue)
     ck_assert_ptr_null(strstr(drawn(f->module, NULL), "#c62828"));
 }
 
+TEST(a_long_line_is_cut_between_characters)
+{
+    struct text wide = {.context = context};
+    for (int i = 0; i < 100; i++)
+        text_add(&wide, "\xe2\x82\xac");
+    const char *euros = text_string(&wide);
+    ASSERT_FAILS(LGL_ERROR_INVALID,
+                 "2:108: error:", parsed(scratch_format(context, "dag 1\ncpu \"%s\" ?;;;%s", euros, euros)));
+    ck_assert_str_eq(strchr(context->message, '\n'),
+                     scratch_format(context, "\n%.*s\" ?;;;%.*s\n%41s^", 39 * 3, euros, 25 * 3, euros, ""));
+}
+
+TEST(unused_leaves_and_empty_variadic_tails_print_as_they_were)
+{
+    const char *text = "dag 1\n\nfunction @f(%0: ptr) {\n  %1 = undef : i8\n  %2 = block_address ^a : ptr\n"
+                       "  call %0(...)\n  call %0(i8 1, ...)\n  br ^a\n^a:\n  ret\n}\n";
+    ck_assert_str_eq(printed(parsed(text)), text);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_printed_sample_prints_as_it_was);
@@ -394,4 +442,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_description_names_values_by_serial);
     tcase_add_test(tests, a_description_stays_short);
     tcase_add_test(tests, a_drawing_tells_apart_illegal_values_chains_and_glue);
+    tcase_add_test(tests, a_long_line_is_cut_between_characters);
+    tcase_add_test(tests, unused_leaves_and_empty_variadic_tails_print_as_they_were);
 }

@@ -423,6 +423,50 @@ TEST(an_alignment_is_found_anywhere_in_the_data_layout)
     ck_assert_uint_eq(align, alignments[iteration].align);
 }
 
+TEST(vectors_and_functions_can_be_inspected)
+{
+    lgl_type vector = lgl_type_vector(context, integer(7), 3);
+    ck_assert_int_eq(lgl_type_kind_of(context, vector), LGL_TYPE_VECTOR);
+    ck_assert(equal(lgl_type_element(context, vector, 2), integer(7)));
+    ck_assert_int_eq(lgl_type_kind_of(context, FUNCTION(vector, vector)), LGL_TYPE_FUNCTION);
+}
+
+TEST(a_message_spells_the_top_of_a_type)
+{
+    lgl_type byte = integer(8);
+    lgl_type packed = lgl_type_packed_struct(context, LIST(byte, byte, byte, byte, byte, byte));
+    lgl_type function = lgl_type_variadic_function(context, byte, LIST(packed));
+    ck_assert_str_eq(type_name(context, type_from_handle(context, function)),
+                     "i8 (<{i8, i8, i8, i8 and 2 more}>, ...)");
+}
+
+TEST(types_beyond_the_limits_are_refused)
+{
+    ck_assert(!lgl_type_pointer(context, 1 << 24));
+    assert_failure(LGL_ERROR_LIMIT, "address space 16777216 exceeds the limit");
+    context->max_nodes = 1;
+    ck_assert(!STRUCT(integer(8), integer(8)));
+    assert_failure(LGL_ERROR_LIMIT, "a list of 2 types exceeds the node budget");
+}
+
+TEST(only_what_is_in_memory_has_a_size_and_offsets)
+{
+    lgl_target *target = target_builtin(context, "s390x");
+    lgl_type byte = integer(8);
+    uint64_t offset;
+    ck_assert_int_eq(lgl_type_offset(target, array(STRUCT(integer(32), byte), 5), 3, &offset), LGL_OK);
+    ck_assert_uint_eq(offset, 24);
+    ck_assert_int_eq(lgl_type_offset(target, byte, 0, &offset), LGL_ERROR_INVALID);
+    assert_failure(LGL_ERROR_INVALID, "i8 is not a struct or an array");
+    ck_assert_int_eq(lgl_type_size(target, FUNCTION(byte, byte), NULL, NULL), LGL_ERROR_INVALID);
+    assert_failure(LGL_ERROR_INVALID, "i8 (i8) is not a value, so it has no size");
+    ck_assert_uint_eq(target_flatten(target, TYPE_NONE).count, 0);
+    ASSERT_FAILS(LGL_ERROR_INVALID, "i8 is not a function type", target_flatten_function(target, TYPE_I8));
+    ck_assert_int_eq(lgl_type_size(NULL, byte, NULL, NULL), LGL_ERROR_INVALID);
+    ck_assert_int_eq(lgl_type_offset(NULL, byte, 0, NULL), LGL_ERROR_INVALID);
+    ck_assert_int_eq(lgl_type_refine(NULL, opaque(), byte), LGL_ERROR_INVALID);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, types_built_alike_are_one_and_others_differ);
@@ -446,4 +490,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_function_type_flattens_to_a_signature);
     tcase_add_test(tests, incomplete_and_huge_types_have_no_size);
     tcase_add_loop_test(tests, an_alignment_is_found_anywhere_in_the_data_layout, 0, COUNT_OF(alignments));
+    tcase_add_test(tests, vectors_and_functions_can_be_inspected);
+    tcase_add_test(tests, a_message_spells_the_top_of_a_type);
+    tcase_add_test(tests, types_beyond_the_limits_are_refused);
+    tcase_add_test(tests, only_what_is_in_memory_has_a_size_and_offsets);
 }

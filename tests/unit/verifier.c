@@ -125,6 +125,7 @@ static const struct refusal bad_lines[] = {
     {"va_start %p", "needs a variadic function"},
     {"va_arg %p", "gives a value"},
     {"join %x : chain", "takes chains"},
+    {"pin entry number 0", "takes values"},
     {"pin %x number 1\npin %b number 1", "another pin has the number 1"},
     {"part %x number 0 : i8", "exists only while a function is being legalized"},
     {"foreign_pure \"f\" : glue, i8", "glue only after them"},
@@ -191,6 +192,8 @@ static const struct refusal bad_symbols[] = {
     {"function @f(glue)", "a parameter or a result must be"},
     {"function @f(i8 signext zeroext)", "both signext and zeroext"},
     {"function @f(ptr byval align 3)", "must be a power of two"},
+    {"function @f(ptr byval sret)", "both byval and sret"},
+    {"function @f() -> i8 {\nret i16 0\n}", "ret has i16 where the function gives i8"},
     {"function @f() -> ptr sret", "only a pointer parameter"},
     {"function @f() was (chain)", "a parameter or a result must be"},
     {"data @g size 8 { relocation @g }", "from 1 to 8 bytes"},
@@ -238,6 +241,9 @@ TEST(a_terminator_is_checked_against_its_successors_before_it_is_made)
     struct operation branch = {.op = OP_BR, .count = 1, .in = &(value){param(&b, 0)}};
     verify_terminator(b.f, &branch, &next, 1);
     ASSERT_FAILS(LGL_ERROR_INVALID, "has no block 2", verify_terminator(b.f, &branch, &(block_id){2}, 1));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "to the entry block", verify_terminator(b.f, &branch, &(block_id){0}, 1));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "trap does not end a block",
+                 verify_terminator(b.f, &(struct operation){.op = OP_TRAP}, NULL, 0));
     branch.count = 0;
     ASSERT_FAILS(LGL_ERROR_INVALID, "the branch passes nothing", verify_terminator(b.f, &branch, &next, 1));
     ASSERT_FAILS(LGL_ERROR_INVALID, "the block has no terminator", verify_function(b.f, VERIFY_FINISHED));
@@ -277,6 +283,13 @@ static const char *corrupt(lgl_function *f, int how)
     case 10:
         node_make_simple(f, &(struct node){.op = OP_CONST, .type = 65, .block = NO_BLOCK}, NULL);
         return "the words";
+    case 11: node_at(f, sum)->operands = f->uses.count; return "operands lie outside the function";
+    case 12: use_at(f, use)->next = f->uses.count; return "operand 1 is not on its value's use list";
+    case 13: node_at(f, sum)->first_use = use; return "the use list of result 0 starts at something else";
+    case 14: block_at(f, 0)->entry = 0; return "has lost its entry";
+    case 15: block_at(f, 0)->entry = sum; return "a block has only one entry";
+    case 16: block_at(f, 0)->terminator = sum; return "a block has only one terminator";
+    case 17: f->symbol->signature = 0; return "has no signature";
     default: f->broken = true; return "half rewritten";
     }
 }
@@ -303,6 +316,71 @@ TEST(twins_that_cse_missed_are_found)
     ASSERT_FAILS(LGL_ERROR_INVALID, "a twin that CSE did not merge", verify_function(f, VERIFY_FINISHED));
 }
 
+static signature_id one_parameter(struct param param, uint32_t fixed_count, bool variadic)
+{
+    return signature_intern(
+        context,
+        &(struct signature){.params = &param, .param_count = 1, .fixed_count = fixed_count, .variadic = variadic});
+}
+
+/* Each makes a module that no text can spell, and gives what the verifier must then say. */
+static const char *spoil(lgl_module *module, int how)
+{
+    static const struct relocation to_nothing = {.symbol = 9, .size = 8};
+    struct symbol *f = module_find(module, "f"), *data = module_find(module, "d"), *alias = module_find(module, "a");
+    struct param byte = {.type = TYPE_I8};
+    switch (how) {
+    case 0: f->signature = 0; return "in @f: a function needs a signature";
+    case 1:
+        f->signature = one_parameter((struct param){.type = TYPE_I8, .flags = 1U << 20}, 1, false);
+        return "an unknown flag";
+    case 2:
+        f->signature = one_parameter((struct param){.type = TYPE_I8, .size = 1}, 1, false);
+        return "only a byval or sret";
+    case 3: f->signature = one_parameter(byte, 0, true); return "no parameters after its ellipsis";
+    case 4:
+        f->signature = one_parameter((struct param){.type = TYPE_I16}, 1, false);
+        return "parameter 1 is i8, but the signature says i16";
+    case 5: f->personality = 9; return "the personality is not a symbol";
+    case 6: f->flags = 0; return "a function with a body is defined";
+    case 7: data->flags = 0; return "in @d: data that is only declared has no contents";
+    case 8: data->relocations = &to_nothing; return "names no symbol";
+    case 9: data->linkage = LINKAGE_COMMON + 1; return "the linkage is unknown";
+    case 10:
+        data->relocations = alias->relocations;
+        data->kind = SYMBOL_ALIAS;
+        return "in @d: the alias stands for itself";
+    default: function_new(module, module_find(module, "g")); return "the function has no blocks";
+    }
+}
+
+TEST(a_wrong_module_is_refused_however_it_was_made)
+{
+    lgl_module *module = parsed("dag 1\nfunction @f(%x: i8) {\nret\n}\nfunction @g()\n"
+                                "data @d size 8 { relocation @f size 8 }\nalias @a { relocation @d }");
+    const char *message = spoil(module, iteration);
+    ASSERT_FAILS(LGL_ERROR_INVALID, message, verify_module(module));
+}
+
+TEST(only_a_variadic_signature_has_parameters_that_are_not_fixed)
+{
+    struct param byte = {.type = TYPE_I8};
+    verify_signature(context, signature_at(context, one_parameter(byte, 0, true)));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "fixed parameters must be all of them",
+                 verify_signature(context, signature_at(context, one_parameter(byte, 0, false))));
+}
+
+TEST(a_long_cycle_is_shown_by_its_start)
+{
+    builder b = new_function(TYPE_I32, 1);
+    value first = binary(&b, OP_MUL, param(&b, 0), param(&b, 0)), last = first;
+    for (int i = 1; i < 40; i++)
+        last = binary(&b, OP_MUL, last, last);
+    finish(&b);
+    replace_operand(b.f, first, 0, last);
+    ASSERT_FAILS(LGL_ERROR_INVALID, "(mul), and so on around 40 nodes", verify_function(b.f, VERIFY_FINISHED));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, unusual_but_meaningful_operations_pass, 0, COUNT_OF(good_lines));
@@ -313,6 +391,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, no_operation_takes_a_detail_that_names_nothing);
     tcase_add_test(tests, a_terminator_is_checked_against_its_successors_before_it_is_made);
     tcase_add_test(tests, parts_and_a_changed_signature_pass_only_during_a_rewrite);
-    tcase_add_loop_test(tests, a_broken_table_is_found, 0, 12);
+    tcase_add_loop_test(tests, a_broken_table_is_found, 0, 19);
     tcase_add_test(tests, twins_that_cse_missed_are_found);
+    tcase_add_loop_test(tests, a_wrong_module_is_refused_however_it_was_made, 0, 12);
+    tcase_add_test(tests, only_a_variadic_signature_has_parameters_that_are_not_fixed);
+    tcase_add_test(tests, a_long_cycle_is_shown_by_its_start);
 }
