@@ -123,6 +123,12 @@ test_an_include_that_cannot_be_read_is_blamed() {
     has err "a.td:1:9: error: cannot read 'folder.td'"
 }
 
+test_a_huge_file_is_refused_while_it_is_read() {
+    truncate -s 300M huge.td
+    exits 1 legalize targets huge.td
+    has err 'the description needs more memory than the node budget'
+}
+
 test_a_file_included_twice_is_blamed() {
     printf 'include "Target.td"\ninclude "avr.td"\n' >a.td
     exits 1 legalize records a.td

@@ -77,6 +77,16 @@ TEST(a_value_that_keeps_doubling_is_refused)
     ck_assert_uint_lt(context->peak_bytes, 200 << 20);
 }
 
+TEST(a_runaway_that_makes_nothing_runs_out_of_steps)
+{
+    const char *text =
+        "defvar l = [0, 1, 2, 3, 4, 5, 6, 7]; defvar m = !listconcat(l, l, l, l, l, l, l, l);"
+        "defvar n = !listconcat(m, m, m, m, m, m, m, m); defvar o = !listconcat(n, n, n, n, n, n, n, n);"
+        "defvar a = [o, o, o, o, o, o, o, o]; defvar b = !foreach(e, o, a); class A<list<list<list<int>>> x = b>;"
+        "def : A;";
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "takes more steps than the node budget", json_of(text));
+}
+
 TEST(a_runaway_foreach_is_refused_before_it_starts)
 {
     ASSERT_FAILS(LGL_ERROR_LIMIT, "node budget", json_of("foreach i = 0...9223372036854775807 in def;"));
@@ -337,6 +347,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_long_cycle_is_shown_by_its_ends);
     tcase_add_loop_test(tests, a_shared_value_is_resolved_once, 0, 2);
     tcase_add_test(tests, a_value_that_keeps_doubling_is_refused);
+    tcase_add_test(tests, a_runaway_that_makes_nothing_runs_out_of_steps);
     tcase_add_test(tests, a_runaway_foreach_is_refused_before_it_starts);
     tcase_add_loop_test(tests, nesting_is_refused_just_past_the_limit, 0, COUNT_OF(nestings));
     tcase_add_test(tests, endless_recursion_meets_the_nesting_limit);
