@@ -98,6 +98,49 @@ END
     run_statically -O1 -ffp-contract=off kernels.s main.c -lm
 }
 
+# Clang passes a long double by pointer itself, so only a graph has fp128 parameters.
+test_what_only_a_graph_can_say_runs() {
+    cat >graph.dag <<'END'
+dag 1
+function @difference(%a: fp128, i64, i64, i64, %b: fp128, %c: fp128) -> fp128 {
+  %d = fsub %a, %c : fp128
+  %r = fdiv %d, %b : fp128
+  ret %r
+}
+function @exchange(%p: ptr, %expected: i64) -> i64 {
+  %old, %done = cmpxchg %p, %expected, i64 5 align 4 narrow 4 seq_cst else seq_cst : i64, i32
+  ret %old
+}
+function @choose(%c: i32) -> i32 {
+  %to = select %c, block_address ^yes, block_address ^no : ptr
+  br_indirect %to, ^yes(7, undef), ^no
+^yes(%x: i32, i64):
+  ret %x
+^no:
+  unreachable
+}
+END
+    cat >main.c <<'END'
+#include <signal.h>
+#include <unistd.h>
+long double difference(long double, long, long, long, long double, long double);
+long exchange(unsigned *, long);
+int choose(int);
+static void trapped(int signal) { _exit(0); }
+int main(void) {
+    unsigned cell = 0xfffffff0;
+    if (difference(1 / 3.0L, 0, 0, 0, 2, 5) != (1 / 3.0L - 5) / 2) return 1;
+    if (exchange(&cell, 1) != 0xfffffff0 || exchange(&cell, 0xfffffff0) != 0xfffffff0 || cell != 5) return 2;
+    if (choose(1) != 7) return 3;
+    signal(SIGILL, trapped);
+    choose(0);
+    return 4;
+}
+END
+    legalize --target=s390x --emit=asm graph.dag -o graph.s
+    run_statically graph.s main.c
+}
+
 test_large_frames_switches_and_calls_run() {
     awk -f "$inputs/large.awk" >large.ll
     assemble large.ll large.s
