@@ -10,6 +10,9 @@ define i32 @f(i32 %x, i32 %y, { i32, i32 } %pair, i1 %c) !dbg !3 {
   #dbg_value(ptr @global, !4, !DIExpression(DW_OP_deref), !6) ; gives @global !DIExpression(DW_OP_deref)
   #dbg_value({ i32, i32 } %pair, !4, !DIExpression(), !6) ; gives ptr undef|%2 !DIExpression(DW_OP_LLVM_fragment, 0, 32)|%3 !DIExpression(DW_OP_LLVM_fragment, 32, 32)
   #dbg_value(i32 %later, !4, !DIExpression(), !6) ; gives ptr undef
+  %first = insertvalue { i32, i32 } %pair, i32 %x, 0
+  #dbg_value({ i32, i32 } %first, !4, !DIExpression(), !6) ; gives ptr undef|%0 !DIExpression(DW_OP_LLVM_fragment, 0, 32)|%3 !DIExpression(DW_OP_LLVM_fragment, 32, 32)
+  %second = insertvalue { i32, i32 } %first, i32 %y, 1
   br label %next
 
 next:

@@ -20,6 +20,17 @@ refused() {
     [ ! -s out ]
 }
 
+# refused_ahead [OPTION]: the standard input meets the node budget by an estimate, and so before it takes memory.
+refused_ahead() {
+    refused s390x "$@"
+    has err 'would exceed the node budget of 16777216 (--max-nodes)'
+}
+
+# repeated COUNT LINE: with each # in it as the line's number.
+repeated() {
+    seq "$1" | awk -v line="$2" '{ copy = line; gsub(/#/, $0, copy); print copy }'
+}
+
 through_dag() {
     legalize --target="$1" --emit=dag in.ll -o legal.dag
     legalize --no-legalize --emit=llvm legal.dag -o again.ll
@@ -376,6 +387,101 @@ define void @f(ptr %p, ptr %q) {
 END
         has err 'would exceed the node budget'
     done
+}
+
+test_every_way_to_hold_huge_aggregates_is_refused_ahead() {
+    huge='[1000000 x i32]'
+    for line in "%r# = select i1 %c, $huge %x, $huge undef" "%r# = freeze $huge %x" "call void %p($huge %x)" \
+        "%r# = call $huge %p()" "%r# = va_arg ptr %p, $huge" "%r# = insertvalue $huge %x, i32 1, #" \
+        "%r# = extractvalue [# x [10 x [1000 x i32]]] undef, 0" "ret $huge %x" \
+        "br label %b#\nb#: br label %c#\nc#: %r# = phi $huge [ %x, %b# ]"; do
+        {
+            echo "define $huge @f(ptr %p, i1 %c, $huge %x) {"
+            case $line in
+            ret*) repeated 200 "br i1 %c, label %a#, label %b#\na#: $line\nb#:" ;;
+            *) repeated 200 "$line" ;;
+            esac
+            echo 'unreachable }'
+        } >ways
+        refused_ahead <ways
+    done
+}
+
+test_huge_aggregates_add_up_over_the_module() {
+    repeated 100 'declare void @f#([1000000 x i32])' >many
+    refused_ahead <many
+    repeated 100 'define void @f#(ptr %p) { store [1000000 x i32] zeroinitializer, ptr %p ret void }' >many
+    refused_ahead <many
+}
+
+test_a_huge_aggregate_that_cannot_be_reached_costs_nothing() {
+    lower s390x <<'END'
+define void @f(ptr %p) {
+  ret void
+dead:
+  store [4000000000 x i8] zeroinitializer, ptr %p
+  ret void
+}
+END
+    lacks out store
+}
+
+test_huge_data_is_refused_only_where_it_needs_bytes() {
+    lower s390x <<'END'
+@zeros = global [3000000000 x i8] zeroinitializer
+@llvm.global_ctors = appending global [5000000000 x { i32, ptr, ptr }] zeroinitializer
+END
+    exits 0 legalize --emit=dag in.ll
+    has out 'size 3000000000'
+    echo '@g = global { [3000000000 x i8], i8 } { [3000000000 x i8] zeroinitializer, i8 1 }' >sparse
+    lower s390x <sparse
+    refused_ahead --emit=dag <sparse
+}
+
+test_data_whose_size_wraps_around_is_refused() {
+    for member in 'i64 1' 'ptr @g' '[8 x i8] c"12345678"'; do
+        half='[9223372036854775808 x i8]'
+        refused s390x --emit=dag <<END
+@g = global { $half, ${member% *}, $half } { $half undef, $member, $half undef }
+END
+        has err 'in @g: its size exceeds the limit'
+    done
+}
+
+test_an_intrinsic_of_very_many_steps_is_refused_ahead() {
+    vector='<65536 x i8>'
+    for call in 'i1048576 @llvm.clmul(i1048576 %n, i1048576 %n)' \
+        "$vector @llvm.matrix.column.major.load(ptr %p, i64 1, i1 false, i32 1, i32 65536)" \
+        "<65536 x i1> @llvm.experimental.vector.match($vector %v, $vector %v, <65536 x i1> undef)"; do
+        refused_ahead <<END
+define void @f(ptr %p, i1048576 %n, $vector %v) {
+  %r = call $call
+  ret void
+}
+END
+    done
+}
+
+test_a_long_constant_result_is_one_constant() {
+    lower s390x <<'END'
+define { i32, [30000 x i32], i32 } @f(i32 %x) {
+  %r = insertvalue { i32, [30000 x i32], i32 } { i32 0, [30000 x i32] zeroinitializer, i32 7 }, i32 %x, 0
+  ret { i32, [30000 x i32], i32 } %r
+}
+END
+    has out '{ i32 poison, [30000 x i32] zeroinitializer, i32 7 }, i32 %x, 0'
+}
+
+test_the_text_for_a_result_of_many_parts_is_linear() {
+    lower riscv32 <<'END'
+declare i65536 @g()
+define i65536 @f() {
+  %r = call i65536 @g()
+  ret i65536 %r
+}
+END
+    has out 'call %lgl.parts @g()'
+    [ "$(wc -c <out)" -lt $((2048 * 200)) ]
 }
 
 test_deep_brackets_meet_the_nesting_limit() {

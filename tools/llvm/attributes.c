@@ -106,7 +106,6 @@ static void add_params(struct bridge *bridge, param_list *list, LLVMValueRef hol
         param.type = flat->leaves[i];
         SCRATCH_PUSH(bridge->context, *list, param);
     }
-    check_leaf_count(bridge, list->count);
 }
 
 signature_id signature_of(struct bridge *bridge, LLVMValueRef holder)

@@ -4,6 +4,7 @@ libtools_la_SOURCES += tools/llvm/attributes.h
 libtools_la_SOURCES += tools/llvm/bridge.h
 libtools_la_SOURCES += tools/llvm/map.c
 libtools_la_SOURCES += tools/llvm/map.h
+libtools_la_SOURCES += tools/llvm/read/budget.c
 libtools_la_SOURCES += tools/llvm/read/call.c
 libtools_la_SOURCES += tools/llvm/read/data.c
 libtools_la_SOURCES += tools/llvm/read/foreign.c

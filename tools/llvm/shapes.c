@@ -22,7 +22,7 @@ static void check_depth(struct bridge *bridge, unsigned depth)
         fail(bridge->context, LGL_ERROR_LIMIT, "a type exceeds the nesting limit of %d", LIMIT_NESTING);
 }
 
-void check_leaf_count(struct bridge *bridge, uint64_t count)
+static void check_leaf_count(struct bridge *bridge, uint64_t count)
 {
     if (count > 1 && count > bridge->context->max_nodes / NODES_FOR_A_LEAF)
         fail_beyond_budget(bridge->context, "the parts of one value exceed");
@@ -93,67 +93,103 @@ uint64_t member_offset(struct bridge *bridge, LLVMTypeRef aggregate, uint64_t in
     return index * size_of(bridge, LLVMGetElementType(aggregate));
 }
 
-static const struct flat_type *flatten_at_depth(struct bridge *bridge, LLVMTypeRef type, unsigned depth);
+/* What a type flattens to. Measuring one costs no more than its text, so the leaves are listed only on demand. */
+struct outline {
+    struct flat_type flat;
+    uint32_t *starts;   /* of a struct: each member's first leaf */
+    uint32_t height;    /* how deep it nests */
+    uint64_t registers; /* that its leaves fill, at the least */
+};
 
-static struct flat_type flatten_aggregate(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
+static struct outline *outline_of(struct bridge *bridge, LLVMTypeRef type, unsigned depth);
+
+static void add_members(struct bridge *bridge, struct outline *whole, const struct outline *member, uint64_t times)
 {
-    uint64_t members = member_count(type);
-    uint64_t count = 0;
-    if (is_struct(type)) {
-        for (uint64_t i = 0; i < members; i++)
-            count += flatten_at_depth(bridge, member_type(type, i), depth + 1)->count;
-    } else if (members) {
-        count = flatten_at_depth(bridge, member_type(type, 0), depth + 1)->count;
-        count *= members < UINT32_MAX ? members : UINT32_MAX;
-    }
+    times = times < UINT32_MAX ? times : UINT32_MAX;
+    uint64_t count = whole->flat.count + member->flat.count * times;
     check_leaf_count(bridge, count);
-    type_id *leaves = arena_allocate(bridge->context, &bridge->arena, count * sizeof *leaves);
-    for (uint64_t i = 0, filled = 0; filled < count; i++) {
-        const struct flat_type *member = flatten(bridge, member_type(type, i));
-        for (uint32_t k = 0; k < member->count; k++)
-            leaves[filled++] = member->leaves[k];
-    }
-    return (struct flat_type){leaves, (uint32_t)count};
+    whole->flat.count = (uint32_t)count;
+    whole->registers += member->registers * times;
+    whole->height = member->height < whole->height ? whole->height : member->height + 1;
 }
 
-static struct flat_type flatten_anew(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
+static struct outline outline_aggregate(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
 {
-    if (is_aggregate(type))
-        return flatten_aggregate(bridge, type, depth);
+    struct outline whole = {0};
+    uint64_t members = member_count(type);
+    if (is_struct(type)) {
+        whole.starts = arena_allocate(bridge->context, &bridge->arena, members * sizeof *whole.starts);
+        for (uint64_t i = 0; i < members; i++) {
+            whole.starts[i] = whole.flat.count;
+            add_members(bridge, &whole, outline_of(bridge, member_type(type, i), depth + 1), 1);
+        }
+    } else if (members) {
+        add_members(bridge, &whole, outline_of(bridge, member_type(type, 0), depth + 1), members);
+    }
+    return whole;
+}
+
+static struct outline outline_leaf(struct bridge *bridge, LLVMTypeRef type)
+{
     if (LLVMGetTypeKind(type) == LLVMVoidTypeKind || LLVMGetTypeKind(type) == LLVMTokenTypeKind)
-        return (struct flat_type){0};
-    type_id leaf = graph_type(bridge, type);
-    return (struct flat_type){arena_copy(bridge->context, &bridge->arena, &leaf, sizeof leaf), 1};
+        return (struct outline){0};
+    type_id id = graph_type(bridge, type);
+    const struct type *leaf = type_at(bridge->context, id);
+    return (struct outline){.flat = {arena_copy(bridge->context, &bridge->arena, &id, sizeof id), 1},
+                            .registers = (uint64_t)leaf->bits * (leaf->lanes ? leaf->lanes : 1) / WIDE_REGISTER_BITS};
 }
 
-/* Wide members, and wide lanes, become many registers each. This meets the budget before their nodes take memory. */
-static void check_size(struct bridge *bridge, struct flat_type shape)
+static struct outline *outline_of(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
 {
-    uint64_t registers = 0;
-    for (uint32_t i = 0; i < shape.count; i++) {
-        const struct type *leaf = type_at(bridge->context, shape.leaves[i]);
-        if (shape.count > 1 || leaf->lanes)
-            registers += (uint64_t)leaf->bits * (leaf->lanes ? leaf->lanes : 1) / WIDE_REGISTER_BITS;
-    }
-    check_leaf_count(bridge, registers);
-}
-
-static const struct flat_type *flatten_at_depth(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
-{
-    struct flat_type *known = map_find(&bridge->shapes, type);
+    struct outline *known = map_find(&bridge->outlines, type);
     if (known)
         return known;
     check_depth(bridge, depth);
-    struct flat_type shape = flatten_anew(bridge, type, depth);
-    check_size(bridge, shape);
-    known = map_add_new(&bridge->shapes, type, sizeof shape);
-    *known = shape;
+    struct outline outline = is_aggregate(type) ? outline_aggregate(bridge, type, depth) : outline_leaf(bridge, type);
+    check_depth(bridge, outline.height);
+    /* Wide members, and wide lanes, become many registers each. */
+    if (outline.flat.count > 1 || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        check_leaf_count(bridge, outline.registers);
+    known = map_add_new(&bridge->outlines, type, sizeof outline);
+    *known = outline;
     return known;
+}
+
+uint32_t leaf_count(struct bridge *bridge, LLVMTypeRef type)
+{
+    return outline_of(bridge, type, 0)->flat.count;
+}
+
+uint32_t member_start(struct bridge *bridge, LLVMTypeRef aggregate, uint32_t index)
+{
+    return is_struct(aggregate) ? outline_of(bridge, aggregate, 0)->starts[index]
+                                : index * leaf_count(bridge, member_type(aggregate, 0));
+}
+
+static void list_leaves(struct bridge *bridge, LLVMTypeRef type, type_id *leaves)
+{
+    struct flat_type flat = outline_of(bridge, type, 0)->flat;
+    if (flat.leaves) {
+        memcpy(leaves, flat.leaves, flat.count * sizeof *leaves);
+    } else if (flat.count && is_struct(type)) {
+        for (uint32_t i = 0; i < member_count(type); i++)
+            list_leaves(bridge, member_type(type, i), leaves + member_start(bridge, type, i));
+    } else if (flat.count) {
+        list_leaves(bridge, member_type(type, 0), leaves);
+        for (uint32_t period = member_start(bridge, type, 1), i = period; i < flat.count; i++)
+            leaves[i] = leaves[i - period];
+    }
 }
 
 const struct flat_type *flatten(struct bridge *bridge, LLVMTypeRef type)
 {
-    return flatten_at_depth(bridge, type, 0);
+    struct flat_type *flat = &outline_of(bridge, type, 0)->flat;
+    if (flat->count && !flat->leaves) {
+        type_id *leaves = arena_allocate(bridge->context, &bridge->arena, flat->count * sizeof *leaves);
+        list_leaves(bridge, type, leaves);
+        flat->leaves = leaves;
+    }
+    return flat;
 }
 
 /* It visits the members first, since LLVM aborts on a scalable one. */

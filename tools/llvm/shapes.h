@@ -10,9 +10,12 @@ struct flat_type {
     uint32_t count;
 };
 
-/* Refuses a type that the graph cannot hold, and an aggregate beyond the limits. */
+/* These refuse a type that the graph cannot hold, and an aggregate beyond the limits. Only `flatten` takes room for
+ * each leaf. */
 const struct flat_type *flatten(struct bridge *bridge, LLVMTypeRef type);
-void check_leaf_count(struct bridge *bridge, uint64_t count);
+uint32_t leaf_count(struct bridge *bridge, LLVMTypeRef type);
+/* How many leaves come before a member. */
+uint32_t member_start(struct bridge *bridge, LLVMTypeRef aggregate, uint32_t index);
 /* Of a type that is no aggregate. */
 type_id graph_type(struct bridge *bridge, LLVMTypeRef type);
 LLVMTypeRef llvm_type(struct bridge *bridge, type_id type);

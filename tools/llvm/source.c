@@ -60,7 +60,7 @@ struct bridge *bridge_new(lgl_context *context)
     LLVMContextSetDiagnosticHandler(bridge->llvm, ignore_diagnostic, NULL);
     bridge->module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
     bridge->builder = LLVMCreateBuilderInContext(bridge->llvm);
-    bridge->shapes = bridge->sizes = bridge->symbols = bridge->dso_locals = map_new(context, &bridge->arena);
+    bridge->outlines = bridge->sizes = bridge->symbols = bridge->dso_locals = map_new(context, &bridge->arena);
     bridge->debug_nodes.index.arena = bridge->debug_entries.index.arena = &bridge->arena;
     for (unsigned i = 0; i < PARAM_FLAG_ATTRIBUTES; i++)
         bridge->flag_attributes[i] = attribute_kind(flag_names[i]);

@@ -10,10 +10,10 @@
 
 /* Where one of the graph's symbols came from. */
 struct source_symbol {
-    LLVMValueRef global;       /* NULL if the reader made the symbol up */
-    signature_id signature;    /* a function's, as it was read */
-    LLVMBasicBlockRef *blocks; /* by block_id */
-    uint32_t block_count;
+    LLVMValueRef global;                     /* NULL if the reader made the symbol up */
+    signature_id signature;                  /* a function's, as it was read */
+    LLVMBasicBlockRef *blocks;               /* by block_id */
+    uint32_t block_count, instruction_count; /* those that can be reached */
 };
 
 enum { PARAM_FLAG_ATTRIBUTES = 5 };
@@ -32,8 +32,8 @@ struct bridge {
     const char *layout_text;
     unsigned flag_attributes[PARAM_FLAG_ATTRIBUTES]; /* the kind that spells each bit of `enum param_flag` */
 
-    struct map shapes, sizes; /* by type */
-    struct map symbols;       /* by global */
+    struct map outlines, sizes; /* by type */
+    struct map symbols;         /* by global */
     struct map dso_locals;
     bool knows_dso_locals;
     VECTOR(struct source_symbol) sources; /* symbol n is at n - 1 */

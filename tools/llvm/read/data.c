@@ -18,8 +18,16 @@ static _Noreturn void refuse_constant(struct reader *r, LLVMValueRef constant)
          take_string(r->context, LLVMPrintValueToString(constant)));
 }
 
-static uint8_t *bytes_at(struct image *image, uint64_t offset)
+/* LLVM lets a size wrap around, which leaves members beyond the end. */
+static void check_extent(const struct image *image, uint64_t offset, uint64_t size)
 {
+    if (offset > image->symbol->size || size > image->symbol->size - offset)
+        fail(image->r->context, LGL_ERROR_LIMIT, "its size exceeds the limit of 2^64 bytes");
+}
+
+static uint8_t *bytes_at(struct image *image, uint64_t offset, uint64_t size)
+{
+    check_extent(image, offset, size);
     if (!image->bytes)
         image->bytes = arena_zeroed(image->r->context, &image->r->module->arena, image->symbol->size);
     return image->bytes + offset;
@@ -36,7 +44,7 @@ static void put_bits(struct image *image, uint64_t offset, uint64_t size, uint64
         unsigned step = !shift && i % 8 == 0 ? 8 : 1;
         uint64_t bits = words[i / 64] >> i % 64 & low_bits_mask(step);
         if (bits)
-            *bytes_at(image, offset + (big_endian ? size - 1 - byte : byte)) |= (uint8_t)(bits << shift);
+            *bytes_at(image, offset + (big_endian ? size - 1 - byte : byte), 1) |= (uint8_t)(bits << shift);
         i += step;
     }
 }
@@ -115,7 +123,7 @@ static struct relocation evaluate(struct reader *r, LLVMValueRef constant)
     const struct symbol *symbol = map_find(&r->bridge->symbols, constant);
     if (symbol)
         return (struct relocation){.symbol = symbol->id};
-    if (LLVMIsNull(constant) || LLVMIsUndef(constant))
+    if (is_uniform(constant))
         return (struct relocation){0};
     if (LLVMGetValueKind(constant) == LLVMBlockAddressValueKind)
         return evaluate_block_address(r, constant);
@@ -141,6 +149,8 @@ static void put_expression(struct image *image, LLVMValueRef constant, uint64_t 
     if (relocation.size > sizeof(uint64_t) || relocation.size & (relocation.size - 1) ||
         (relocation.minus && !relocation.symbol))
         refuse_constant(r, constant);
+    if (image->symbol->kind != SYMBOL_ALIAS)
+        check_extent(image, offset, relocation.size);
     if (relocation.symbol)
         ARENA_PUSH(r->context, &r->module->arena, image->relocations, relocation);
     else
@@ -187,12 +197,12 @@ static void put_vector(struct image *image, LLVMValueRef vector, uint64_t offset
 static void put_constant(struct image *image, LLVMValueRef constant, uint64_t offset)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
-    if (LLVMIsNull(constant) || LLVMIsUndef(constant))
+    if (is_uniform(constant))
         return;
     if (LLVMIsAConstantDataArray(constant) && LLVMIsConstantString(constant)) {
         size_t size;
         const char *string = LLVMGetAsString(constant, &size);
-        memcpy(bytes_at(image, offset), string, size);
+        memcpy(bytes_at(image, offset, size), string, size);
     } else if (is_aggregate(type)) {
         for (unsigned i = 0; i < member_count(type); i++)
             put_constant(image, LLVMGetAggregateElement(constant, i),
@@ -236,7 +246,9 @@ void read_contents(struct reader *r, LLVMValueRef global, struct symbol *symbol)
 void read_constructors(struct reader *r, LLVMValueRef list, const char *section)
 {
     LLVMValueRef entries = LLVMGetInitializer(list);
-    for (unsigned i = 0; entries && i < member_count(LLVMTypeOf(entries)); i++) {
+    if (!entries || is_uniform(entries))
+        return;
+    for (unsigned i = 0; i < member_count(LLVMTypeOf(entries)); i++) {
         LLVMValueRef entry = LLVMGetAggregateElement(entries, i);
         LLVMValueRef function = LLVMGetAggregateElement(entry, 1);
         int priority = (int)evaluate(r, LLVMGetAggregateElement(entry, 0)).addend;

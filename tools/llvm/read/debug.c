@@ -69,7 +69,7 @@ static void add_debug_value(struct reader *r, const struct debug_use *use, value
 static void add_members(struct reader *r, const struct debug_use *use, uint64_t bits, LLVMTypeRef type, uint64_t offset,
                         const value **next)
 {
-    if (!flatten(r->bridge, type)->count)
+    if (!leaf_count(r->bridge, type))
         return;
     if (is_aggregate(type)) {
         for (uint64_t i = 0; i < member_count(type); i++)
@@ -91,6 +91,8 @@ static void add_members(struct reader *r, const struct debug_use *use, uint64_t 
 static struct values values_in_reach(struct reader *r, const struct dominators *dominators, LLVMValueRef v)
 {
     struct values values = v && is_at_hand(r, v) ? read_values(r, v) : (struct values){0};
+    if (values.count > FEW_LEAVES)
+        return (struct values){0};
     for (uint32_t i = 0; i < values.count; i++) {
         block_id home = node_at(r->b.f, node_of(r->b.f, values.items[i]))->block;
         if (home != NO_BLOCK && !dominates(dominators, home, r->b.block))

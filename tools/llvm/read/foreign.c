@@ -158,7 +158,7 @@ struct values read_foreign(struct reader *r, LLVMValueRef instruction)
     LLVMTypeRef type = LLVMTypeOf(instruction);
     if (LLVMIsATerminatorInst(instruction)) {
         LLVMTypeRef address = LLVMTypeOf(r->function);
-        bool has_results = !LLVMIsAInvokeInst(instruction) && flatten(r->bridge, type)->count;
+        bool has_results = !LLVMIsAInvokeInst(instruction) && leaf_count(r->bridge, type);
         type =
             has_results ? LLVMStructTypeInContext(r->bridge->llvm, (LLVMTypeRef[]){type, address}, 2, false) : address;
     }

@@ -12,9 +12,9 @@ struct source_block {
     LLVMBasicBlockRef llvm;
     block_id id;
     struct incoming *outgoing; /* what it gives to the phis of its successors */
+    struct source_block *next; /* in the order of reading */
 };
 
-typedef VECTOR(struct source_block *) block_list;
 typedef VECTOR(type_id) type_list;
 
 #define FOR_EACH_PHI(phi, block)                                                                                       \
@@ -26,26 +26,43 @@ block_id block_for(struct reader *r, LLVMBasicBlockRef block)
     return known ? known->id : NO_BLOCK;
 }
 
-static void discover(struct reader *r, block_list *found, LLVMBasicBlockRef llvm)
+static struct source_block *entry_block(struct reader *r)
 {
-    if (map_find(&r->blocks, llvm))
-        return;
-    struct source_block *block = map_add_new(&r->blocks, llvm, sizeof *block);
-    block->llvm = llvm;
-    SCRATCH_PUSH(r->context, *found, block);
+    return map_find(&r->blocks, LLVMGetEntryBasicBlock(r->function));
 }
 
-/* Each block comes after one of its predecessors, and so after all that dominate it. */
-static block_list reachable_blocks(struct reader *r)
+static struct source_block *add_block(struct reader *r, LLVMBasicBlockRef llvm)
 {
-    block_list found = {0};
-    discover(r, &found, LLVMGetEntryBasicBlock(r->function));
-    for (uint32_t i = 0; i < found.count; i++) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(found.items[i]->llvm);
-        for (unsigned k = 0; k < LLVMGetNumSuccessors(terminator); k++)
-            discover(r, &found, LLVMGetSuccessor(terminator, k));
+    struct source_block *block = map_add_new(&r->blocks, llvm, sizeof *block);
+    block->llvm = llvm;
+    return block;
+}
+
+/* Each block comes after one of its predecessors, and so after all that dominate it. Returns how many there are. */
+static uint32_t find_reachable_blocks(struct reader *r)
+{
+    struct source_block *last = add_block(r, LLVMGetEntryBasicBlock(r->function));
+    uint32_t count = 0;
+    for (const struct source_block *block = last; block; block = block->next, count++) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->llvm);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+            if (!map_find(&r->blocks, LLVMGetSuccessor(terminator, i)))
+                last = last->next = add_block(r, LLVMGetSuccessor(terminator, i));
     }
-    return found;
+    return count;
+}
+
+void survey_function(struct reader *r, LLVMValueRef function, struct source_symbol *source)
+{
+    r->function = function;
+    source->block_count = find_reachable_blocks(r);
+    for (const struct source_block *block = entry_block(r); block; block = block->next)
+        for (LLVMValueRef v = LLVMGetFirstInstruction(block->llvm); v; v = LLVMGetNextInstruction(v)) {
+            r->instruction = v;
+            foresee_instruction(r, v);
+            source->instruction_count++;
+        }
+    r->instruction = NULL;
 }
 
 static LLVMValueRef first_parameter(struct reader *r, LLVMBasicBlockRef block)
@@ -79,13 +96,12 @@ static block_id declare_block(struct reader *r, LLVMBasicBlockRef llvm)
         const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(p));
         for (uint32_t i = 0; i < flat->count; i++)
             SCRATCH_PUSH(r->context, types, flat->leaves[i]);
-        check_leaf_count(r->bridge, types.count);
     }
     const char *name = name_of(LLVMBasicBlockAsValue(llvm));
     block_id block = block_new(f, *name ? name : NULL, types.items, types.count);
     value next = block_at(f, block)->params;
     for (LLVMValueRef p = first_parameter(r, llvm); p; p = next_parameter(p)) {
-        struct values values = new_values(r, flatten(r->bridge, LLVMTypeOf(p))->count);
+        struct values values = new_values(r, leaf_count(r->bridge, LLVMTypeOf(p)));
         for (uint32_t i = 0; i < values.count; i++, next = node_at(f, next)->next_result)
             values.items[i] = next;
         bind_values(r, p, values);
@@ -95,10 +111,9 @@ static block_id declare_block(struct reader *r, LLVMBasicBlockRef llvm)
     return block;
 }
 
-static void declare_blocks(struct reader *r, struct source_symbol *source, uint32_t count)
+static void declare_blocks(struct reader *r, struct source_symbol *source)
 {
-    source->blocks = arena_allocate(r->context, &r->bridge->arena, count * sizeof(LLVMBasicBlockRef));
-    source->block_count = count;
+    source->blocks = arena_allocate(r->context, &r->bridge->arena, source->block_count * sizeof(LLVMBasicBlockRef));
     for (LLVMBasicBlockRef llvm = LLVMGetFirstBasicBlock(r->function); llvm; llvm = LLVMGetNextBasicBlock(llvm)) {
         struct source_block *block = map_find(&r->blocks, llvm);
         if (!block)
@@ -185,47 +200,25 @@ static void read_block(struct reader *r, const struct source_block *block)
     }
 }
 
-/* An access and an address for each member, if it loads or stores an aggregate. */
-static uint64_t nodes_for_members(struct reader *r, LLVMValueRef v)
+/* For a location and a binding an instruction. */
+static void reserve_room(struct reader *r, uint32_t instructions)
 {
-    LLVMValueRef accessed = LLVMIsAStoreInst(v) ? LLVMGetOperand(v, 0) : LLVMIsALoadInst(v);
-    if (!accessed || !is_aggregate(LLVMTypeOf(accessed)))
-        return 0;
-    r->instruction = v;
-    return 2 * (uint64_t)flatten(r->bridge, LLVMTypeOf(accessed))->count;
-}
-
-/* Makes room for a location and a binding an instruction. Huge aggregates are refused before any is taken apart. */
-static void size_function(struct reader *r, block_list blocks)
-{
-    uint32_t count = 0;
-    uint64_t nodes = 0, most = 0;
-    for (uint32_t i = 0; i < blocks.count; i++)
-        for (LLVMValueRef v = LLVMGetFirstInstruction(blocks.items[i]->llvm); v; v = LLVMGetNextInstruction(v)) {
-            uint64_t own = nodes_for_members(r, v);
-            count++;
-            nodes += own;
-            most = own > most ? own : most;
-            if (nodes > CHEAP_TO_BUILD && nodes + most / 2 > r->context->max_nodes) /* the offsets are shared */
-                fail_beyond_budget(r->context, "the members of the aggregates would exceed");
-        }
-    r->instruction = NULL;
-    VECTOR_RESERVE(r->context, r->b.f->locations, count);
-    map_reserve(&r->bindings, (size_t)count + count / 4 + LLVMCountParams(r->function));
+    VECTOR_RESERVE(r->context, r->b.f->locations, instructions);
+    map_reserve(&r->bindings, (size_t)instructions + instructions / 4 + LLVMCountParams(r->function));
 }
 
 void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbol)
 {
     struct arena_mark mark = arena_mark(&r->bridge->function_arena);
+    struct source_symbol *source = &r->bridge->sources.items[symbol->id - 1];
     r->function = function;
     r->bindings = function_map(r->bridge);
     r->b = builder_at(function_new(r->module, symbol), NO_BLOCK);
     r->b.f->locations_are_in_order = true;
-    block_list blocks = reachable_blocks(r);
-    size_function(r, blocks);
-    declare_blocks(r, &r->bridge->sources.items[symbol->id - 1], blocks.count);
-    for (uint32_t i = 0; i < blocks.count; i++)
-        read_block(r, blocks.items[i]);
+    reserve_room(r, source->instruction_count);
+    declare_blocks(r, source);
+    for (const struct source_block *block = entry_block(r); block; block = block->next)
+        read_block(r, block);
     r->instruction = NULL;
     read_noted_records(r);
     function_trim(r->b.f);

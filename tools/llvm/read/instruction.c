@@ -79,11 +79,7 @@ static uint32_t first_leaf(struct reader *r, LLVMValueRef v)
     uint32_t first = 0;
     for (unsigned level = 0; level < LLVMGetNumIndices(v); level++) {
         unsigned index = LLVMGetIndices(v)[level];
-        if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-            first += index * flatten(r->bridge, member_type(type, 0))->count;
-        else
-            for (unsigned i = 0; i < index; i++)
-                first += flatten(r->bridge, member_type(type, i))->count;
+        first += member_start(r->bridge, type, index);
         type = member_type(type, index);
     }
     return first;
@@ -92,20 +88,26 @@ static uint32_t first_leaf(struct reader *r, LLVMValueRef v)
 static struct values read_extract_value(struct reader *r, LLVMValueRef v)
 {
     struct values whole = read_values(r, LLVMGetOperand(v, 0));
-    return (struct values){whole.items + first_leaf(r, v), flatten(r->bridge, LLVMTypeOf(v))->count};
+    return (struct values){whole.items + first_leaf(r, v), leaf_count(r->bridge, LLVMTypeOf(v))};
 }
 
-/* A run of insertions shares one list, or filling an array would take quadratic room. */
+/* A run of insertions shares one list, or filling an array would take quadratic room. Inserting an empty member makes
+ * no list of its own. A short list is left alone for debug records, which LLVM does not count among the uses. */
+bool inserts_in_place(struct reader *r, LLVMValueRef insertion)
+{
+    LLVMValueRef before = LLVMGetOperand(insertion, 0);
+    return LLVMIsAInsertValueInst(before) && !LLVMGetNextUse(LLVMGetFirstUse(before)) &&
+           leaf_count(r->bridge, LLVMTypeOf(before)) > FEW_LEAVES &&
+           leaf_count(r->bridge, LLVMTypeOf(LLVMGetOperand(before, 1)));
+}
+
 static struct values read_insert_value(struct reader *r, LLVMValueRef v)
 {
-    LLVMValueRef before = LLVMGetOperand(v, 0);
-    struct values whole = read_values(r, before);
+    struct values whole = read_values(r, LLVMGetOperand(v, 0));
     struct values member = read_values(r, LLVMGetOperand(v, 1));
     if (!member.count)
         return whole;
-    bool is_private = LLVMIsAInsertValueInst(before) && !LLVMGetNextUse(LLVMGetFirstUse(before)) &&
-                      flatten(r->bridge, LLVMTypeOf(LLVMGetOperand(before, 1)))->count;
-    if (!is_private)
+    if (!inserts_in_place(r, v))
         whole.items = arena_copy(r->context, &r->bridge->function_arena, whole.items, whole.count * sizeof(value));
     memcpy(whole.items + first_leaf(r, v), member.items, member.count * sizeof(value));
     return whole;

@@ -87,8 +87,10 @@ static struct values read_carryless_product(struct reader *r, LLVMValueRef call)
     value x = read_operand(r, call, 0);
     value y = read_operand(r, call, 1);
     type_id type = type_of(b, x);
+    uint32_t bits = type_at(r->context, type)->bits;
+    foresee_steps(r, bits, bits / 32);
     value product = constant(b, type, 0);
-    for (uint32_t i = 0; i < type_at(r->context, type)->bits; i++) {
+    for (uint32_t i = 0; i < bits; i++) {
         value bit = build(b, OP_AND, type, 0, 0, y, constant_ones(b, type, i, i + 1), 0);
         product = build(b, OP_XOR, type, 0, 0, product, build(b, OP_MUL, type, 0, 0, x, bit, 0), 0);
     }

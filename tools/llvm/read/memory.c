@@ -129,7 +129,7 @@ struct transfer {
 static void transfer(struct reader *r, struct transfer *t, LLVMTypeRef type, uint64_t offset)
 {
     if (is_aggregate(type)) {
-        uint64_t count = flatten(r->bridge, type)->count ? member_count(type) : 0;
+        uint64_t count = leaf_count(r->bridge, type) ? member_count(type) : 0;
         for (uint64_t i = 0; i < count; i++)
             transfer(r, t, member_type(type, i), offset + member_offset(r->bridge, type, i));
         return;
@@ -145,7 +145,7 @@ static void transfer(struct reader *r, struct transfer *t, LLVMTypeRef type, uin
 
 static struct values read_load(struct reader *r, LLVMValueRef v)
 {
-    struct values loaded = new_values(r, flatten(r->bridge, LLVMTypeOf(v))->count);
+    struct values loaded = new_values(r, leaf_count(r->bridge, LLVMTypeOf(v)));
     struct transfer load = {OP_LOAD, read_operand(r, v, 0), read_access(v, LLVMLoad), loaded.items};
     transfer(r, &load, LLVMTypeOf(v), 0);
     return loaded;

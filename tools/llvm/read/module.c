@@ -102,6 +102,18 @@ static void declare_all(struct reader *r)
         declare(r, v, SYMBOL_DATA);
 }
 
+static void survey(struct reader *r, LLVMValueRef global, struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION)
+        foresee_signature(r, global);
+    if (!(symbol->flags & SYMBOL_DEFINED))
+        return;
+    if (symbol->kind == SYMBOL_FUNCTION)
+        survey_function(r, global, &r->bridge->sources.items[symbol->id - 1]);
+    else if (r->whole && LLVMIsAGlobalVariable(global))
+        foresee_initializer(r, global);
+}
+
 static void read_code(struct reader *r, LLVMValueRef function, struct symbol *symbol)
 {
     if (symbol->kind != SYMBOL_FUNCTION)
@@ -183,10 +195,11 @@ lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole)
     module->data_layout = kept_string(module, LLVMGetDataLayoutStr(bridge->module));
     choose_layout(bridge, module->data_layout, target);
     struct reader r = {.bridge = bridge, .context = context, .module = module, .target = target, .whole = whole};
-    bridge->symbols = r.intrinsics = r.blocks = map_new(context, &bridge->arena);
+    bridge->symbols = r.intrinsics = r.blocks = r.weights = map_new(context, &bridge->arena);
     bridge->sources.count = 0;
     r.variable_homes = find_variable_homes(bridge);
     declare_all(&r);
+    for_each_symbol(&r, survey);
     for_each_symbol(&r, read_symbol_debug);
     for_each_symbol(&r, read_code);
     if (whole) {

@@ -12,6 +12,9 @@ struct values {
     uint32_t count;
 };
 
+/* An aggregate with more is not described to a debugger, and its list may be changed in place. */
+enum { FEW_LEAVES = 64 };
+
 typedef VECTOR(value) value_list;
 
 /* A debug record, and the place among the nodes that it had. */
@@ -31,6 +34,8 @@ struct reader {
     struct map intrinsics;     /* by callee */
     struct map blocks;         /* by LLVM block, for all functions so far */
     struct map variable_homes; /* by debug record */
+    struct map weights;        /* by type: see budget.c */
+    uint64_t foreseen;         /* in words: see budget.c */
     unsigned depth;            /* of constants within constants */
 
     LLVMValueRef function, instruction; /* being read */
@@ -50,6 +55,8 @@ value read_operand(struct reader *r, LLVMValueRef user, unsigned index);
 type_id read_type(struct reader *r, LLVMValueRef v);
 /* An integer or float constant's bits, low word first, in the scratch arena. */
 const uint64_t *constant_bits(struct reader *r, LLVMValueRef constant);
+/* Whether a constant is all zeros, or all undefined. */
+bool is_uniform(LLVMValueRef v);
 void enter_constant(struct reader *r);
 /* Builds an operation whose results are those of an LLVM type. */
 struct values build_like(struct reader *r, struct operation operation, LLVMTypeRef type);
@@ -59,13 +66,23 @@ value splat_like(struct reader *r, value v, type_id shape);
 /* Cuts an integer to a type, or extends it with `extend`. */
 value resize_integer(struct reader *r, value v, type_id type, enum op extend);
 
-/* function.c */
+/* budget.c: each adds to what the module is expected to take, and fails if that is beyond the node budget. */
+void foresee_signature(struct reader *r, LLVMValueRef function);
+void foresee_initializer(struct reader *r, LLVMValueRef variable);
+void foresee_instruction(struct reader *r, LLVMValueRef instruction);
+/* For an intrinsic that is spelled in steps, each with a mask or a constant of its own. */
+void foresee_steps(struct reader *r, uint64_t steps, uint64_t words_each);
+
+/* function.c. Every function is surveyed before any is read. */
+void survey_function(struct reader *r, LLVMValueRef function, struct source_symbol *source);
 void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbol);
 /* NO_BLOCK if it was dropped. */
 block_id block_for(struct reader *r, LLVMBasicBlockRef block);
 
 /* instruction.c: also a constant expression. */
 struct values read_operation(struct reader *r, LLVMValueRef v, LLVMOpcode opcode);
+/* Whether an insertvalue can take over the list of its aggregate's values. */
+bool inserts_in_place(struct reader *r, LLVMValueRef insertion);
 
 /* memory.c */
 struct values read_memory_operation(struct reader *r, LLVMValueRef v, LLVMOpcode opcode);

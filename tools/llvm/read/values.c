@@ -97,24 +97,38 @@ struct values build_like(struct reader *r, struct operation operation, LLVMTypeR
     return results;
 }
 
-static struct values read_uniform(struct reader *r, LLVMValueRef v)
+bool is_uniform(LLVMValueRef v)
 {
-    const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(v));
-    struct values values = new_values(r, flat->count);
-    for (uint32_t i = 0; i < flat->count; i++)
-        values.items[i] = LLVMIsUndef(v) ? undefined(&r->b, flat->leaves[i]) : constant(&r->b, flat->leaves[i], 0);
-    return values;
+    return LLVMIsUndef(v) || LLVMIsNull(v);
 }
 
-static struct values read_members(struct reader *r, LLVMValueRef v, uint32_t count)
+static void fill_uniform(struct reader *r, LLVMValueRef v, value *items)
 {
-    struct values values = new_values(r, count);
-    for (uint32_t i = 0, filled = 0; filled < count; i++) {
-        struct values member = read_values(r, LLVMGetAggregateElement(v, i));
-        for (uint32_t k = 0; k < member.count; k++)
-            values.items[filled++] = member.items[k];
-    }
-    return values;
+    const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(v));
+    bool is_undefined = LLVMIsUndef(v);
+    for (uint32_t i = 0; i < flat->count; i++)
+        items[i] = is_undefined ? undefined(&r->b, flat->leaves[i]) : constant(&r->b, flat->leaves[i], 0);
+}
+
+/* Inner aggregates get no lists of their own, which would take room for each leaf at each level. */
+static void fill_members(struct reader *r, LLVMValueRef v, value *items)
+{
+    LLVMTypeRef type = LLVMTypeOf(v);
+    if (is_uniform(v))
+        fill_uniform(r, v, items);
+    else if (!is_aggregate(type))
+        *items = read_values(r, v).items[0];
+    else if (leaf_count(r->bridge, type))
+        for (uint32_t i = 0; i < member_count(type); i++)
+            fill_members(r, LLVMGetAggregateElement(v, i), items + member_start(r->bridge, type, i));
+}
+
+static value read_lanes(struct reader *r, LLVMValueRef v, uint32_t count)
+{
+    value *lanes = SCRATCH(r->context, value, count);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = read_values(r, LLVMGetAggregateElement(v, i)).items[0];
+    return build_vector(r, lanes, count);
 }
 
 /* As in LLVM, the address of a block that is gone is 1. */
@@ -131,7 +145,7 @@ static value read_single_constant(struct reader *r, LLVMValueRef v)
     type_id id = read_type(r, v);
     struct type type = *type_at(r->context, id);
     if (type.lanes)
-        return build_vector(r, read_members(r, v, type.lanes).items, type.lanes);
+        return read_lanes(r, v, type.lanes);
     if (type.kind != KIND_PTR)
         return constant_from_words(&r->b, id, constant_bits(r, v), word_count(type.bits));
     if (LLVMGetValueKind(v) == LLVMBlockAddressValueKind)
@@ -142,14 +156,14 @@ static value read_single_constant(struct reader *r, LLVMValueRef v)
 
 static struct values read_constant(struct reader *r, LLVMValueRef v)
 {
-    if (LLVMIsUndef(v) || LLVMIsNull(v))
-        return read_uniform(r, v);
-    const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(v));
+    uint32_t count = leaf_count(r->bridge, LLVMTypeOf(v));
     if (LLVMIsAConstantExpr(v))
         return read_operation(r, v, LLVMGetConstOpcode(v));
-    if (is_aggregate(LLVMTypeOf(v)))
-        return read_members(r, v, flat->count);
-    return one_value(r, read_single_constant(r, v));
+    if (!is_uniform(v) && !is_aggregate(LLVMTypeOf(v)))
+        return one_value(r, read_single_constant(r, v));
+    struct values values = new_values(r, count);
+    fill_members(r, v, values.items);
+    return values;
 }
 
 void enter_constant(struct reader *r)

@@ -225,6 +225,7 @@ static struct values read_match(struct reader *r, LLVMValueRef call)
     type_id mask = read_type(r, call);
     value x = read_operand(r, call, 0);
     value wanted = read_operand(r, call, 1);
+    foresee_steps(r, lanes_of(r, wanted), lanes_of(r, x));
     value found = constant(b, mask, 0);
     for (uint32_t i = 0; i < lanes_of(r, wanted); i++) {
         value one = take_lanes(r, wanted, 0, lanes_of(r, x), i, 0);
@@ -267,6 +268,7 @@ static struct values read_matrix_product(struct reader *r, LLVMValueRef call)
     uint32_t count = result_lanes(r, call);
     type_id type = read_type(r, call);
     bool is_float = type_at(r->context, type)->kind == KIND_FLOAT;
+    foresee_steps(r, inner, 2 * (uint64_t)count);
     uint32_t *mask = SCRATCH(r->context, uint32_t, count);
     value sum = 0;
     for (uint32_t k = 0; k < inner; k++) {
@@ -308,6 +310,7 @@ static struct values read_matrix_load(struct reader *r, LLVMValueRef call)
     uint32_t rows = (uint32_t)immediate_argument(call, 3);
     type_id column_type = type_vector(r->context, type_at(r->context, read_type(r, call))->scalar, rows);
     value matrix = undefined(&r->b, read_type(r, call));
+    foresee_steps(r, lanes_of(r, matrix) / rows, 3 * (uint64_t)lanes_of(r, matrix));
     for (uint32_t i = 0; i * rows < lanes_of(r, matrix); i++) {
         value address = column_address(r, call, 0, i);
         value column = build(&r->b, OP_LOAD, column_type, 0, column_access(call, 0), address, 0, 0);

@@ -140,7 +140,7 @@ LLVMTypeRef exception_type(struct writer *w, LLVMValueRef *leaves, uint32_t coun
     LLVMTypeRef *types = SCRATCH(w->context, LLVMTypeRef, count);
     for (uint32_t i = 0; i < count; i++)
         types[i] = LLVMTypeOf(leaves[i]);
-    return count == 1 ? types[0] : LLVMStructTypeInContext(w->bridge->llvm, types, count, false);
+    return count ? tuple_type(w, types, count) : LLVMStructTypeInContext(w->bridge->llvm, NULL, 0, false);
 }
 
 void write_terminator(struct writer *w, node_id node)

@@ -152,7 +152,7 @@ static void link_outputs(struct writer *w, node_id node, LLVMValueRef callbr)
 static void link_terminator(struct writer *w, node_id node, LLVMValueRef terminator)
 {
     const struct block *block = block_at(w->f, w->block);
-    if (flatten(w->bridge, LLVMTypeOf(terminator))->count) {
+    if (leaf_count(w->bridge, LLVMTypeOf(terminator))) {
         link_outputs(w, node, terminator);
     } else {
         for (uint32_t i = 0; i < block->successor_count; i++)

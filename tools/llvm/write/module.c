@@ -171,6 +171,7 @@ const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *
                        .globals = SCRATCH_ZEROED(context, LLVMValueRef, module->symbols.count + 1),
                        .bodies = SCRATCH_ZEROED(context, LLVMBasicBlockRef *, module->symbols.count + 1)};
     w.builder = w.bridge->builder;
+    w.named_tuples = map_new(context, &w.bridge->arena);
     for_each_symbol(&w, declare);
     if (!bridge) {
         export_metadata(w.bridge, module);

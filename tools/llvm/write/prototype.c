@@ -103,7 +103,7 @@ static void inherit_arguments(struct writer *w, LLVMValueRef holder, const struc
     const struct passing *passing = p->plan.params;
     for (unsigned i = 0; i < argument_count(p->source); i++) {
         LLVMValueRef argument = argument_at(p->source, i);
-        uint32_t leaves = flatten(w->bridge, LLVMTypeOf(argument))->count;
+        uint32_t leaves = leaf_count(w->bridge, LLVMTypeOf(argument));
         if (!leaves)
             continue;
         uint32_t first = passing->first;

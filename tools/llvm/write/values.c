@@ -1,6 +1,8 @@
 /* The graph's values as LLVM's: leaves, conditions and aggregates. */
 #include "tools/llvm/write/writer.h"
 
+enum { LONGEST_LITERAL_STRUCT = 256 };
+
 LLVMTypeRef written_type(struct writer *w, value v)
 {
     return llvm_type(w->bridge, value_type(w->f, v));
@@ -105,29 +107,59 @@ LLVMValueRef fit(struct writer *w, LLVMValueRef v, LLVMTypeRef type)
     return LLVMTypeOf(v) == type ? v : LLVMBuildIntCast2(w->builder, v, type, false, "");
 }
 
-LLVMTypeRef tuple_type(struct writer *w, LLVMTypeRef *types, unsigned count)
+/* LLVM prints a literal struct in full at each insertvalue and extractvalue, which makes the text quadratic. */
+static LLVMTypeRef named_tuple(struct writer *w, LLVMTypeRef literal, LLVMTypeRef *types, unsigned count)
 {
-    if (count > 1)
-        return LLVMStructTypeInContext(w->bridge->llvm, types, count, false);
-    return count ? types[0] : LLVMVoidTypeInContext(w->bridge->llvm);
+    LLVMTypeRef named = map_find(&w->named_tuples, literal);
+    if (named)
+        return named;
+    named = LLVMStructCreateNamed(w->bridge->llvm, "lgl.parts");
+    LLVMStructSetBody(named, types, count, false);
+    map_add(&w->named_tuples, literal, named);
+    return named;
 }
 
+LLVMTypeRef tuple_type(struct writer *w, LLVMTypeRef *types, unsigned count)
+{
+    if (count < 2)
+        return count ? types[0] : LLVMVoidTypeInContext(w->bridge->llvm);
+    LLVMTypeRef literal = LLVMStructTypeInContext(w->bridge->llvm, types, count, false);
+    return count > LONGEST_LITERAL_STRUCT ? named_tuple(w, literal, types, count) : literal;
+}
+
+static LLVMValueRef constant_aggregate(LLVMTypeRef type, LLVMValueRef *members, unsigned count)
+{
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind ? LLVMConstArray2(member_type(type, 0), members, count)
+                                                      : LLVMConstNamedStruct(type, members, count);
+}
+
+/* The constant members go in all at once. LLVM would fold each insertion into a new constant, and keep them all. */
 LLVMValueRef pack_values(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves)
 {
     if (!is_aggregate(type))
         return *(*leaves)++;
-    if (!flatten(w->bridge, type)->count)
+    if (!leaf_count(w->bridge, type))
         return LLVMConstNull(type);
-    LLVMValueRef whole = LLVMGetPoison(type);
-    for (unsigned i = 0; i < member_count(type); i++)
-        whole = LLVMBuildInsertValue(w->builder, whole, pack_values(w, member_type(type, i), leaves), i, "");
+    struct arena_mark mark = arena_mark(&w->context->scratch);
+    unsigned count = (unsigned)member_count(type);
+    LLVMValueRef *members = SCRATCH(w->context, LLVMValueRef, count);
+    LLVMValueRef *constants = SCRATCH(w->context, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        members[i] = pack_values(w, member_type(type, i), leaves);
+        constants[i] = LLVMIsConstant(members[i]) ? members[i] : LLVMGetPoison(member_type(type, i));
+    }
+    LLVMValueRef whole = constant_aggregate(type, constants, count);
+    for (unsigned i = 0; i < count; i++)
+        if (!LLVMIsConstant(members[i]))
+            whole = LLVMBuildInsertValue(w->builder, whole, members[i], i, "");
+    arena_release(w->context, &w->context->scratch, mark);
     return whole;
 }
 
 value unpack_values(struct writer *w, LLVMValueRef whole, value first)
 {
     LLVMTypeRef type = LLVMTypeOf(whole);
-    if (!flatten(w->bridge, type)->count)
+    if (!leaf_count(w->bridge, type))
         return first;
     if (!is_aggregate(type)) {
         set_value(w, first, whole);

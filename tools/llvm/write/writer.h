@@ -25,6 +25,7 @@ struct writer {
         const char *name;
         LLVMValueRef function;
     }) helpers;
+    struct map named_tuples; /* by literal struct */
 
     /* The function being written. */
     lgl_function *f;
@@ -76,7 +77,7 @@ LLVMTypeRef integer_type(struct writer *w, uint64_t bits);
 /* `scalar`, or a vector of it with as many lanes as `shape`. */
 LLVMTypeRef shaped_like(LLVMTypeRef shape, LLVMTypeRef scalar);
 LLVMValueRef splat(struct writer *w, LLVMTypeRef shape, LLVMValueRef scalar);
-/* Void, the one type, or a literal struct. */
+/* Void, the one type, or a struct. */
 LLVMTypeRef tuple_type(struct writer *w, LLVMTypeRef *types, unsigned count);
 /* Builds a value of any type from the next leaves. */
 LLVMValueRef pack_values(struct writer *w, LLVMTypeRef type, LLVMValueRef **leaves);
