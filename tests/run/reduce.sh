@@ -122,6 +122,22 @@ test_an_input_with_nothing_to_keep_is_an_error() {
     [ ! -e small.dag ]
 }
 
+test_a_candidate_on_which_the_test_hangs_is_given_up() {
+    write_haystack 1 '  %y = ctpop %x : i64'
+    cat >stalling <<'END'
+#!/bin/sh
+grep -q ctpop "$1" && exit
+[ -e stalled ] && exit 1
+touch stalled
+sleep 100
+touch finished
+END
+    chmod +x stalling
+    reduces_to 4 --test=./stalling haystack.dag
+    [ -e stalled ]
+    [ ! -e finished ]
+}
+
 test_an_interrupt_keeps_the_best_so_far() {
     write_haystack 10 '  %y = ctpop %x : i64'
     # Once it has accepted a smaller file, the test interrupts the reducer and hangs.

@@ -14,7 +14,7 @@
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 
-static volatile sig_atomic_t interrupted, running_child;
+static volatile sig_atomic_t interrupted, is_out_of_time, running_child;
 
 /* A child leads a process group, so that what a test command started ends with it. */
 static void stop_child(void)
@@ -23,20 +23,34 @@ static void stop_child(void)
         kill(-running_child, SIGKILL);
 }
 
-static void note_interrupt(int signal_number)
+static void note_signal(int signal_number)
 {
-    (void)signal_number;
     int saved = errno;
-    interrupted = true;
+    if (signal_number == SIGALRM)
+        is_out_of_time = true;
+    else
+        interrupted = true;
     stop_child();
     errno = saved;
 }
 
+static void catch_signal(int signal_number)
+{
+    sigaction(signal_number, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
+}
+
 void catch_interrupts(void)
 {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
-        sigaction(interrupts[i], &action, NULL);
+        catch_signal(interrupts[i]);
+}
+
+/* The parent keeps the time, since an alarm in the child would end a test's shell and leave the test running. */
+static void limit_time(unsigned seconds)
+{
+    is_out_of_time = false;
+    catch_signal(SIGALRM);
+    alarm(seconds);
 }
 
 bool was_interrupted(void)
@@ -73,7 +87,10 @@ static const char *collect(lgl_context *context, pid_t child, int report)
         text_append(&text, bytes, (size_t)size);
     int status = 0;
     waitpid(child, &status, 0);
-    if (WIFSIGNALED(status))
+    alarm(0);
+    if (WIFSIGNALED(status) && is_out_of_time)
+        text_add(&text, "a hang");
+    else if (WIFSIGNALED(status))
         text_format(&text, "a crash (%s)", strsignal(WTERMSIG(status)));
     else if (WEXITSTATUS(status))
         text_format(&text, "exit status %d", WEXITSTATUS(status));
@@ -89,11 +106,11 @@ const char *run_in_child(lgl_context *context, void (*work)(void *user, int repo
     if (!child) {
         close(ends[0]);
         detach(ends[1]);
-        alarm(seconds);
         be_the_child(context, work, user, ends[1]);
     }
     setpgid(child, child); /* whichever of the two runs first */
     running_child = child;
+    limit_time(seconds);
     if (interrupted)
         stop_child();
     close(ends[1]);

@@ -10,6 +10,8 @@
 
 /* Candidates that are right, or never return, use up the evaluator's whole budget. So it starts small. */
 enum { MOST_HASTE = 6, HASTE_STEP = 2 };
+/* How long a candidate may take, beside the input. Dropping a node can make a loop endless. */
+enum { LEAST_SECONDS = 10, MOST_SLOWDOWN = 10 };
 
 /* A report starts with this once the candidate is made. Without it, there was no candidate. */
 static const char judged[] = "judged:";
@@ -153,7 +155,6 @@ static void learn_test(struct judge *judge, const char *name, bool came_from_llv
 static void learn_failure(struct judge *judge, const char *name)
 {
     lgl_context *context = judge->command->context;
-    double start = seconds_now();
     judge->haste = MOST_HASTE;
     const char *failure = hear((struct hearing){.judge = judge});
     while (failure && !*failure && judge->haste) {
@@ -168,16 +169,17 @@ static void learn_failure(struct judge *judge, const char *name)
     fprintf(stderr, "keeping: %.*s\n", (int)strcspn(failure, "\n"), failure);
     judge->cause = cause_of(context, failure);
     judge->evaluates = !strcmp(failure, wrong_result);
-    judge->seconds = 10 + 10 * (unsigned)(seconds_now() - start);
 }
 
 void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)
 {
+    double start = seconds_now();
     judge->cause = "";
     if (judge->command->given[OPTION_TEST])
         learn_test(judge, name, came_from_llvm);
     else
         learn_failure(judge, name);
+    judge->seconds = LEAST_SECONDS + (unsigned)(MOST_SLOWDOWN * (seconds_now() - start));
 }
 
 bool judge_accepts(const struct judge *judge, candidate_maker *make, void *user)
