@@ -38,6 +38,45 @@ test_a_second_file_is_checked_as_the_legalized_form() {
     has out 'counterexample (wrong.dag)'
 }
 
+test_an_endless_loop_that_allocates_is_given_up() {
+    cat >loop.dag <<'END'
+dag 1
+function @f(%p: ptr) {
+  br ^loop
+^loop:
+  %s = alloca i64 1 align 1 : ptr
+  %q = load %p align 8 : ptr
+  store %p, %q align 8
+  br ^loop
+}
+END
+    exits 1 timeout 120 legalize verify loop.dag loop.dag
+    has out 'does not finish within the step budget'
+}
+
+test_a_long_vector_of_packed_lanes_is_run() {
+    cat >last.dag <<'END'
+dag 1
+function @f(%p: ptr) -> i63 {
+  %v = load %p align 1 : <65536 x i63>
+  store %p, %v align 1
+  %last = extract %v lane 65535 : i63
+  ret %last
+}
+END
+    cat >direct.dag <<'END'
+dag 1
+function @f(%p: ptr) -> i63 {
+  %q = ptradd %p, i64 516088 : ptr
+  %word = load %q align 1 : i64
+  %last = trunc %word : i63
+  ret %last
+}
+END
+    exits 0 timeout 120 legalize verify --target=s390x last.dag direct.dag
+    has out '1 verified'
+}
+
 test_emitted_llvm_is_checked_with_its_helpers() {
     needs LLVM
     cat >in.ll <<'END'

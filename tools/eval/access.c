@@ -123,7 +123,7 @@ void perform_access(struct machine *m, const struct step *step, bool by_routine)
     case OP_MEMSET:
         fill_bytes(m, step->in[0].lanes, step->in[1].lanes, decide(m, step->in[2].lanes, "a size"), touch);
         break;
-    default: stop(m, ENDING_UNSUPPORTED, "holds '%s', which the evaluator does not know", op_table[step->op].name);
+    default: stop_at_unknown(m, step->op);
     }
 }
 

@@ -48,6 +48,38 @@ static mp_bitcnt_t packed_offset(const struct machine *m, const struct datum *da
     return (mp_bitcnt_t)(m->target->big_endian ? datum->count - 1 - i : i) * datum->bits;
 }
 
+/* These two touch only each lane's own words. Shifting the whole number for each would be quadratic. */
+static void pack_lanes(struct machine *m, struct lane *packed, const struct datum *datum)
+{
+    mp_size_t count = (mp_size_t)(datum_bytes(datum) + 7) / 8;
+    mp_limb_t *words = mpz_limbs_write(packed->bits, count);
+    mpn_zero(words, count);
+    for (uint32_t i = 0; i < datum->count; i++) {
+        mp_bitcnt_t offset = packed_offset(m, datum, i);
+        mpz_mul_2exp(m->z[0], datum->lanes[i].bits, offset % 64);
+        for (size_t k = 0; k < mpz_size(m->z[0]); k++)
+            words[offset / 64 + k] |= mpz_getlimbn(m->z[0], (mp_size_t)k);
+        lane_worsen(packed, datum->lanes[i].state);
+    }
+    mpz_limbs_finish(packed->bits, count);
+}
+
+static void unpack_lanes(const struct machine *m, const struct datum *datum, const struct lane *packed)
+{
+    for (uint32_t i = 0; i < datum->count; i++) {
+        struct lane *lane = &datum->lanes[i];
+        mp_bitcnt_t offset = packed_offset(m, datum, i);
+        mp_size_t count = (mp_size_t)word_count(datum->bits) + 1;
+        mp_limb_t *words = mpz_limbs_write(lane->bits, count);
+        for (mp_size_t k = 0; k < count; k++)
+            words[k] = mpz_getlimbn(packed->bits, (mp_size_t)(offset / 64) + k);
+        mpz_limbs_finish(lane->bits, count);
+        mpz_fdiv_q_2exp(lane->bits, lane->bits, offset % 64);
+        wrap(lane->bits, datum->bits);
+        lane->state = packed->state;
+    }
+}
+
 void datum_to_bytes(struct machine *m, struct byte *bytes, const struct datum *datum)
 {
     if (datum->bits % 8 == 0) {
@@ -57,11 +89,7 @@ void datum_to_bytes(struct machine *m, struct byte *bytes, const struct datum *d
     }
     struct pool_mark mark = m->temporaries.top;
     struct lane *packed = temporary(m, TYPE_I1).lanes;
-    for (uint32_t i = 0; i < datum->count; i++) {
-        mpz_mul_2exp(m->z[0], datum->lanes[i].bits, packed_offset(m, datum, i));
-        mpz_ior(packed->bits, packed->bits, m->z[0]);
-        lane_worsen(packed, datum->lanes[i].state);
-    }
+    pack_lanes(m, packed, datum);
     write_lane(m, bytes, packed, TYPE_NONE, (uint64_t)datum->count * datum->bits);
     m->temporaries.top = mark;
 }
@@ -133,12 +161,7 @@ void datum_from_bytes(struct machine *m, const struct datum *datum, const struct
     struct pool_mark mark = m->temporaries.top;
     struct lane *packed = temporary(m, TYPE_I1).lanes;
     read_lane(m, packed, bytes, TYPE_NONE, (uint64_t)datum->count * datum->bits);
-    for (uint32_t i = 0; i < datum->count; i++) {
-        struct lane *lane = &datum->lanes[i];
-        mpz_fdiv_q_2exp(lane->bits, packed->bits, packed_offset(m, datum, i));
-        wrap(lane->bits, datum->bits);
-        lane->state = packed->state;
-    }
+    unpack_lanes(m, datum, packed);
     m->temporaries.top = mark;
 }
 

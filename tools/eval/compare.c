@@ -11,6 +11,7 @@ enum {
     ORIGINAL_STEPS = 1 << 21,   /* for one run */
     LEGALIZED_STEPS = 1 << 26,  /* for one run */
     COMPARISON_STEPS = 1 << 23, /* after these, no new input is tried */
+    DRAWS_PER_STEP = 2,         /* so huge arguments count, even if no step can be run on them */
     MOST_CHOICES_TRIED = 8
 };
 
@@ -57,6 +58,7 @@ static void draw_arguments(struct comparison *c)
     uint64_t bits = c->input_number;
     for (uint32_t i = 0; i < c->arguments.count; i++) {
         draw(m, (struct drawn){.datum = c->arguments.items[i]});
+        m->total_steps += cost_of(&c->arguments.items[i], 1) / DRAWS_PER_STEP;
         if (c->is_exhaustive)
             bits = take_bits(&c->arguments.items[i], bits);
         else if (m->given)

@@ -12,29 +12,33 @@ bool has_types(const struct param *params, const struct datum *data, uint32_t co
     return true;
 }
 
-static bool are_alike(const struct signature *a, const struct signature *b)
+static bool have_same_types(const struct param *a, const struct param *b, uint32_t count)
 {
-    if (a->param_count != b->param_count || a->result_count != b->result_count)
-        return false;
-    for (uint32_t i = 0; i < a->param_count; i++)
-        if (a->params[i].type != b->params[i].type)
-            return false;
-    for (uint32_t i = 0; i < a->result_count; i++)
-        if (a->results[i].type != b->results[i].type)
+    for (uint32_t i = 0; i < count; i++)
+        if (a[i].type != b[i].type)
             return false;
     return true;
+}
+
+bool eval_signatures_match(lgl_context *context, signature_id a, signature_id b)
+{
+    const struct signature *x = signature_at(context, a);
+    const struct signature *y = signature_at(context, b);
+    return x->param_count == y->param_count && x->result_count == y->result_count &&
+           have_same_types(x->params, y->params, x->param_count) &&
+           have_same_types(x->results, y->results, x->result_count);
 }
 
 bool find_crossing(struct machine *m, struct crossing *crossing, signature_id source, signature_id actual)
 {
     *crossing =
         (struct crossing){.source = signature_at(m->context, source), .actual = signature_at(m->context, actual)};
-    if (are_alike(crossing->source, crossing->actual))
+    if (eval_signatures_match(m->context, source, actual))
         return true;
     struct abi_plan plan = abi_plan(m->target, source);
     crossing->params = plan.params;
     crossing->results = plan.results;
-    return are_alike(signature_at(m->context, plan.lowered), crossing->actual);
+    return eval_signatures_match(m->context, plan.lowered, actual);
 }
 
 /* Where a lane of one part lies in the whole: which lane, and from which bit. */

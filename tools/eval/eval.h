@@ -64,6 +64,9 @@ struct eval_verdict eval_compare_modules(lgl_module *original, lgl_module *legal
 struct eval_verdict eval_compare_all(lgl_function *original, lgl_function *legalized,
                                      const struct eval_options *options, uint32_t argument_bits);
 
+/* Whether they have the same types, whatever their flags. */
+bool eval_signatures_match(lgl_context *context, signature_id a, signature_id b);
+
 /* What a runtime routine's name says about it. */
 struct eval_routine {
     enum op op;             /* OP_COUNT if it is no routine's name */

@@ -141,7 +141,7 @@ static void call_function(const struct float_job *j, enum op op, struct datum ou
 {
     struct float_function function = functions[op];
     if (!function.unary && !function.binary)
-        stop(j->m, ENDING_UNSUPPORTED, "holds '%s', which the evaluator does not know", op_table[op].name);
+        stop_at_unknown(j->m, op);
     type_id type = function.is_approximate && out.bits < 32 ? TYPE_FLOAT : out.type;
     prepare(j, type);
     int inexact =

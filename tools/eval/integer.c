@@ -243,7 +243,7 @@ static void compute(const struct integer_job *j)
         poison_if(j, j->step->flags & FLAG_NNEG && mpz_tstbit(x, j->bits - 1));
         mpz_set(result, argument(j, 0, op == OP_SEXT));
         break;
-    default: stop(j->m, ENDING_UNSUPPORTED, "holds '%s', which the evaluator does not know", op_table[op].name);
+    default: stop_at_unknown(j->m, op);
     }
 }
 

@@ -81,6 +81,11 @@ void stop(struct machine *m, enum ending ending, const char *format, ...)
     longjmp(m->stopped, 1);
 }
 
+void stop_at_unknown(struct machine *m, enum op op)
+{
+    stop(m, ENDING_UNSUPPORTED, "holds '%s', which the evaluator does not know", op_table[op].name);
+}
+
 void spend(struct machine *m, uint64_t steps)
 {
     if (steps > m->steps_left)

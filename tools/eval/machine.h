@@ -158,6 +158,7 @@ void machine_begin_input(struct machine *m, uint64_t seed, enum input_style styl
 void machine_begin_run(struct machine *m, enum side side, uint64_t steps);
 /* Ends the run. The reason is a phrase with the function as its subject. */
 _Noreturn void stop(struct machine *m, enum ending ending, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void stop_at_unknown(struct machine *m, enum op op);
 void spend(struct machine *m, uint64_t steps);
 struct datum temporary(struct machine *m, type_id type);
 /* The items are in the scratch arena. */

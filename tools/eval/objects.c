@@ -35,11 +35,25 @@ static bool reaches(const struct object *object, const struct lane *pointer)
     return mpz_get_ui(pointer->bits) - object->address <= object->size;
 }
 
+/* The stack's objects lie apart, at rising addresses. An `alloca` in a loop makes very many. */
+static uint32_t stack_objects_up_to(const struct machine *m, uint64_t address)
+{
+    uint32_t low = 0, high = m->stack.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (m->stack.items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 object_id object_holding(struct machine *m, const struct lane *pointer)
 {
-    for (uint32_t i = m->stack.count; i--;)
-        if (reaches(&m->stack.items[i], pointer))
-            return i | ON_STACK;
+    uint32_t below = stack_objects_up_to(m, mpz_get_ui(pointer->bits));
+    if (below && reaches(&m->stack.items[below - 1], pointer))
+        return (below - 1) | ON_STACK;
     for (uint32_t i = m->objects.count; i--;)
         if (reaches(&m->objects.items[i], pointer))
             return i + 1;

@@ -153,7 +153,7 @@ static struct data results_of(struct compiler *c, node_id node)
     return results;
 }
 
-static uint64_t cost_of(const struct datum *data, uint32_t count)
+uint64_t cost_of(const struct datum *data, uint32_t count)
 {
     uint64_t cost = 0;
     for (uint32_t i = 0; i < count; i++)

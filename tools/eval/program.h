@@ -21,6 +21,8 @@ struct program {
     VECTOR(struct step) setup; /* slots and undefs, which are made on entry */
 };
 
+/* Of making these values, in steps. */
+uint64_t cost_of(const struct datum *data, uint32_t count);
 /* An idle program for the function, or a new one. */
 struct program *program_take(struct machine *m, lgl_function *f);
 void program_give_back(struct machine *m, struct program *program);

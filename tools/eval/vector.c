@@ -120,7 +120,7 @@ void run_vector(struct machine *m, const struct step *step)
     case OP_BITCAST: reinterpret(m, step->out, step->in); break;
     case OP_TO_BITS:
     case OP_FROM_BITS: convert_bits(m, step); break;
-    default: stop(m, ENDING_UNSUPPORTED, "holds '%s', which the evaluator does not know", op_table[step->op].name);
+    default: stop_at_unknown(m, step->op);
     }
     m->temporaries.top = mark;
 }

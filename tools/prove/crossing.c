@@ -1,30 +1,16 @@
 /* Splitting values into their legal parts, and joining them. */
 #include "tools/prove/crossing.h"
 
+#include "tools/eval/eval.h"
 #include "tools/prove/memory.h"
-
-static bool params_match(const struct param *a, const struct param *b, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (a[i].type != b[i].type)
-            return false;
-    return true;
-}
-
-bool signatures_match(const struct side *side, signature_id a, signature_id b)
-{
-    const struct signature *x = signature_at(side->t->context, a);
-    const struct signature *y = signature_at(side->t->context, b);
-    return x->param_count == y->param_count && x->result_count == y->result_count &&
-           params_match(x->params, y->params, x->param_count) && params_match(x->results, y->results, x->result_count);
-}
 
 bool crossing_plan(struct crossing *crossing, struct side *side, signature_id source, signature_id actual)
 {
     lgl_context *context = side->t->context;
-    *crossing = (struct crossing){side, signature_at(context, source), signature_at(context, actual),
-                                  abi_plan(side->query->target, source), signatures_match(side, source, actual)};
-    return crossing->is_direct || signatures_match(side, crossing->plan.lowered, actual);
+    *crossing =
+        (struct crossing){side, signature_at(context, source), signature_at(context, actual),
+                          abi_plan(side->query->target, source), eval_signatures_match(context, source, actual)};
+    return crossing->is_direct || eval_signatures_match(context, crossing->plan.lowered, actual);
 }
 
 static struct lane extend(terms *t, struct lane x, uint32_t width, unsigned flags)

@@ -13,8 +13,6 @@ struct crossing {
     bool is_direct; /* the values cross as they are */
 };
 
-/* Whether they have the same types. */
-bool signatures_match(const struct side *side, signature_id a, signature_id b);
 /* False if `actual` is neither the source's signature nor what the target makes of it. */
 bool crossing_plan(struct crossing *crossing, struct side *side, signature_id source, signature_id actual);
 

@@ -1,6 +1,6 @@
 /* Running a function down all its paths at once. Blocks go in reverse post-order, each under the condition that it is
  * reached, and a call of a function with a body runs that body in place. */
-#include "tools/prove/crossing.h"
+#include "tools/eval/eval.h"
 #include "tools/prove/memory.h"
 
 struct frame {
@@ -120,7 +120,7 @@ static const lanes *run_call(const struct frame *frame, node_id call)
         encode_routine(side, callee, &step);
         return step.out;
     }
-    if (!signatures_match(side, callee->signature, step.detail))
+    if (!eval_signatures_match(frame->f->context, callee->signature, step.detail))
         side_cannot_model(side, "a call whose signature is not its callee's");
     const struct param *params = signature_at(frame->f->context, step.detail)->params;
     lanes *arguments = SCRATCH(frame->f->context, lanes, step.count);
