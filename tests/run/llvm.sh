@@ -108,6 +108,47 @@ END
     lacks out with.overflow.i128
 }
 
+test_an_empty_array_of_an_illegal_type_leaves_the_signature() {
+    lower x86-64 <<'END'
+declare void @variadic(...)
+define { i32, [0 x i128] } @f([0 x i128] %none, i32 noundef %x) {
+  call void (...) @variadic([0 x i128] %none, i32 %x)
+  %r = musttail call { i32, [0 x i128] } @f([0 x i128] %none, i32 %x)
+  ret { i32, [0 x i128] } %r
+}
+declare [0 x i64] @legal([0 x i64])
+END
+    has out 'define i32 @f(i32 noundef %x)'
+    has out '@variadic(i32 %x)'
+    has out 'declare [0 x i64] @legal([0 x i64])'
+    lacks out i128
+}
+
+test_an_intrinsic_of_a_fixed_illegal_integer_goes_through_memory() {
+    lower avr <<'END'
+define i64 @f() {
+  %start = call i64 @llvm.readcyclecounter()
+  br label %later
+later:
+  %mode = call i32 @llvm.get.rounding()
+  call void @llvm.set.rounding(i32 %mode)
+  %end = call i64 @llvm.readsteadycounter()
+  %time = sub i64 %end, %start
+  ret i64 %time
+}
+END
+    printf '@lgl.%s\n' readcyclecounter get.rounding set.rounding readsteadycounter >expected
+    for _ in direct through_dag; do
+        sed -n '/^define.* @f(/,/^}/p' out >body
+        grep -o '@lgl\.[a-z]*\(counter\|.rounding\)' body | diff expected -
+        lacks body i64
+        lacks body i32
+        has out 'call i64 @llvm.readcyclecounter()'
+        has out 'call void @llvm.set.rounding(i32 %'
+        through_dag avr
+    done
+}
+
 test_foreign_operations_pass_through_and_survive_dag() {
     lower x86-64 <<'END'
 define i64 @f(i32 %x, <4 x float> %v) {

@@ -198,9 +198,24 @@ LLVMAtomicOrdering ordering_to_llvm(enum ordering ordering)
     return (LLVMAtomicOrdering)(ordering + (ordering > ORDERING_MONOTONIC));
 }
 
+bool is_reserved_name(const char *name)
+{
+    return !strncmp(name, "llvm.", strlen("llvm."));
+}
+
 bool is_intrinsic(LLVMValueRef v)
 {
-    return LLVMIsAFunction(v) && !strncmp(name_of(v), "llvm.", strlen("llvm."));
+    return LLVMIsAFunction(v) && is_reserved_name(name_of(v));
+}
+
+bool can_pass_through_memory(const char *name)
+{
+    static const char *const names[] = {"llvm.readcyclecounter", "llvm.readsteadycounter", "llvm.get.rounding",
+                                        "llvm.set.rounding"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!strcmp(name, names[i]))
+            return true;
+    return false;
 }
 
 bool is_ordinary_call(LLVMValueRef call)

@@ -44,8 +44,12 @@ LLVMIntPredicate predicate_for_test(unsigned test);
 enum ordering ordering_from_llvm(LLVMAtomicOrdering ordering);
 LLVMAtomicOrdering ordering_to_llvm(enum ordering ordering);
 
+bool is_reserved_name(const char *name);
 /* Whether the function is LLVM's own, and so no symbol of the module. */
 bool is_intrinsic(LLVMValueRef v);
+/* Whether the intrinsic takes or gives one integer of a fixed type. Where that is not legal, its foreign node has
+ * the address of the integer for its only operand, and a helper makes the call. */
+bool can_pass_through_memory(const char *name);
 /* Of a call or invoke: whether it goes to neither an intrinsic nor inline assembly. */
 bool is_ordinary_call(LLVMValueRef call);
 /* Whether a foreign node holds this operand of its instruction. The others stay in the payload. */

@@ -148,11 +148,39 @@ static struct values read_type_id(struct reader *r, LLVMValueRef call)
     return one_value(r, build(&r->b, OP_PTRTOINT, TYPE_I32, 0, 0, address, 0, 0));
 }
 
+/* Of the one integer that the call takes or gives. */
+static type_id fixed_type(struct reader *r, LLVMValueRef call)
+{
+    return read_type(r, LLVMGetNumArgOperands(call) ? LLVMGetOperand(call, 0) : call);
+}
+
+static bool needs_memory(struct reader *r, LLVMValueRef call, const char *name)
+{
+    return r->target && can_pass_through_memory(name) && !target_holds(r->target, fixed_type(r, call));
+}
+
+static struct values read_through_memory(struct reader *r, LLVMValueRef call, const char *name)
+{
+    builder *b = &r->b;
+    type_id type = fixed_type(r, call);
+    uint32_t size = type_at(r->context, type)->bits / 8;
+    union access access = {.detail = 0};
+    access.align_log2 = alignment_log2(size) & 63;
+    value slot = build(b, OP_SLOT, TYPE_PTR, 0, access.detail, constant(b, index_type(r->bridge, 0), size), 0, 0);
+    bool takes_integer = LLVMGetNumArgOperands(call);
+    if (takes_integer)
+        build(b, OP_STORE, TYPE_NONE, 0, access.detail, slot, read_operand(r, call, 0), 0);
+    struct values none = build_foreign(r, name, "", (value_list){&slot, 1, 1}, (struct flat_type){0});
+    return takes_integer ? none : one_value(r, build(b, OP_LOAD, type, 0, access.detail, slot, 0, 0));
+}
+
 struct values read_foreign(struct reader *r, LLVMValueRef instruction)
 {
     const char *name = foreign_name(instruction);
     if (needs_type_id_as_address(r, name))
         return read_type_id(r, instruction);
+    if (needs_memory(r, instruction, name))
+        return read_through_memory(r, instruction, name);
     value_list in = {0};
     append_carried(r, &in, instruction, 0, (unsigned)LLVMGetNumOperands(instruction));
     LLVMTypeRef type = LLVMTypeOf(instruction);

@@ -84,7 +84,7 @@ static void declare(struct reader *r, LLVMValueRef global, enum symbol_kind kind
 /* Lists such as llvm.used speak to LLVM, and are no data. */
 static bool is_directive(LLVMValueRef global)
 {
-    return !strncmp(name_of(global), "llvm.", strlen("llvm.")) && LLVMGetLinkage(global) == LLVMAppendingLinkage;
+    return is_reserved_name(name_of(global)) && LLVMGetLinkage(global) == LLVMAppendingLinkage;
 }
 
 static void declare_all(struct reader *r)

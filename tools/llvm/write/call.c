@@ -13,12 +13,10 @@ static const struct symbol *callee_symbol(struct writer *w, node_id node)
 static LLVMValueRef source_call(struct writer *w, node_id node)
 {
     bool is_invoke = node_at(w->f, node)->op == OP_INVOKE;
-    if (!(is_invoke ? LLVMIsAInvokeInst(w->origin) : LLVMIsACallInst(w->origin)))
+    if (!(is_invoke ? LLVMIsAInvokeInst(w->origin) : LLVMIsACallInst(w->origin)) || !is_ordinary_call(w->origin))
         return NULL;
     const struct symbol *before = map_find(&w->bridge->symbols, LLVMGetCalledValue(w->origin));
     const struct symbol *now = callee_symbol(w, node);
-    if (!is_ordinary_call(w->origin))
-        return NULL;
     bool is_routine = now && now->flags & (SYMBOL_RUNTIME | SYMBOL_GENERATED);
     return (before ? before == now : !is_routine) ? w->origin : NULL;
 }

@@ -59,7 +59,7 @@ static LLVMValueRef import_intrinsic(struct writer *w, node_id node, const char 
 
 static void write_by_name(struct writer *w, node_id node, const char *name)
 {
-    if (strncmp(name, "llvm.", strlen("llvm.")) != 0)
+    if (!is_reserved_name(name))
         refuse(w, node, "it is no intrinsic, and has no payload");
     unsigned count = node_at(w->f, node)->operand_count - first_operand(w, node);
     LLVMValueRef *arguments = all_operands(w, node);
@@ -201,6 +201,13 @@ static bool is_type_id(struct writer *w, node_id node)
            node_at(w->f, node)->operand_count == 2 && LLVMIsConstant(written_operand(w, node, 1));
 }
 
+static bool passes_through_memory(struct writer *w, node_id node)
+{
+    const struct node *n = node_at(w->f, node);
+    return can_pass_through_memory(name_of_foreign(w, node)) && n->type == TYPE_CHAIN && n->operand_count == 2 &&
+           value_type(w->f, operand(w->f, node, 1)) == TYPE_PTR;
+}
+
 void write_foreign(struct writer *w, node_id node)
 {
     struct blob blob = blob_at(w->f, node_at(w->f, node)->detail);
@@ -211,6 +218,8 @@ void write_foreign(struct writer *w, node_id node)
         return;
     if (is_type_id(w, node))
         set_value(w, node, call_function(w, type_id_helper(w, written_operand(w, node, 1)), NULL, 0));
+    else if (passes_through_memory(w, node))
+        call_function(w, memory_helper(w, name), all_operands(w, node), 1);
     else if (w->origin && !strcmp(name, FOREIGN_BUNDLES))
         note_bundles(w, node);
     else if (w->origin)

@@ -70,6 +70,26 @@ LLVMValueRef type_id_helper(struct writer *w, LLVMValueRef type_info)
     return end_helper(w, helper, LLVMBuildIntToPtr(w->builder, number, pointer, ""));
 }
 
+LLVMValueRef memory_helper(struct writer *w, const char *intrinsic)
+{
+    const char *name = scratch_format(w->context, "lgl.%s", intrinsic + strlen("llvm."));
+    LLVMValueRef known = find_helper(w, name);
+    if (known)
+        return known;
+    LLVMTypeRef pointer = llvm_type(w->bridge, TYPE_PTR);
+    struct helper helper = begin_helper(w, name, LLVMFunctionType(tuple_type(w, NULL, 0), &pointer, 1, false));
+    LLVMValueRef address = LLVMGetParam(helper.function, 0);
+    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(w->bridge->module, intrinsic_id(intrinsic), NULL, 0);
+    if (LLVMCountParams(callee)) {
+        LLVMValueRef argument = LLVMBuildLoad2(w->builder, LLVMTypeOf(LLVMGetParam(callee, 0)), address, "");
+        LLVMSetAlignment(argument, 1);
+        call_function(w, callee, &argument, 1);
+    } else {
+        LLVMSetAlignment(LLVMBuildStore(w->builder, call_function(w, callee, NULL, 0), address), 1);
+    }
+    return end_helper(w, helper, NULL);
+}
+
 bool needs_routine_helper(struct writer *w, const struct symbol *symbol)
 {
     if (!(symbol->flags & SYMBOL_RUNTIME) || !symbol->source_signature || !w->target || source_of(w, symbol->id))
@@ -141,10 +161,10 @@ static LLVMValueRef split_result(struct writer *w, LLVMValueRef helper, struct p
 LLVMValueRef routine_helper(struct writer *w, const struct symbol *symbol)
 {
     const char *name = scratch_format(w->context, "lgl.call.%s", symbol->name);
-    struct prototype lowered = prototype_for(w, symbol->signature, NULL);
     LLVMValueRef known = find_helper(w, name);
     if (known)
         return known;
+    struct prototype lowered = prototype_for(w, symbol->signature, NULL);
     struct helper helper = begin_helper(w, name, lowered.type);
     decorate(w, helper.function, &lowered);
     struct prototype real = prototype_for(w, symbol->source_signature, NULL);

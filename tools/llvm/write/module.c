@@ -24,7 +24,8 @@ static LLVMValueRef global_for(struct writer *w, const struct symbol *symbol)
     const struct source_symbol *source = source_of(w, symbol->id);
     if (!source)
         return symbol->kind == SYMBOL_FUNCTION ? declare_function(w, symbol) : declare_data(w, symbol);
-    bool has_changed = symbol->kind == SYMBOL_FUNCTION && symbol->signature != source->signature;
+    bool has_changed = symbol->kind == SYMBOL_FUNCTION &&
+                       (symbol->signature != source->signature || has_illegal_aggregate(w, source->global));
     return has_changed ? redeclare_function(w, symbol, source->global) : source->global;
 }
 
@@ -171,7 +172,7 @@ const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *
                        .globals = SCRATCH_ZEROED(context, LLVMValueRef, module->symbols.count + 1),
                        .bodies = SCRATCH_ZEROED(context, LLVMBasicBlockRef *, module->symbols.count + 1)};
     w.builder = w.bridge->builder;
-    w.named_tuples = map_new(context, &w.bridge->arena);
+    w.legal_aggregates = w.named_tuples = map_new(context, &w.bridge->arena);
     for_each_symbol(&w, declare);
     if (!bridge) {
         export_metadata(w.bridge, module);

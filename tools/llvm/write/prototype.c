@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+static const char *const none[] = {NULL};
+
 static LLVMTypeRef *param_types(struct writer *w, const struct param *params, uint32_t count)
 {
     LLVMTypeRef *types = SCRATCH(w->context, LLVMTypeRef, count);
@@ -20,22 +22,46 @@ static struct prototype unchanged_prototype(struct writer *w, const struct signa
     return (struct prototype){signature, function_type_of(source), arguments, count, source, true, {0}};
 }
 
+static bool is_legal_at_depth(struct writer *w, LLVMTypeRef type, unsigned depth)
+{
+    if (!is_aggregate(type))
+        return !leaf_count(w->bridge, type) || target_holds(w->target, flatten(w->bridge, type)->leaves[0]);
+    bool *known = map_find(&w->legal_aggregates, type);
+    if (known)
+        return *known;
+    bool all_are = depth <= LIMIT_NESTING;
+    for (unsigned i = 0; all_are && i < LLVMGetNumContainedTypes(type); i++)
+        all_are = is_legal_at_depth(w, member_type(type, i), depth + 1);
+    known = map_add_new(&w->legal_aggregates, type, sizeof *known);
+    *known = all_are;
+    return all_are;
+}
+
+static bool is_legal(struct writer *w, LLVMTypeRef type)
+{
+    return !w->target || is_legal_at_depth(w, type, 0);
+}
+
+bool has_illegal_aggregate(struct writer *w, LLVMValueRef holder)
+{
+    for (unsigned i = 0; i <= argument_count(holder); i++) {
+        LLVMTypeRef type = i ? LLVMTypeOf(argument_at(holder, i - 1)) : LLVMGetReturnType(function_type_of(holder));
+        if (is_aggregate(type) && !is_legal(w, type))
+            return true;
+    }
+    return false;
+}
+
 static bool keeps_result(struct writer *w, const struct prototype *p)
 {
-    if (!p->source)
-        return false;
-    const struct flat_type *flat = flatten(w->bridge, LLVMGetReturnType(function_type_of(p->source)));
-    for (uint32_t i = 0; i < flat->count; i++)
-        if (!target_holds(w->target, flat->leaves[i]))
-            return false;
-    return true;
+    return p->source && is_legal(w, LLVMGetReturnType(function_type_of(p->source)));
 }
 
 struct prototype prototype_for(struct writer *w, signature_id signature, LLVMValueRef source)
 {
     const struct signature *s = signature_at(w->context, signature);
     signature_id before = source ? signature_of(w->bridge, source) : 0;
-    if (before == signature)
+    if (before == signature && !has_illegal_aggregate(w, source))
         return unchanged_prototype(w, s, source);
     struct prototype p = {
         .signature = s, .arguments = param_types(w, s->params, s->param_count), .count = s->param_count};
@@ -98,7 +124,6 @@ static void name_parts(struct writer *w, LLVMValueRef function, LLVMValueRef arg
 /* Hands on the names of all arguments, and the attributes of those that pass as they did, which it marks. */
 static void inherit_arguments(struct writer *w, LLVMValueRef holder, const struct prototype *p, bool *is_done)
 {
-    static const char *const none[] = {NULL};
     static const char *const about_result[] = {"returned", NULL};
     const struct passing *passing = p->plan.params;
     for (unsigned i = 0; i < argument_count(p->source); i++) {
@@ -133,13 +158,14 @@ static bool passes_by_pointer(struct writer *w, const struct prototype *p)
 void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *p)
 {
     /* `allocsize` names parameters by number. A pointer that lowering adds is memory that the callee touches. */
-    static const char *const dropped[] = {"memory", "speculatable", "allocsize", NULL};
+    static const char *const about_numbers[] = {"allocsize", NULL};
+    static const char *const about_memory_too[] = {"allocsize", "memory", "speculatable", NULL};
     const struct signature *s = p->signature;
     (LLVMIsAFunction(holder) ? LLVMSetFunctionCallConv : LLVMSetInstructionCallConv)(holder, s->convention);
     bool *is_done = SCRATCH_ZEROED(w->context, bool, s->param_count);
     if (p->source) {
         copy_attributes(w, holder, FUNCTION_INDEX, p->source, FUNCTION_INDEX,
-                        dropped + (passes_by_pointer(w, p) ? 0 : 2));
+                        passes_by_pointer(w, p) ? about_memory_too : about_numbers);
         inherit_arguments(w, holder, p, is_done);
     }
     for (uint32_t i = 0; i < s->param_count; i++) {
@@ -149,7 +175,7 @@ void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *p)
             add_flags(w, holder, i + 1, param);
     }
     if (keeps_result(w, p))
-        copy_attributes(w, holder, LLVMAttributeReturnIndex, p->source, LLVMAttributeReturnIndex, dropped);
+        copy_attributes(w, holder, LLVMAttributeReturnIndex, p->source, LLVMAttributeReturnIndex, none);
     else if (s->result_count == 1)
         add_flags(w, holder, LLVMAttributeReturnIndex, s->results[0]);
 }

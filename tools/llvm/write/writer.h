@@ -25,7 +25,8 @@ struct writer {
         const char *name;
         LLVMValueRef function;
     }) helpers;
-    struct map named_tuples; /* by literal struct */
+    struct map legal_aggregates; /* by type: whether it names only legal ones */
+    struct map named_tuples;     /* by literal struct */
 
     /* The function being written. */
     lgl_function *f;
@@ -109,6 +110,8 @@ LLVMValueRef call_function(struct writer *w, LLVMValueRef function, LLVMValueRef
 
 /* prototype.c: `source` may be NULL, or turn out to have nothing to do with the signature. */
 struct prototype prototype_for(struct writer *w, signature_id signature, LLVMValueRef source);
+/* Of a function or call. Its signature in the graph may not tell, since `[0 x i128]` has no leaves. */
+bool has_illegal_aggregate(struct writer *w, LLVMValueRef holder);
 /* The convention and attributes, for a function or call that was made from the prototype. */
 void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *prototype);
 
@@ -125,6 +128,8 @@ struct helper begin_helper(struct writer *w, const char *name, LLVMTypeRef type)
 LLVMValueRef end_helper(struct writer *w, struct helper helper, LLVMValueRef result);
 LLVMValueRef high_product_helper(struct writer *w, type_id id, bool is_signed);
 LLVMValueRef type_id_helper(struct writer *w, LLVMValueRef type_info);
+/* For an intrinsic of which `can_pass_through_memory` holds. */
+LLVMValueRef memory_helper(struct writer *w, const char *intrinsic);
 /* Whether a routine is declared as it really is, and called through routine_helper. */
 bool needs_routine_helper(struct writer *w, const struct symbol *symbol);
 LLVMValueRef routine_helper(struct writer *w, const struct symbol *symbol);
