@@ -37,9 +37,7 @@ bool call_routine(struct machine *m, object_id callee, signature_id signature, s
 
 /* report.c */
 
-/* In the scratch arena. */
-const char *describe_datum(struct machine *m, const struct datum *datum);
-/* The arguments, memory and call results that have been drawn. */
+/* The arguments, memory and call results that have been drawn, in the scratch arena. */
 const char *describe_input(struct machine *m);
 /* Stops the legalized run if the original's value does not allow its own. `what` is a phrase such as "returns". */
 void check_datum(struct machine *m, const struct datum *expected, const struct datum *actual, const char *what);

@@ -30,7 +30,7 @@ static void add_lane(struct machine *m, struct text *text, const struct datum *d
     }
 }
 
-const char *describe_datum(struct machine *m, const struct datum *datum)
+static const char *describe_datum(struct machine *m, const struct datum *datum)
 {
     struct text text = {.context = m->context};
     bool is_vector = datum->type != datum->scalar;
