@@ -115,6 +115,15 @@ static void check_for_mistyped_subcommand(const struct command *command)
         usage_error(command, "no file or subcommand is named '%s'%s", word, hint);
 }
 
+static void check_standard_input_is_read_once(const struct command *command)
+{
+    uint32_t readers = 0;
+    for (uint32_t i = 0; i < command->file_count; i++)
+        readers += is_standard_stream(command->files[i]);
+    if (readers > 1)
+        usage_error(command, "'-' is given %u times, but standard input can be read only once", readers);
+}
+
 static void check_against_subcommand(const struct command *command)
 {
     const struct subcommand *subcommand = command->subcommand;
@@ -145,6 +154,7 @@ struct command parse_arguments(lgl_context *context, int count, char **arguments
         usage_error(&command, "--inject needs a checking build: configure with --enable-checking");
     if (!asks_for_information(&command)) {
         check_against_subcommand(&command);
+        check_standard_input_is_read_once(&command);
         read_values(&command);
     }
     return command;

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 
 static const char default_target[] = "s390x";
+static const size_t largest_file = (size_t)1 << 31;
+
+enum { FIRST_CAPACITY = 1 << 16 };
 
 /* A file's bytes come from malloc, so that they do not count as the library's memory. */
 struct buffer {
@@ -30,23 +33,31 @@ static void destroy_buffer(lgl_context *context, struct owned *owned)
     memory_release(context, buffer, sizeof *buffer);
 }
 
+/* Returns the size. A read that fills less than its room has met the end, or an error. */
+static size_t read_to_end(lgl_context *context, struct buffer *buffer, const char *name)
+{
+    for (size_t size = 0, capacity = FIRST_CAPACITY;; capacity *= 2) {
+        char *grown = size < largest_file ? realloc(buffer->bytes, capacity + 1) : NULL;
+        if (!grown)
+            fail(context, LGL_ERROR_LIMIT, "cannot read %s: it is too large", name);
+        buffer->bytes = grown;
+        size += fread(grown + size, 1, capacity - size, buffer->stream);
+        grown[size] = '\0';
+        if (size < capacity)
+            return size;
+    }
+}
+
 struct source source_read(lgl_context *context, const char *path)
 {
+    const char *name = is_standard_stream(path) ? "<stdin>" : path;
     struct buffer *buffer = owned_new(context, sizeof *buffer, destroy_buffer);
-    struct source source = {.name = is_standard_stream(path) ? "<stdin>" : path, .storage = &buffer->owned};
     buffer->stream = is_standard_stream(path) ? stdin : fopen(path, "rb");
-    for (size_t capacity = 1 << 16; buffer->stream && !ferror(buffer->stream) && !feof(buffer->stream); capacity *= 2) {
-        char *grown = capacity <= (size_t)1 << 31 ? realloc(buffer->bytes, capacity + 1) : NULL;
-        if (!grown)
-            fail(context, LGL_ERROR_LIMIT, "cannot read %s: it is too large", source.name);
-        source.bytes = buffer->bytes = grown;
-        source.size += fread(grown + source.size, 1, capacity - source.size, buffer->stream);
-        grown[source.size] = '\0';
-    }
+    size_t size = buffer->stream ? read_to_end(context, buffer, name) : 0;
     if (!buffer->stream || ferror(buffer->stream))
-        fail(context, LGL_ERROR_INVALID, "cannot read %s: %s", source.name, strerror(errno));
+        fail(context, LGL_ERROR_INVALID, "cannot read %s: %s", name, strerror(errno));
     close_stream(buffer);
-    return source;
+    return (struct source){name, buffer->bytes, size, &buffer->owned};
 }
 
 bool has_suffix(const char *name, const char *suffix)

@@ -199,4 +199,20 @@ test_faults_exist_in_checking_builds_alone() {
     fi
 }
 
+test_standard_input_is_one_file_at_most() {
+    write_wide_add
+    exits 2 legalize verify - - <add.dag
+    has err 'only once'
+    exits 2 legalize replay - add.dag - </dev/null
+    legalize --target=avr add.dag | exits 0 legalize verify --target=avr add.dag -
+}
+
+test_an_input_that_ends_with_its_buffer_is_read_whole() {
+    write_wide_add
+    legalize add.dag >expected
+    for size in 65535 65536 65537 131072; do
+        { printf "%$((size - $(wc -c <add.dag)))s" '' && cat add.dag; } | legalize - | cmp expected -
+    done
+}
+
 run_tests
