@@ -76,6 +76,10 @@ static inline enum exit_status exit_status_of(lgl_status status)
 
 /* Prints a line on standard error, with "error:" in colour on a terminal. */
 void report_error(const char *message);
+/* Whether the message starts with this file's name, as its place. */
+bool names_file(const char *message, const char *name);
+/* Passes the recorded failure on, with the file's name in front unless it is there already. */
+_Noreturn void fail_in_file(lgl_context *context, const char *name);
 /* Prints the complaint and where to find help, and exits with EXIT_USAGE. */
 _Noreturn void usage_error(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
 /* "; did you mean 'x'?" for the candidate that `word` is a slip for, or else "". It is in the scratch arena. */

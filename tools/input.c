@@ -134,7 +134,11 @@ static struct bridge *read_llvm(const struct command *command, const struct sour
         target ? target : target_for_module(command, source, bridge_triple(bridge), bridge_cpu(bridge));
     bool only_goes_back =
         !command->subcommand->name && command->emit == EMIT_LLVM && !command->given[OPTION_REPRODUCER];
+    struct guard naming_the_input;
+    if (GUARD_FAILED(command->context, &naming_the_input))
+        fail_in_file(command->context, source->name);
     run->module = bridge_read(bridge, run->options.target, !only_goes_back);
+    guard_leave(command->context, &naming_the_input);
     return bridge;
 #else
     (void)run;

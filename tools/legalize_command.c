@@ -101,21 +101,24 @@ static void count_nodes_unchanged(lgl_module *module)
     module->statistics.nodes_after = module->statistics.nodes_before;
 }
 
+/* Leaving the guard frees the rendering, so it is written first. But a failed write is no fault of the input. */
 static void legalize_and_write(const struct command *command, const char *name, const struct input *input)
 {
     lgl_context *context = command->context;
     bool legalizes = !command->given[OPTION_NO_LEGALIZE];
+    volatile bool is_writing = false;
     struct guard naming_the_input;
     if (GUARD_FAILED(context, &naming_the_input)) {
-        if (strncmp(context->message, name, strlen(name)) != 0)
-            prefix_message(context, "%s: ", name);
-        fail_again(context);
+        if (is_writing)
+            fail_again(context);
+        fail_in_file(context, name);
     }
     if (!legalizes)
         count_nodes_unchanged(input->module);
     double seconds = legalizes ? legalize_module(input->module, input->options) : 0;
     const char *statistics = statistics_json(input->module, seconds);
     struct rendering output = render(command->emit, input, legalizes);
+    is_writing = true;
     statistics_write(command, statistics);
     output_write(context, command->given[OPTION_OUTPUT], output.bytes, output.size);
     guard_leave(context, &naming_the_input);

@@ -30,6 +30,18 @@ void report_error(const char *message)
             found ? found + strlen(label) : message);
 }
 
+bool names_file(const char *message, const char *name)
+{
+    return !strncmp(message, name, strlen(name)) && message[strlen(name)] == ':';
+}
+
+void fail_in_file(lgl_context *context, const char *name)
+{
+    if (!names_file(context->message, name))
+        prefix_message(context, "%s: ", name);
+    fail_again(context);
+}
+
 void usage_error(const struct command *command, const char *format, ...)
 {
     char message[MESSAGE_SIZE];

@@ -15,8 +15,10 @@ struct tally {
 static void record(struct tally *tally, const char *path, enum exit_status status, const char *remark)
 {
     bool passed = status == EXIT_DONE;
-    printf("%s%s%s %s%s%s\n", in_colour(stdout, passed ? GREEN : RED), passed ? "PASS" : "FAIL",
-           in_colour(stdout, PLAIN), path, *remark ? ": " : "", remark);
+    printf("%s%s%s ", in_colour(stdout, passed ? GREEN : RED), passed ? "PASS" : "FAIL", in_colour(stdout, PLAIN));
+    if (!names_file(remark, path))
+        printf("%s%s", path, *remark ? ": " : "");
+    puts(remark);
     fflush(stdout);
     *(passed ? &tally->passed : &tally->failed) += 1;
     if (status > tally->status)

@@ -38,8 +38,7 @@ static struct form legalize_copy(const struct verification *v, const lgl_options
     if (GUARD_FAILED(context, &naming_the_run)) {
         if (context->status == LGL_ERROR_INVARIANT)
             prefix_message(context, "with %s: ", spell_options(context, options));
-        prefix_message(context, "%s: ", v->source.name);
-        fail_again(context);
+        fail_in_file(context, v->source.name);
     }
     legalize_module(copy->module, options);
     guard_leave(context, &naming_the_run);

@@ -94,6 +94,20 @@ test_a_refusal_names_the_file_and_the_function() {
     write_refused
     exits 1 legalize refused.dag
     has err 'refused.dag: in @scale'
+    mv refused.dag in
+    exits 1 legalize in
+    has err 'error: in: in @scale'
+}
+
+test_a_refusal_by_the_llvm_reader_names_the_file_once() {
+    needs LLVM
+    echo 'define void @f(<vscale x 4 x i32> %x) { ret void }' >scalable.ll
+    for subcommand in '' verify reduce; do
+        exits 1 legalize $subcommand scalable.ll
+        has err 'error: scalable.ll: in @f'
+    done
+    exits 1 legalize replay scalable.ll
+    has out 'FAIL scalable.ll: in @f'
 }
 
 test_a_refusal_quotes_the_instruction() {

@@ -28,7 +28,7 @@ test_a_write_that_runs_out_of_room_leaves_the_old_file() {
     prepare
     sed 's/i128/i4096/g' add.dag >large.dag
     exits 1 sh -c 'ulimit -f 1; exec legalize large.dag -o folder/kept'
-    has err 'cannot write folder/kept'
+    has err 'error: cannot write folder/kept'
     assert_untouched
 }
 

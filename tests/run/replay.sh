@@ -70,7 +70,7 @@ test_a_file_passes_only_if_it_does_what_it_expects() {
     expecting add.dag success >bad/misspelt.dag
     exits 3 legalize replay bad missing.dag good
     tail -n 1 out | grep -qx '3 passed, 4 failed'
-    has out 'bad/misspelt.dag:6:8:'
+    has out 'FAIL bad/misspelt.dag:6:8:'
 }
 
 test_verifies_catches_a_wrong_result() {
