@@ -155,6 +155,8 @@ void output_write(lgl_context *context, const char *path, const char *bytes, siz
 bool output_is_replaceable(const char *path);
 /* Fails if anything that was printed on standard output did not arrive. */
 void output_flush(lgl_context *context);
+/* Fails if a trace or statistics were asked for on standard error, and did not arrive. */
+void output_check_reports(const struct command *command);
 
 static inline bool is_standard_stream(const char *path)
 {

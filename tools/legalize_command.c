@@ -120,6 +120,7 @@ static void legalize_and_write(const struct command *command, const char *name, 
     struct rendering output = render(command->emit, input, legalizes);
     is_writing = true;
     statistics_write(command, statistics);
+    output_check_reports(command);
     output_write(context, command->given[OPTION_OUTPUT], output.bytes, output.size);
     guard_leave(context, &naming_the_input);
 }

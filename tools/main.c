@@ -13,6 +13,8 @@ static enum exit_status dispatch(lgl_context *context, int count, char **argumen
     else
         status = command.subcommand->run(&command);
     output_flush(context);
+    if (status == EXIT_DONE)
+        output_check_reports(&command);
     return status;
 }
 

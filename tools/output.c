@@ -125,10 +125,22 @@ bool output_is_replaceable(const char *path)
     return !is_standard_stream(path) && (lstat(path, &found) || S_ISREG(found.st_mode));
 }
 
+static void flush_stream(lgl_context *context, FILE *stream, const char *name)
+{
+    if (fflush(stream) || ferror(stream))
+        fail(context, LGL_ERROR_INVALID, "cannot write %s: %s", name, strerror(errno));
+}
+
 void output_flush(lgl_context *context)
 {
-    if (fflush(stdout) || ferror(stdout))
-        fail(context, LGL_ERROR_INVALID, "cannot write standard output: %s", strerror(errno));
+    flush_stream(context, stdout, "standard output");
+}
+
+void output_check_reports(const struct command *command)
+{
+    const char *statistics = command->given[OPTION_STATS];
+    if (command->given[OPTION_TRACE] || (statistics && !*statistics))
+        flush_stream(command->context, stderr, "standard error");
 }
 
 void output_write(lgl_context *context, const char *path, const char *bytes, size_t size)

@@ -42,6 +42,15 @@ test_a_full_device_is_an_error() {
     done
 }
 
+test_a_lost_trace_or_lost_statistics_are_an_error() {
+    prepare
+    for words in '--trace -o folder/kept' '--stats -o folder/kept' 'verify --trace' 'replay --trace'; do
+        exits 1 sh -c "legalize $words add.dag 2>/dev/full"
+    done
+    assert_untouched
+    legalize add.dag 2>/dev/full | cmp expected -
+}
+
 test_a_closed_pipe_is_an_error() {
     prepare
     mkfifo input output
