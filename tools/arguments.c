@@ -16,28 +16,42 @@ static _Noreturn void unknown_option(const struct command *command, const char *
     usage_error(command, "unknown option '%s'%s", name, suggestion(command->context, with_two_dashes, names, count));
 }
 
-static enum option_id option_named(const struct command *command, const char *name)
+static const char *before_equals(const struct command *command, const char *word)
+{
+    return scratch_format(command->context, "%.*s", (int)strcspn(word, "="), word);
+}
+
+/* OPTION_COUNT if there is none. */
+static enum option_id option_named(const char *name)
 {
     for (enum option_id option = 0; option < OPTION_COUNT; option++) {
         const struct option_info *info = &option_table[option];
         if (!strcmp(name, info->name) || (info->short_name && !strcmp(name, info->short_name)))
             return option;
     }
-    unknown_option(command, name);
+    return OPTION_COUNT;
+}
+
+/* The word as an option's separate value. It is "" if the line has ended or goes on with another option. */
+static const char *separate_value(const struct command *command, const char *word)
+{
+    return word && option_named(before_equals(command, word)) == OPTION_COUNT ? word : "";
 }
 
 /* Takes "--name", "--name=value" or "--name value", and returns how many words that was. `words` ends with NULL. */
 static int take_option(struct command *command, char **words)
 {
     const char *equals = strchr(words[0], '=');
-    const char *name = arena_string(command->context, &command->context->scratch, words[0], strcspn(words[0], "="));
-    enum option_id option = option_named(command, name);
+    const char *name = before_equals(command, words[0]);
+    enum option_id option = option_named(name);
+    if (option == OPTION_COUNT)
+        unknown_option(command, name);
     const struct option_info *info = &option_table[option];
     if (equals && info->takes == VALUE_NONE)
         usage_error(command, "%s takes no value", name);
     bool separate = !equals && info->takes == VALUE_REQUIRED;
-    const char *word = equals ? equals + 1 : separate ? words[1] : "";
-    if (!word || (!*word && (equals || separate)))
+    const char *word = equals ? equals + 1 : separate ? separate_value(command, words[1]) : "";
+    if (!*word && (equals || separate))
         usage_error(command, "%s needs a value: %s", name, info->value_name);
     command->given[option] = word;
     return separate ? 2 : 1;
@@ -99,7 +113,7 @@ static void read_values(struct command *command)
     command->max_nodes = command->context->max_nodes;
 }
 
-/* A first word that names no file may be a slip for a subcommand. */
+/* A first word that names no file may be a slip for a subcommand, or lack its dashes. */
 static void check_for_mistyped_subcommand(const struct command *command)
 {
     if (command->subcommand->name || !command->file_count)
@@ -107,9 +121,9 @@ static void check_for_mistyped_subcommand(const struct command *command)
     const char *word = command->files[0];
     if (strpbrk(word, "./") || !access(word, F_OK))
         return;
-    const char *names[SUBCOMMAND_COUNT - 1];
+    const char *names[SUBCOMMAND_COUNT + 1] = {option_table[OPTION_HELP].name, option_table[OPTION_VERSION].name};
     for (size_t i = 1; i < SUBCOMMAND_COUNT; i++)
-        names[i - 1] = subcommand_table[i].name;
+        names[i + 1] = subcommand_table[i].name;
     const char *hint = suggestion(command->context, word, names, COUNT_OF(names));
     if (*hint)
         usage_error(command, "no file or subcommand is named '%s'%s", word, hint);
@@ -124,6 +138,18 @@ static void check_standard_input_is_read_once(const struct command *command)
         usage_error(command, "'-' is given %u times, but standard input can be read only once", readers);
 }
 
+/* A word too many may have been meant for an option whose value is optional. */
+static const char *hint_about_equals(const struct command *command)
+{
+    struct text hint = {.context = command->context};
+    for (enum option_id option = 0; option < OPTION_COUNT; option++) {
+        const struct option_info *info = &option_table[option];
+        if (command->given[option] && !*command->given[option] && info->takes == VALUE_OPTIONAL)
+            text_format(&hint, "\nA value for %s must follow '=': %s=%s", info->name, info->name, info->value_name);
+    }
+    return text_string(&hint);
+}
+
 static void check_against_subcommand(const struct command *command)
 {
     const struct subcommand *subcommand = command->subcommand;
@@ -134,8 +160,8 @@ static void check_against_subcommand(const struct command *command)
     if (command->file_count < subcommand->least_files)
         usage_error(command, "no input: '%s' takes %s", invocation(command), subcommand->operands);
     if (command->file_count > subcommand->most_files)
-        usage_error(command, "'%s' is one too many: '%s' takes %s", command->files[subcommand->most_files],
-                    invocation(command), subcommand->operands);
+        usage_error(command, "'%s' is one too many: '%s' takes %s%s", command->files[subcommand->most_files],
+                    invocation(command), subcommand->operands, hint_about_equals(command));
 }
 
 struct command parse_arguments(lgl_context *context, int count, char **arguments)

@@ -1,6 +1,7 @@
 /* Errors on standard error, and suggestions for mistyped words. */
 #include "tools/arguments.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,14 +78,23 @@ static size_t edit_distance(lgl_context *context, const char *a, const char *b)
     return cell[-1];
 }
 
+static const char *in_lower_case(lgl_context *context, const char *word)
+{
+    char *lower = SCRATCH_ZEROED(context, char, strlen(word) + 1);
+    for (size_t i = 0; word[i]; i++)
+        lower[i] = (char)tolower((unsigned char)word[i]);
+    return lower;
+}
+
 const char *suggestion(lgl_context *context, const char *word, const char *const *candidates, size_t count)
 {
-    const char *best = NULL;
-    size_t length = strlen(word), best_distance = SIZE_MAX;
+    const char *best = NULL, *slip = in_lower_case(context, word);
+    size_t length = strlen(slip), best_distance = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        size_t distance = edit_distance(context, word, candidates[i]);
-        bool one_starts_the_other = length > 2 && !strncmp(word, candidates[i], least(length, strlen(candidates[i])));
-        if (distance < best_distance && (one_starts_the_other || distance <= (length + 1) / 3)) {
+        size_t distance = edit_distance(context, slip, candidates[i]);
+        bool is_part = length > 2 && strstr(candidates[i], slip);
+        bool has_extra = !strncmp(slip, candidates[i], strlen(candidates[i]));
+        if (distance < best_distance && (is_part || has_extra || distance <= (length + 1) / 3)) {
             best = candidates[i];
             best_distance = distance;
         }

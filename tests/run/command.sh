@@ -52,6 +52,14 @@ test_a_slip_gets_a_suggestion() {
     has err "did you mean 'fifo'?"
     exits 2 legalize verfiy add.dag
     has err "did you mean 'verify'?"
+    exits 2 legalize --target=AVR add.dag
+    has err "did you mean 'avr'?"
+    exits 2 legalize --target=z13 add.dag
+    has err "did you mean 's390x-z13'?"
+    exits 2 legalize help verify
+    has err "did you mean '--help'?"
+    exits 2 legalize --stats stats.json add.dag
+    has err '--stats=FILE'
     exits 2 legalize --target=pdp11 add.dag
     lacks err 'did you mean'
     has err riscv32
@@ -64,6 +72,16 @@ test_options_may_follow_files_and_take_the_next_word() {
     cmp expected actual
     cp add.dag ./--help
     legalize --target=avr -- --help | cmp expected -
+}
+
+test_an_option_is_not_taken_for_a_forgotten_value() {
+    write_wide_add
+    exits 2 legalize add.dag -o --emit=dot
+    has err '-o needs a value'
+    [ ! -e ./--emit=dot ]
+    legalize add.dag --output=--trace
+    legalize add.dag -o -dashed
+    cmp ./--trace ./-dashed
 }
 
 test_errors_are_coloured_only_on_a_terminal() {
