@@ -1,8 +1,6 @@
 /* The tables of subcommands and options, and the help that is printed from them. */
 #include "tools/arguments.h"
 
-#include <string.h>
-
 const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TARGET] = {"--target", NULL, VALUE_REQUIRED, "NAME|FILE.td",
                        "the machine; by default the input's own, or s390x"},

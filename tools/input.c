@@ -87,14 +87,18 @@ static bool is_dag_text(const struct source *source)
     return has_suffix(source->name, ".dag");
 }
 
-lgl_target *target_named(const struct command *command, const char *name)
+static void expect_builtin(const struct command *command, const char *name)
 {
-    bool is_path = has_suffix(name, ".td") || strchr(name, '/');
     VECTOR(const char *) names = {0};
     for (size_t i = 0; target_builtin_name(i); i++)
         SCRATCH_PUSH(command->context, names, target_builtin_name(i));
-    if (!is_path)
-        expect_choice(command, "target", name, names.items, names.count);
+    expect_choice(command, "target", name, names.items, names.count);
+}
+
+lgl_target *target_named(const struct command *command, const char *name)
+{
+    if (!has_suffix(name, ".td") && !strchr(name, '/'))
+        expect_builtin(command, name);
     return target_load(command->context, name);
 }
 

@@ -4,7 +4,6 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 const char *in_colour(FILE *stream, const char *code)
@@ -64,8 +63,8 @@ static size_t least(size_t a, size_t b)
 /* The fewest insertions, deletions, changes and swaps of neighbours that turn `a` into `b`. */
 static size_t edit_distance(lgl_context *context, const char *a, const char *b)
 {
-    size_t rows = strlen(a) + 1, columns = strlen(b) + 1;
-    size_t *cell = SCRATCH(context, size_t, rows *columns);
+    size_t rows = strlen(a) + 1, columns = strlen(b) + 1, cells = rows * columns;
+    size_t *cell = SCRATCH(context, size_t, cells);
     for (size_t i = 0; i < rows; i++)
         for (size_t j = 0; j < columns; j++, cell++) {
             *cell = i + j;

@@ -140,18 +140,25 @@ static type_id asked_type(const struct command *command)
     return type;
 }
 
+static void show_target(const struct command *command, const char *name, type_id type)
+{
+    lgl_target *target = target_named(command, name);
+    if (type)
+        explain_type(target, type);
+    else if (command->file_count)
+        describe_target(target);
+    else
+        list_target(target);
+    target_free(target);
+}
+
 enum exit_status targets_command(const struct command *command)
 {
     type_id type = asked_type(command);
-    for (size_t i = 0; command->file_count ? i < command->file_count : target_builtin_name(i) != NULL; i++) {
-        lgl_target *target = target_named(command, command->file_count ? command->files[i] : target_builtin_name(i));
-        if (type)
-            explain_type(target, type);
-        else if (command->file_count)
-            describe_target(target);
-        else
-            list_target(target);
-        target_free(target);
-    }
+    if (command->file_count)
+        show_target(command, command->files[0], type);
+    else
+        for (size_t i = 0; target_builtin_name(i); i++)
+            show_target(command, target_builtin_name(i), type);
     return EXIT_DONE;
 }
