@@ -40,6 +40,38 @@ run_page() {
     done
 }
 
+# The words of a drawing, without the numbers that name its values.
+labels() {
+    sed -n 's/.*>\(.*\)<\/text>/\1/p' "$1" | sed 's/%[0-9]*/%/g' | sort
+}
+
+# pictures IMAGE OPTION...
+pictures() {
+    labels "$srcdir/docs/images/$1" >shown
+    shift
+    legalize --target=avr --emit=dot "$@" "$srcdir/docs/examples/add.dag" | dot -Tsvg >drawn.svg
+    has shown ' = add'
+    labels drawn.svg | diff shown -
+}
+
+test_the_readme_pictures_what_the_command_draws() {
+    pictures before.svg --no-legalize
+    pictures after.svg
+}
+
+test_the_targets_page_shows_the_example_as_it_is() {
+    awk '/^```/ { inside = $0 == "```tablegen"; next } inside' "$srcdir/docs/targets.md" >shown.td
+    grep -v '^//' "$srcdir/docs/examples/toy.td" | diff shown.td -
+}
+
+test_the_command_page_has_every_option() {
+    legalize --help | sed -n 's/^  \(-[a-z-]*\).*/\1/p' | grep -vx -e -h >options
+    has options --target
+    while read -r option; do
+        has "$srcdir/docs/command.md" "$option"
+    done <options
+}
+
 test_the_command_page_is_true() {
     needs LLVM
     run_page command.md
