@@ -5,6 +5,7 @@
 
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
+#include <strings.h> /* for MALLOCX_ALIGN */
 
 /* Without huge pages, two fifths of the time in lgl_legalize is page faults. */
 __attribute__((visibility("default"))) const char *malloc_conf = "thp:always";

@@ -150,7 +150,7 @@ static NEVER_INLINE value lower_any(builder *b, node_id node, const operation *o
 
 #define JUMP_TO(chosen) (b->rule = #chosen, chosen(b, o))
 
-/* The commonest nodes go straight to the rule that lower_any would find. */
+/* The commonest nodes go straight to their rules. */
 value lower(builder *b, node_id node, const operation *o, value *results)
 {
     if (o->op >= OP_ADD && o->op <= OP_ASHR) {

@@ -291,8 +291,6 @@ value lower_access(builder *b, const operation *o)
 value lower_memory(builder *b, const operation *o)
 {
     switch (o->op) {
-    case OP_LOAD:
-    case OP_STORE: return lower_access(b, o);
     case OP_SLOT:
     case OP_ALLOCA: return lower_reservation(b, o);
     case OP_MEMCPY:

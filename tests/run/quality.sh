@@ -41,6 +41,16 @@ END
     computes ashr xor
 }
 
+# The evaluator has no variadic lists, so this one is only counted.
+test_a_variadic_pair_is_aligned_only_where_the_caller_pads_it() {
+    printf 'dag 1\nfunction @f(%%list: ptr) -> i128 {\n %%x = va_arg %%list : i128\n ret %%x\n}\n' >in.dag
+    exits 0 legalize --target=riscv64 in.dag
+    computes load ptrtoint sub and ptradd va_arg va_arg
+    grep -q '= and %.*, 15 : i64' out
+    exits 0 legalize --target=wasm32 in.dag
+    computes va_arg va_arg
+}
+
 test_blocks_share_one_extension() {
     lowers riscv64 <<'END'
 function @f(%a: i8, %c: i1 zeroext) -> i64 {

@@ -63,8 +63,25 @@ TEST(node_waits_for_an_operand_that_is_younger_than_itself)
     legalize_and_compare(function_with_a_younger_operand(), function_with_a_younger_operand(), options_for(iteration));
 }
 
+/* A rule for %wide stores through the second block's `entry`, which a reproducer's slot state can make the youngest
+ * node. */
+TEST(node_waits_for_an_entry_that_is_younger_than_itself)
+{
+    const char *text = "function @f(%x: i256, %by: i256) -> i256 {\n"
+                       "  br ^next\n"
+                       "^next:\n"
+                       "  %wide = shl %x, %by : i256\n"
+                       "  ret %wide\n"
+                       "}\n";
+    lgl_function *f = parsed_function(text);
+    node_at(f, block_at(f, 1)->entry)->serial = ++f->last_serial;
+    f->is_reordered = true;
+    legalize_and_compare(parsed_function(text), f, options_for(iteration));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, input_node_merges_into_the_twin_that_a_rule_made_earlier, 0, 2);
     tcase_add_loop_test(tests, node_waits_for_an_operand_that_is_younger_than_itself, 0, 2);
+    tcase_add_loop_test(tests, node_waits_for_an_entry_that_is_younger_than_itself, 0, 2);
 }

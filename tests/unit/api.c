@@ -453,6 +453,43 @@ TEST(the_node_budget_stops_a_function_that_grows_too_large)
     assert_failure(LGL_ERROR_LIMIT, "node budget");
 }
 
+TEST(a_listener_hears_of_a_replaced_chain_by_its_nodes)
+{
+    lgl_function *f = binary_function(lgl_module_new(context), "f", integer(64));
+    load(f, integer(128), address_named(f, "wide", pointer()));
+    return_value(f, lgl_block_param(f, 0, 0));
+    struct heard heard = {.f = f};
+    ASSERT_OK(lgl_listen(f, hear_update, NULL, &heard));
+    ASSERT_OK(lgl_legalize(f, options_for(context, "riscv64")));
+    ck_assert_int_eq(lgl_read(f, heard.updated)->operation.op, LGL_OP_RET);
+}
+
+TEST(a_variadic_signature_keeps_its_parameters)
+{
+    lgl_param params[] = {{.type = pointer()}, {.type = integer(32)}};
+    lgl_signature fixed = lgl_signature_new(context, params, 2, NULL, 0);
+    lgl_signature variadic = lgl_signature_variadic(context, fixed, 1);
+    ck_assert(lgl_signature_is_variadic(context, variadic) && !lgl_signature_is_variadic(context, fixed));
+    ck_assert_uint_eq(lgl_signature_params(context, variadic, NULL, 0), 2);
+    ck_assert(variadic != lgl_signature_variadic(context, fixed, 2));
+}
+
+TEST(options_and_schedules_give_their_memory_back_in_any_order)
+{
+    lgl_function *f = operation_function(lgl_module_new(context), "f", LGL_OP_ADD, integer(32));
+    lgl_schedule_free(lgl_schedule_new(f));
+    lgl_options_free(options_for(context, "avr"));
+    size_t before = context->live_bytes;
+    lgl_schedule *older = lgl_schedule_new(f);
+    lgl_schedule *newer = lgl_schedule_new(f);
+    lgl_options *options = options_for(context, "avr");
+    ck_assert_uint_gt(context->live_bytes, before);
+    lgl_schedule_free(older);
+    lgl_schedule_free(newer);
+    lgl_options_free(options);
+    ck_assert_uint_eq(context->live_bytes, before);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_operation_reads_back_as_it_was_built);
@@ -475,4 +512,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_reproducer_holds_one_function_and_its_target);
     tcase_add_test(tests, a_failed_legalization_leaves_the_other_functions_usable);
     tcase_add_test(tests, the_node_budget_stops_a_function_that_grows_too_large);
+    tcase_add_test(tests, a_listener_hears_of_a_replaced_chain_by_its_nodes);
+    tcase_add_test(tests, a_variadic_signature_keeps_its_parameters);
+    tcase_add_test(tests, options_and_schedules_give_their_memory_back_in_any_order);
 }

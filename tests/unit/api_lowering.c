@@ -238,6 +238,32 @@ TEST(a_hook_that_misbehaves_fails_the_legalization_with_the_reason)
     lgl_function_free(f);
 }
 
+struct nesting {
+    lgl_module *module;
+    const lgl_options *options;
+    struct machine machine;
+};
+
+/* Computes each operation by lowering it again, as a legal one. */
+static lgl_status execute_by_lowering(void *user, const lgl_operation *operation, lgl_value *results)
+{
+    struct nesting *nesting = user;
+    lgl_type type = operation->types[0];
+    lgl_input inputs[] = {{type, &operation->operands[0], NULL, 1}, {type, &operation->operands[1], NULL, 1}};
+    return lgl_lower(nesting->module, nesting->options, operation, inputs, execute, &nesting->machine, results, 1);
+}
+
+TEST(an_emitter_may_lower_another_operation)
+{
+    struct nesting nesting = {lgl_module_new(context), options_with_carry(LGL_CARRY_NONE), {0}};
+    lgl_type i128 = lgl_type_int(context, 128);
+    lgl_input inputs[] = {{i128, (lgl_value[]){12, 3}, NULL, 2}, {i128, (lgl_value[]){10, 5}, NULL, 2}};
+    lgl_operation operation = {.op = LGL_OP_XOR, .operand_count = 2, .types = &i128, .result_count = 1};
+    lgl_value parts[2];
+    ASSERT_OK(lgl_lower(nesting.module, nesting.options, &operation, inputs, execute_by_lowering, &nesting, parts, 2));
+    ck_assert(parts[0] == (12 ^ 10) && parts[1] == (3 ^ 5) && nesting.machine.count == 2);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, one_operation_is_lowered_on_the_callers_handles, 0, 2);
@@ -246,4 +272,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hook_lowers_a_foreign_operation_through_parts);
     tcase_add_test(tests, a_hook_comes_before_the_rules_until_it_is_removed);
     tcase_add_loop_test(tests, a_hook_that_misbehaves_fails_the_legalization_with_the_reason, 0, MISCHIEF_COUNT);
+    tcase_add_test(tests, an_emitter_may_lower_another_operation);
 }

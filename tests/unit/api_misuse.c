@@ -344,6 +344,45 @@ TEST(a_null_object_fails_every_call)
     lgl_target_free(NULL);
 }
 
+TEST(an_allocator_with_a_function_missing_makes_no_context)
+{
+    lgl_context *none = lgl_context_new(&(lgl_allocator){heap_allocate, NULL, heap_release, NULL});
+    ck_assert_ptr_null(none);
+    ck_assert_str_eq(lgl_context_message(none), "the context is null");
+}
+
+TEST(a_list_longer_than_the_node_budget_is_refused)
+{
+    lgl_param params[] = {{.type = i32()}, {.type = i32()}};
+    ASSERT_OK(lgl_context_set_node_budget(context, 1));
+    ck_assert(!lgl_signature_new(context, params, 2, NULL, 0));
+    assert_failure(LGL_ERROR_LIMIT, "a list of 2 parameters exceeds the node budget of 1");
+}
+
+TEST(a_budget_that_is_lowered_holds_for_a_function_half_built)
+{
+    lgl_function *f = empty_function();
+    ck_assert(apply_to_params(f, LGL_OP_ADD, i32()));
+    ASSERT_OK(lgl_context_set_node_budget(context, 3));
+    ck_assert(!apply_to_params(f, LGL_OP_SUB, i32()));
+    assert_failure(LGL_ERROR_LIMIT, "node budget of 3");
+}
+
+static void print_while_listening(void *module, lgl_node node, lgl_node twin)
+{
+    (void)node, (void)twin;
+    ASSERT_REFUSED(lgl_module_print(module, write_on_page, NULL) != LGL_OK, "may only read and build");
+}
+
+TEST(a_listener_may_not_print)
+{
+    lgl_module *module = lgl_module_new(context);
+    lgl_function *f = operation_function(module, "f", LGL_OP_ADD, lgl_type_int(context, 128));
+    ASSERT_OK(lgl_listen(f, NULL, print_while_listening, module));
+    ASSERT_OK(lgl_legalize(f, options_for(context, "avr")));
+    assert_failure(LGL_ERROR_INVALID, "may only read and build");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, wrong_types_are_refused_and_the_first_failure_sticks);
@@ -360,4 +399,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_random_operation_is_refused_or_can_be_legalized);
     tcase_add_test(tests, a_writer_that_fails_is_an_error);
     tcase_add_test(tests, a_null_object_fails_every_call);
+    tcase_add_test(tests, an_allocator_with_a_function_missing_makes_no_context);
+    tcase_add_test(tests, a_list_longer_than_the_node_budget_is_refused);
+    tcase_add_test(tests, a_budget_that_is_lowered_holds_for_a_function_half_built);
+    tcase_add_test(tests, a_listener_may_not_print);
 }

@@ -23,6 +23,12 @@ static void expect(const char *message, void (*check)(struct engine *))
     engine_detach(&rig.engine);
 }
 
+static void process_wide(void)
+{
+    while (stage_of(rig.f, rig.wide) != STAGE_PROCESSED)
+        engine_run(&rig.engine, 1);
+}
+
 TEST(replacement_that_is_new_and_not_pending_breaks_new_node)
 {
     start();
@@ -84,8 +90,7 @@ TEST(two_values_replaced_by_each_other_break_acyclic_map)
 TEST(processed_illegal_value_without_parts_breaks_one_record)
 {
     start();
-    while (stage_of(rig.f, rig.wide) != STAGE_PROCESSED)
-        engine_run(&rig.engine, 1);
+    process_wide();
     node_at(rig.f, rig.wide)->state &= (uint8_t)~MARK_PARTS;
     expect("'one-record'", check_everything);
 }
@@ -140,6 +145,47 @@ TEST(violation_names_the_node_and_the_last_steps)
     ck_assert_msg(strstr(context->message, "= zext : i64; rule lower_resize"), "%s", context->message);
 }
 
+TEST(record_with_too_few_parts_breaks_one_record)
+{
+    start();
+    process_wide();
+    rig.engine.records.items[node_at(rig.f, rig.wide)->note] -= 1 << HEADER_COUNT_SHIFT;
+    expect("'one-record'", check_everything);
+}
+
+TEST(record_of_a_deleted_part_breaks_stale_entry)
+{
+    start();
+    process_wide();
+    rig.engine.records.items[node_at(rig.f, rig.wide)->note + 1] = 0;
+    expect("'stale-entry'", check_everything);
+}
+
+TEST(node_marked_pending_between_steps_breaks_new_node)
+{
+    start();
+    node_at(rig.f, user)->state |= MARK_PENDING;
+    expect("'new-node'", check_everything);
+}
+
+static void take_a_step(struct engine *e)
+{
+    engine_run(e, 1);
+}
+
+TEST(waiting_node_on_the_worklist_breaks_ready_count)
+{
+    start();
+    VECTOR_PUSH(context, rig.engine.worklist, user);
+    expect("'ready-count'", take_a_step);
+}
+
+TEST(node_left_unprocessed_breaks_ready_count)
+{
+    start();
+    expect("the worklist is empty, but it is not processed", check_drained);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, replacement_that_is_new_and_not_pending_breaks_new_node);
@@ -157,4 +203,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, cycle_breaks_graph);
     tcase_add_test(tests, illegal_type_at_the_end_breaks_all_legal);
     tcase_add_test(tests, violation_names_the_node_and_the_last_steps);
+    tcase_add_test(tests, record_with_too_few_parts_breaks_one_record);
+    tcase_add_test(tests, record_of_a_deleted_part_breaks_stale_entry);
+    tcase_add_test(tests, node_marked_pending_between_steps_breaks_new_node);
+    tcase_add_test(tests, waiting_node_on_the_worklist_breaks_ready_count);
+    tcase_add_test(tests, node_left_unprocessed_breaks_ready_count);
 }

@@ -31,7 +31,7 @@ static lgl_function *churned_function(uint64_t seed)
     struct symbol *symbol = module_add(module, "a \"name\"", SYMBOL_FUNCTION);
     symbol->signature = signature_of_types(context, types, 2, types, 1);
     lgl_function *f = function_new(module, symbol);
-    f->reuse = (enum reuse)(seed % COUNT_OF(reuse_names));
+    slots_set_reuse(f, (enum reuse)(seed % COUNT_OF(reuse_names)), 0);
     id_list values = {0};
     for (block_id id = 0; id < BLOCKS; id++)
         block_new(f, NULL, types, 2);
@@ -41,6 +41,7 @@ static lgl_function *churned_function(uint64_t seed)
             SCRATCH_PUSH(context, values, param);
         for (int step = 0; step < STEPS_A_BLOCK; step++)
             build_step(&b, &values, &seed);
+        build(&b, OP_PIN, TYPE_NONE, 0, i, pick(values, &seed), 0, 0);
         value passed[] = {values.items[values.count - 1], pick(values, &seed)};
         bool is_last = i + 1 == BLOCKS;
         build_terminator(&b, is_last ? OP_RET : OP_BR, passed, is_last ? 1 : 2, path + i + 1, !is_last);
@@ -58,6 +59,8 @@ static const char *slots_described(lgl_function *f)
     for (uint32_t slot = f->first_free, place = 1; slot; slot = node_at(f, slot)->block)
         place_in_free_list[slot] = place++;
     text_format(&text, "last serial %u\n", f->last_serial);
+    for (uint32_t i = 0; i < f->pins.count; i++)
+        text_format(&text, "pin %u\n", node_at(f, f->pins.items[i])->serial);
     for (value v = 1; v < f->nodes.count; v++) {
         if (place_in_free_list[v])
             text_format(&text, "free %u\n", place_in_free_list[v]);
