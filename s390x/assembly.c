@@ -26,11 +26,16 @@ const char *register_name(unsigned r)
     return names[r];
 }
 
+const char *unmarked(const char *name)
+{
+    return name + (*name == '\1');
+}
+
 /* Quotes a name where it must. The assembler cannot spell a control character in one, so that becomes `\0A` or the
  * like in the symbol itself. */
 const char *symbol_name(backend *b, const char *name)
 {
-    name += *name == '\1'; /* LLVM's mark for a name that is not to be mangled */
+    name = unmarked(name);
     size_t length = strlen(name);
     if (length && !strchr(DIGITS, name[0]) && strspn(name, NAME_CHARACTERS) == length)
         return name;
@@ -45,12 +50,17 @@ const char *symbol_name(backend *b, const char *name)
 
 const char *block_label(backend *b, const char *function, lgl_block block)
 {
-    return symbol_name(b, format_string(b, ".L%s.%u", function, block));
+    return symbol_name(b, format_string(b, ".L%s.%u", unmarked(function), block));
 }
 
 const char *new_label(backend *b)
 {
     return format_string(b, ".L%u", b->label_count++);
+}
+
+bool may_be_label(const char *name)
+{
+    return !strncmp(name, ".L", strlen(".L")) && strchr(DIGITS, name[strlen(name) - 1]);
 }
 
 void put_label(backend *b, const char *label)

@@ -146,9 +146,13 @@ void forget_symbol(backend *b);
 /* assembly.c: names, labels and instruction formats. */
 
 const char *register_name(unsigned r);
+/* Without the mark by which LLVM says that a name is not to be mangled. */
+const char *unmarked(const char *name);
 const char *symbol_name(backend *b, const char *name);
 const char *block_label(backend *b, const char *function, lgl_block block);
 const char *new_label(backend *b);
+/* Whether either of those two could make this name. */
+bool may_be_label(const char *name);
 void put_label(backend *b, const char *label);
 void put(backend *b, const char *format, ...) FORMAT_AT(2);
 void put_string(backend *b, const char *directive, const uint8_t *bytes, size_t size);

@@ -2,8 +2,21 @@
 #include "s390x/backend.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { BYTES_A_LINE = 32, FUNCTION_ALIGN = 8, LARL_ALIGN = 2 };
+
+struct section {
+    const char *name, *flags;
+};
+
+/* A symbol's name or a section's: the assembler keeps both in one table. */
+struct claim {
+    const char *spelling;
+    const char *symbol; /* unmarked; NULL for a section */
+    bool is_defined;
+};
 
 static lgl_relocation relocation_of(backend *b, const lgl_symbol *symbol, size_t index)
 {
@@ -22,7 +35,7 @@ static const char *expression_of(backend *b, lgl_relocation relocation)
 }
 
 /* A constant that holds addresses is written once, by the dynamic linker. */
-static void put_section(backend *b, const lgl_symbol *symbol)
+static struct section section_of(backend *b, const lgl_symbol *symbol)
 {
     bool has_contents = symbol->bytes || symbol->relocation_count;
     const char *name = has_contents ? ".data" : ".bss";
@@ -37,7 +50,7 @@ static void put_section(backend *b, const lgl_symbol *symbol)
         name = symbol->relocation_count ? ".data.rel.ro" : ".rodata";
         flags = symbol->relocation_count ? "aw" : "a";
     }
-    put(b, ".section\t%s,\"%s\"", symbol_name(b, symbol->section ? symbol->section : name), flags);
+    return (struct section){symbol_name(b, symbol->section ? symbol->section : name), flags};
 }
 
 /* The linker can merge only zeros that all threads share. Anything else that is common is written as weak. */
@@ -89,7 +102,8 @@ static unsigned alignment_of(const lgl_symbol *symbol)
 
 static void put_definition(backend *b, const lgl_symbol *symbol, const char *name)
 {
-    put_section(b, symbol);
+    struct section section = section_of(b, symbol);
+    put(b, ".section\t%s,\"%s\"", section.name, section.flags);
     put(b, ".balign\t%u", alignment_of(symbol));
     put(b, ".type\t%s,%s", name, symbol->function ? "@function" : "@object");
     put_label(b, name);
@@ -114,10 +128,57 @@ static void put_symbol(backend *b, const lgl_symbol *symbol)
         put_definition(b, symbol, name);
 }
 
+/* Whether the name can mean something else in any module. */
+static bool is_reserved(const char *name)
+{
+    static const char names[][16] = {"", ".", ".gasversion.", ".text", ".data", ".bss", ".eh_frame", ".note.GNU-stack"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (!strcmp(name, names[i]))
+            return true;
+    return may_be_label(name) || !strncmp(name, ".debug_", strlen(".debug_"));
+}
+
+static int compare_claims(const void *x, const void *y)
+{
+    return strcmp(((const struct claim *)x)->spelling, ((const struct claim *)y)->spelling);
+}
+
+/* Of two with one spelling. A name with LLVM's mark and the same without it are meant to be one symbol. */
+static void check_sharing(backend *b, struct claim x, struct claim y)
+{
+    if (!x.symbol != !y.symbol)
+        give_up(b, LGL_ERROR_UNSUPPORTED, "a symbol and a section are both %.256s in assembly: rename one", x.spelling);
+    if (x.symbol && (strcmp(x.symbol, y.symbol) != 0 || (x.is_defined && y.is_defined)))
+        give_up(b, LGL_ERROR_UNSUPPORTED, "two symbols are both %.256s in assembly: rename one", x.spelling);
+}
+
+static void check_names(backend *b)
+{
+    lgl_symbol symbol;
+    size_t symbol_count = 0, count = 0;
+    while (lgl_module_symbol(b->module, symbol_count, &symbol))
+        symbol_count++;
+    struct claim *claims = NEW(b, struct claim, 2 * symbol_count);
+    for (size_t i = 0; lgl_module_symbol(b->module, i, &symbol); i++) {
+        struct claim claim = {symbol_name(b, symbol.name), unmarked(symbol.name), symbol.flags & LGL_SYMBOL_DEFINED};
+        if (is_reserved(claim.symbol))
+            give_up(b, LGL_ERROR_UNSUPPORTED, "the name %.256s is reserved in assembly: rename the symbol",
+                    claim.spelling);
+        claims[count++] = claim;
+        if (claim.is_defined)
+            claims[count++] = (struct claim){.spelling = section_of(b, &symbol).name};
+    }
+    qsort(claims, count, sizeof *claims, compare_claims);
+    for (size_t i = 1; i < count; i++)
+        if (!compare_claims(&claims[i - 1], &claims[i]))
+            check_sharing(b, claims[i - 1], claims[i]);
+}
+
 static lgl_status put_module(backend *b)
 {
     if (setjmp(b->failure))
         return lgl_context_status(b->context);
+    check_names(b);
     put(b, ".machine\t\"z10\"");
     lgl_symbol symbol;
     for (size_t i = 0; lgl_module_symbol(b->module, i, &symbol); i++) {

@@ -260,6 +260,37 @@ test_what_the_assembler_or_the_frame_cannot_hold_is_refused() {
     refuses_dag "the foreign operation 'halt'" 'function @f() {' 'foreign "halt"' ret '}'
 }
 
+test_names_that_would_meet_in_assembly_are_refused() {
+    refuses_dag 'two symbols are both "a\\0Ab"' 'data @"a\nb" size 1 {}' 'data @"a\\0Ab"'
+    refuses_dag 'two symbols are both f ' 'data @"\01f" size 1 {}' 'data @f size 1 {}'
+    refuses_dag 'a symbol and a section are both .rodata' 'function @.rodata()' 'data @c constant size 1 {}'
+    refuses_dag 'a symbol and a section are both own' 'data @own section "own" size 1 {}'
+    for name in .text . '\01' .L0 .Lf.0 .note.GNU-stack .debug_line; do
+        refuses_dag 'is reserved in assembly' "function @\"$name\"() {" ret '}'
+    done
+}
+
+test_names_that_only_look_alike_assemble() {
+    cat >names.dag <<'END'
+dag 1
+function @f()
+function @"\01f"() {
+  call @f()
+  ret
+}
+function @"\\01f"() {
+  ret
+}
+data @.L.str size 1 {}
+data @.rodata size 1 {}
+data @"a\nb" size 1 {}
+data @"a\\0Bb" size 1 {}
+END
+    legalize --target=s390x --emit=asm names.dag -o names.s
+    cross_gcc -c names.s
+    [ "$(s390x-linux-gnu-nm -g --defined-only names.o | wc -l)" -eq 6 ]
+}
+
 test_symbols_keep_their_contents_whatever_their_linkage() {
     cat >symbols.dag <<'END'
 dag 1
