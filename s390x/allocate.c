@@ -17,8 +17,6 @@ struct loop {
 
 struct scan {
     backend *b;
-    struct loop *loops; /* by start; the first is the next to start */
-    size_t loop_count;
     size_t next_call; /* a position, or the number of steps */
     uint32_t allowed;
     struct value *holders[REGISTER_COUNT];
@@ -56,34 +54,56 @@ static void note_uses(const struct node *node)
     }
 }
 
-static void find_loops(struct scan *scan)
+/* By position: the last one that branches to it, or 0. */
+static const size_t *last_branches(backend *b)
 {
-    const struct function *f = &scan->b->f;
-    size_t *last_branch = NEW(scan->b, size_t, f->step_count); /* by the position that it goes back to */
+    const struct function *f = &b->f;
+    size_t *last_branch = NEW(b, size_t, f->step_count);
     for (size_t position = 0; position < f->step_count; position++) {
         const lgl_operation *operation = f->steps[position]->operation;
         for (size_t i = 0; i < operation->successor_count; i++)
             last_branch[f->blocks[operation->successors[i]].first] = position;
     }
-    scan->loops = NEW(scan->b, struct loop, lgl_function_block_count(f->graph));
-    for (size_t position = 0; position < f->step_count; position++)
-        if (last_branch[position] > position)
-            scan->loops[scan->loop_count++] = (struct loop){early(position), late(last_branch[position])};
+    return last_branch;
 }
 
-/* A value that is alive where a loop starts is needed until that loop's end. */
-static void extend_over_loops(const struct scan *scan, struct value *value)
+/* The end of the loop that holds a time, or else that time. The loops are disjoint, and the latest is first. */
+static size_t past_loop(const struct loop *loops, size_t count, size_t time)
 {
-    for (size_t i = 0; i < scan->loop_count && scan->loops[i].start <= value->end; i++)
-        if (scan->loops[i].end > value->end)
-            value->end = scan->loops[i].end;
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (loops[middle].start > time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && loops[low].end > time ? loops[low].end : time;
+}
+
+/* A value that is alive where a loop starts is needed until that loop's end. This goes backwards, so that it has just
+ * the loops that start after each value, and joins those that overlap. */
+static void extend_over_loops(backend *b)
+{
+    const size_t *last_branch = last_branches(b);
+    struct loop *loops = NEW(b, struct loop, lgl_function_block_count(b->f.graph));
+    size_t count = 0;
+    for (size_t position = b->f.step_count; position--;) {
+        const struct node *node = b->f.steps[position];
+        for (size_t i = 0; i < node->operation->result_count; i++)
+            node->out[i].end = past_loop(loops, count, node->out[i].end);
+        if (last_branch[position] <= position)
+            continue;
+        size_t end = past_loop(loops, count, late(last_branch[position]));
+        while (count && loops[count - 1].start <= end)
+            count--;
+        loops[count++] = (struct loop){early(position), end};
+    }
 }
 
 static void advance(struct scan *scan, size_t position)
 {
     const struct function *f = &scan->b->f;
-    for (; scan->loop_count && scan->loops->start <= early(position); scan->loop_count--)
-        scan->loops++;
     while (scan->next_call < f->step_count &&
            (scan->next_call <= position || !overwrites_argument_registers(f->steps[scan->next_call])))
         scan->next_call++;
@@ -119,7 +139,6 @@ static unsigned choose_register(const struct scan *scan, uint32_t candidates, un
 
 static void place_value(struct scan *scan, struct value *value, size_t time)
 {
-    extend_over_loops(scan, value);
     uint32_t candidates = scan->allowed & (is_float(value->kind) ? FLOAT_REGISTERS : GENERAL_REGISTERS);
     if (value->end > early(scan->next_call))
         candidates &= PRESERVED_REGISTERS;
@@ -153,7 +172,7 @@ void allocate_registers(backend *b)
     for (size_t position = 0; position < b->f.step_count; position++)
         if (!b->f.steps[position]->is_folded)
             note_uses(b->f.steps[position]);
-    find_loops(&scan);
+    extend_over_loops(b);
     for (size_t position = 0; position < b->f.step_count; position++) {
         advance(&scan, position);
         if (!b->f.steps[position]->is_folded)

@@ -168,6 +168,33 @@ test_a_loop_keeps_its_values_in_registers() {
     [ "$(grep -c '(%r15)' sum.s)" -eq 2 ] || die "more than the prologue and epilogue touch the frame: $(cat sum.s)"
 }
 
+# The last use of %step is in the first loop, which the second overlaps. %scaled would take its register.
+test_a_value_outlasts_loops_that_overlap() {
+    cat >loops.dag <<'END'
+dag 1
+function @walk(%step: i64) -> i64 {
+  br ^first(0)
+^first(%x: i64):
+  %stepped = add %x, %step : i64
+  br ^second(%stepped)
+^second(%y: i64):
+  %low = and %y, 1 : i64
+  %is_even = icmp eq %low, 0 : i32
+  br_if %is_even, ^first(%y), ^last
+^last:
+  %scaled = mul %y, %y : i64
+  %next = add %scaled, %y : i64
+  %more = icmp ult %next, 1000 : i32
+  br_if %more, ^second(%next), ^done
+^done:
+  ret %next
+}
+END
+    legalize --target=s390x --emit=asm loops.dag -o loops.s
+    echo 'long walk(long); int main(void) { return walk(3) != 243 * 244; }' >main.c
+    run_statically loops.s main.c
+}
+
 test_debug_information_adds_lines_and_changes_no_code() {
     cp "$inputs/abi.c" 'a "b".c'
     to_llvm 'a "b".c' debug.ll -O2 -g
