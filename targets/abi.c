@@ -53,6 +53,21 @@ static struct passing classify(lgl_target *target, type_id type, uint32_t indire
     return (struct passing){.kind = PASS_PARTS, .count = (uint32_t)count};
 }
 
+/* Meets the budget before any part is made. */
+static struct passing *classify_all(lgl_target *target, const struct param *params, uint32_t count,
+                                    uint32_t indirect_bits)
+{
+    struct passing *passings = SCRATCH(target->context, struct passing, count);
+    uint64_t parts = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        passings[i] = classify(target, params[i].type, indirect_bits);
+        parts += passings[i].count;
+    }
+    if (parts > target->context->max_nodes)
+        fail_beyond_budget(target->context, "a signature exceeds");
+    return passings;
+}
+
 /* What each of a value's parts is declared as. */
 static struct param lowered_param(lgl_target *target, struct param source, struct passing passing)
 {
@@ -69,13 +84,6 @@ static struct param lowered_param(lgl_target *target, struct param source, struc
 static uint32_t word_bytes(const lgl_target *target)
 {
     return type_at(target->context, target->widest)->bits / 8;
-}
-
-static void add_part(lgl_context *context, param_list *parts, struct param part)
-{
-    if (parts->count >= context->max_nodes)
-        fail_beyond_budget(context, "a signature exceeds");
-    SCRATCH_PUSH(context, *parts, part);
 }
 
 static void place(struct placement *p, struct param param, bool is_variadic)
@@ -97,7 +105,7 @@ static void place(struct placement *p, struct param param, bool is_variadic)
         align = align > word ? align : word;
         p->stack_bytes = (p->stack_bytes + align - 1) / align * align + (size + word - 1) / word * word;
     }
-    add_part(target->context, &p->params, param);
+    SCRATCH_PUSH(target->context, p->params, param);
 }
 
 /* Whether a scalar of `bits` in `count` parts cannot start at the next place. */
@@ -115,10 +123,9 @@ static bool needs_padding(const struct placement *p, uint32_t bits, uint32_t cou
     }
 }
 
-static struct passing place_param(struct placement *p, struct param source, bool is_variadic)
+static struct passing place_param(struct placement *p, struct param source, struct passing passing, bool is_variadic)
 {
     lgl_target *target = p->target;
-    struct passing passing = classify(target, source.type, target->indirect_argument_bits);
     struct param param = lowered_param(target, source, passing);
     struct type type = *type_at(target->context, source.type);
     while (passing.count > 1 && !type.lanes && param.type == target->widest &&
@@ -130,16 +137,16 @@ static struct passing place_param(struct placement *p, struct param source, bool
     return passing;
 }
 
-static struct passing place_result(struct placement *p, param_list *results, const struct signature *source, uint32_t i)
+static struct passing place_result(struct placement *p, param_list *results, const struct signature *source, uint32_t i,
+                                   struct passing passing)
 {
     lgl_target *target = p->target;
     type_id type = source->results[i].type;
-    struct passing passing = classify(target, type, target->indirect_result_bits);
     struct param param = lowered_param(target, source->results[i], passing);
     passing.first = passing.kind == PASS_POINTER ? p->params.count : results->count;
     if (passing.kind != PASS_POINTER) {
         for (uint32_t k = 0; k < passing.count; k++)
-            add_part(target->context, results, param);
+            SCRATCH_PUSH(target->context, *results, param);
         return passing;
     }
     if (source->result_count == 1) {
@@ -155,16 +162,16 @@ struct abi_plan abi_plan(lgl_target *target, signature_id source)
 {
     lgl_context *context = target->context;
     const struct signature *s = signature_at(context, source);
-    struct passing *params = SCRATCH(context, struct passing, s->param_count);
-    struct passing *results = SCRATCH(context, struct passing, s->result_count);
+    struct passing *params = classify_all(target, s->params, s->param_count, target->indirect_argument_bits);
+    struct passing *results = classify_all(target, s->results, s->result_count, target->indirect_result_bits);
     struct placement placement = {.target = target};
     param_list result_parts = {0};
     struct signature lowered = {.convention = s->convention, .variadic = s->variadic};
     for (uint32_t i = 0; i < s->result_count; i++)
-        results[i] = place_result(&placement, &result_parts, s, i);
+        results[i] = place_result(&placement, &result_parts, s, i, results[i]);
     lowered.fixed_count = placement.params.count;
     for (uint32_t i = 0; i < s->param_count; i++) {
-        params[i] = place_param(&placement, s->params[i], i >= s->fixed_count);
+        params[i] = place_param(&placement, s->params[i], params[i], i >= s->fixed_count);
         if (i < s->fixed_count)
             lowered.fixed_count = placement.params.count;
     }

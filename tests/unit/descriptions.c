@@ -301,6 +301,18 @@ TEST(the_node_budget_bounds_the_parts_of_parameters_and_of_results)
     ASSERT_FAILS(LGL_ERROR_LIMIT, "a signature exceeds the node budget of 23", abi_plan(target, source));
 }
 
+TEST(a_signature_beyond_the_budget_is_refused_before_its_parts_are_made)
+{
+    lgl_target *target = target_builtin(context, "avr");
+    type_id half_of_budget = type_vector(context, TYPE_I128, LIMIT_LANES);
+    const type_id wide[] = {half_of_budget, half_of_budget, half_of_budget};
+    signature_id source = signature_of_types(context, wide, iteration ? 3 : 0, wide, iteration ? 0 : 3);
+    context->max_nodes = 1 << 20;
+    size_t peak_before = context->peak_bytes;
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "a signature exceeds the node budget", abi_plan(target, source));
+    ck_assert_uint_lt(context->peak_bytes - peak_before, context->max_nodes);
+}
+
 TEST(many_lacks_are_written_by_type_in_linear_time)
 {
     lgl_target *target = target_new(context, "toy");
@@ -362,6 +374,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_description_needs_a_target_def);
     tcase_add_test(tests, running_out_of_memory_anywhere_leaves_nothing_behind);
     tcase_add_loop_test(tests, the_node_budget_bounds_the_parts_of_parameters_and_of_results, 0, 2);
+    tcase_add_loop_test(tests, a_signature_beyond_the_budget_is_refused_before_its_parts_are_made, 0, 2);
     tcase_add_test(tests, many_lacks_are_written_by_type_in_linear_time);
     tcase_add_test(tests, legal_types_are_counted_once_and_up_to_a_limit);
     tcase_add_test(tests, nesting_through_variables_meets_the_limit_too);
