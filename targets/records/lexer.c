@@ -182,6 +182,11 @@ static bool starts_line(const struct lexer *lexer, const char *c)
     return c == text || c[-1] == '\n' || c[-1] == '\r';
 }
 
+static _Noreturn void reject_byte(struct lexer *lexer, const char *c)
+{
+    REJECT(lexer->records, place_of(lexer, c), "unexpected byte 0x%02x", (unsigned char)*c);
+}
+
 static const char *read_mark(struct lexer *lexer, const char *c, struct token *token)
 {
     if (*c == '#' && find_word(directives, c + 1, word_length(c + 1)) >= 0 && starts_line(lexer, c))
@@ -193,7 +198,7 @@ static const char *read_mark(struct lexer *lexer, const char *c, struct token *t
         return c + strlen("...");
     }
     if (*c <= ' ' || *c > '~')
-        REJECT(lexer->records, token->place, "unexpected byte 0x%02x", (unsigned char)*c);
+        reject_byte(lexer, c);
     if (!strchr("-[]{}()<>:;,.=?#", *c))
         REJECT(lexer->records, token->place, "unexpected character '%c'", *c);
     token->kind = (unsigned char)*c;
@@ -206,6 +211,9 @@ static struct token read_token(struct lexer *lexer)
     const char *start = skip_space(lexer, lexer->cursor.next);
     const char *end = start;
     struct token token = {.kind = TOKEN_END, .place = place_of(lexer, start)};
+    /* Or else the error would be about the one character that a zero byte leaves of a token. */
+    if (*start && *start != '"' && !start[1] && !is_end(lexer, start + 1))
+        reject_byte(lexer, start + 1);
     if (starts_number(start)) {
         end = read_number(lexer, start, &token);
     } else if (word_length(start)) {

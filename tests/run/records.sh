@@ -84,6 +84,14 @@ test_line_ends_marks_and_tabs_change_nothing() {
     legalize records saved/toy.td | cmp - expected
 }
 
+test_a_zero_byte_is_named_wherever_it_cuts_a_token() {
+    for text in 'd\0e\0f\0' '/\0/\0'; do
+        printf '%b' "$text" >wide.td
+        exits 1 legalize records wide.td
+        has err 'wide.td:1:2: error: unexpected byte 0x00'
+    done
+}
+
 test_an_empty_file_has_no_defs() {
     : >empty.td
     collect empty.td
