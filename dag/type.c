@@ -2,6 +2,7 @@
 #include "dag/composite.h"
 #include "dag/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,12 +143,15 @@ static bool skip(const char **cursor, const char *word)
     return true;
 }
 
-static bool read_number(const char **cursor, uint64_t *number)
+static bool read_number(lgl_context *context, const char **cursor, uint64_t *number)
 {
     if (**cursor < '0' || **cursor > '9')
         return false;
     char *end;
+    errno = 0;
     *number = strtoull(*cursor, &end, 10);
+    if (errno)
+        fail(context, LGL_ERROR_LIMIT, "a number in this type does not fit in 64 bits");
     *cursor = end;
     return true;
 }
@@ -155,7 +159,8 @@ static bool read_number(const char **cursor, uint64_t *number)
 static type_id read_address_space(lgl_context *context, const char **cursor)
 {
     uint64_t space = 0;
-    if (skip(cursor, "addrspace(") && !(read_number(cursor, &space) && space < ADDRESS_SPACES && skip(cursor, ")")))
+    if (skip(cursor, "addrspace(") &&
+        !(read_number(context, cursor, &space) && space < ADDRESS_SPACES && skip(cursor, ")")))
         return TYPE_NONE;
     return type_pointer(context, (uint32_t)space);
 }
@@ -166,7 +171,7 @@ static type_id read_scalar(lgl_context *context, const char **cursor)
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789_");
     uint64_t bits;
     *cursor = word;
-    if (skip(cursor, "i") && read_number(cursor, &bits))
+    if (skip(cursor, "i") && read_number(context, cursor, &bits))
         return *cursor == word + length ? type_int(context, bits) : TYPE_NONE;
     *cursor = word + length;
     for (type_id id = TYPE_HALF; id < TYPE_FIXED_COUNT; id++) {
@@ -183,7 +188,7 @@ static type_id read_vector(lgl_context *context, const char **cursor)
     if (skip(cursor, "vscale"))
         fail(context, LGL_ERROR_UNSUPPORTED, "scalable vectors have no fixed number of parts");
     *cursor += strspn(*cursor, " \t");
-    if (!read_number(cursor, &lanes) || !skip(cursor, "x"))
+    if (!read_number(context, cursor, &lanes) || !skip(cursor, "x"))
         return TYPE_NONE;
     type_id lane = read_scalar(context, cursor);
     return lane && skip(cursor, ">") ? type_vector(context, lane, lanes) : TYPE_NONE;

@@ -185,9 +185,7 @@ static int64_t accept_whole_detail(struct lexer *lexer, lgl_function *f, enum op
     case DETAIL_NUMBER:
         if (!accept_word(lexer, number_word(op)))
             return -1;
-        /* The table of pins is as long as the highest number. */
-        return op == OP_LANDING_PAD ? 1
-                                    : (int64_t)expect_number(lexer, op == OP_PIN ? f->context->max_nodes : UINT32_MAX);
+        return op == OP_LANDING_PAD ? 1 : (int64_t)expect_u32(lexer);
     default: return -1;
     }
 }

@@ -23,6 +23,15 @@ int hex_digit(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
 }
 
+/* A carriage return is a blank. A file that ends its lines with those alone would be one line, or even one comment. */
+static void check_first_line_end(const struct lexer *lexer)
+{
+    const char *end = lexer->start + strcspn(lexer->start, "\r\n");
+    const char *next = end + strspn(end, " \t\r");
+    if (*next && *next != '\n')
+        fail_at(lexer, end, "the byte 0x0d (CR) alone does not end a line: use LF or CR LF");
+}
+
 struct lexer lexer_new(lgl_context *context, const char *file_name, const char *bytes, size_t length)
 {
     const char *copy = arena_string(context, &context->scratch, bytes, length);
@@ -30,6 +39,7 @@ struct lexer lexer_new(lgl_context *context, const char *file_name, const char *
         .context = context, .file_name = file_name, .start = copy + byte_order_mark_length(copy), .end = copy + length};
     if (copy + strlen(copy) != lexer.end)
         fail_at(&lexer, copy + strlen(copy), "a zero byte: this is not text");
+    check_first_line_end(&lexer);
     lexer_move(&lexer, lexer.start);
     return lexer;
 }

@@ -12,6 +12,7 @@ struct lexer {
     const char *file_name;
     const char *start, *end; /* a terminated copy of the text, in the scratch arena */
     const char *cursor;      /* keep a copy of it to report an error there later */
+    size_t pin_entries;      /* how long the tables of pins that were read so far are, in all */
 };
 
 /* Bytes in the text, or in the scratch arena if they had escapes. They are not terminated. */

@@ -136,9 +136,24 @@ static node_id make_leaf(struct maker *m, const struct line *line)
     return make_value(m, line, operand_of(m->body, line, 0), TYPE_NONE);
 }
 
+/* A function's table of pins is as long as its highest number. A reduced file has lost pins and kept their numbers, so
+ * the text's size alone is too tight a bound. */
+static void claim_pin_number(const struct body *body, const struct line *line)
+{
+    enum { SPARE_PIN_ENTRIES = 1 << 20 };
+    struct lexer *lexer = body->lexer;
+    size_t most = (size_t)(lexer->end - lexer->start) + SPARE_PIN_ENTRIES;
+    if (line->detail >= body->f->pins.count)
+        lexer->pin_entries += (size_t)line->detail + 1 - body->f->pins.count;
+    if (lexer->pin_entries > most)
+        fail_at(lexer, line->place, "too many pin numbers are left unused: number each function's pins from 0");
+}
+
 static node_id make_operation(struct maker *m, const struct line *line)
 {
     make_operands(m, line);
+    if (line->op == OP_PIN)
+        claim_pin_number(m->body, line);
     /* The verifier sees nodes once they are made, but CSE could not even hold this one. */
     if (!op_is(line->op, TRAIT_UNIQUE) && (m->operands.count > MOST_MERGEABLE_OPERANDS || m->types.count > 2))
         fail_at(m->body->lexer, line->place, "%s has too many %s", op_table[line->op].name,

@@ -161,6 +161,8 @@ static const struct {
     const char *text, *message;
 } bad_files[] = {
     {"function @f()", "1:1: error: expected the format's version, 'dag 1', found 'function'"},
+    {"dag 1\rdata @g\r", "1:6: error: the byte 0x0d (CR) alone does not end a line"},
+    {"; a comment\rdag 1\rdata @g\n", "1:12: error: the byte 0x0d (CR) alone does not end a line"},
     {"dag 2", "1:5: error: this release reads version 1 of the format, not version 2"},
     {"dag 1\nglobal @g", "2:1: error: expected a statement"},
     {"dag 1\ndata @g\ndata @g", "3:6: error: an earlier symbol has this name"},
@@ -263,9 +265,23 @@ TEST(a_limit_keeps_its_status_and_gains_a_place)
                  parsed_function("function @f(i2000000)"));
     ASSERT_FAILS(LGL_ERROR_UNSUPPORTED, "2:13: error: scalable", parsed_function("function @f(<vscale x 2 x i8>)"));
     ASSERT_FAILS(LGL_ERROR_LIMIT, "2:13: error: a vector of 65537 lanes", parsed_function("function @f(<65537 x i8>)"));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "2:13: error: a number in this type does not fit in 64 bits",
+                 parsed_function("function @f(i99999999999999999999)"));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "2:13: error: a number in this type does not fit in 64 bits",
+                 parsed_function("function @f(<18446744073709551616 x i8>)"));
     context->max_nodes = 3;
     ASSERT_FAILS(LGL_ERROR_LIMIT, "5:1: error: the graph exceeds the node budget",
                  parsed_function("function @f() {\ntrap\ntrap\ntrap\nret\n}"));
+}
+
+TEST(the_functions_of_a_text_share_one_allowance_of_unused_pin_numbers)
+{
+    const char *body = "(%x: i8) {\npin %x number 600000\npin %x number 599999\nret\n}\n";
+    ck_assert_uint_eq(parsed_function(scratch_format(context, "function @f%s", body))->pins.count, 600001);
+    ASSERT_FAILS(LGL_ERROR_INVALID, "8:1: error: too many pin numbers are left unused",
+                 parsed_function(scratch_format(context, "function @f%sfunction @g%s", body, body)));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "3:1: error: too many pin numbers are left unused",
+                 parsed_function("function @f(%x: i8) {\npin %x number 4294967295\nret\n}"));
 }
 
 static bool read_seed(void *user, struct lexer *lexer, lgl_module *module)
@@ -436,6 +452,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_line_is_refused_at_its_line_and_column, 0, COUNT_OF(bad_bodies));
     tcase_add_test(tests, an_error_shows_its_line_with_a_caret);
     tcase_add_test(tests, a_limit_keeps_its_status_and_gains_a_place);
+    tcase_add_test(tests, the_functions_of_a_text_share_one_allowance_of_unused_pin_numbers);
     tcase_add_test(tests, an_extension_reads_its_own_statements);
     tcase_add_test(tests, text_is_the_same_under_every_reuse_policy_and_after_a_round_trip);
     tcase_add_loop_test(tests, the_parse_order_is_the_order_in_which_nodes_come_back, 0, 3);
