@@ -117,8 +117,8 @@ struct lgl_function {
     struct shortcut shortcut;
     uint32_t node_count; /* live nodes */
     uint32_t last_serial;
-    uint32_t room_end;             /* ordinary nodes up to this serial need no allocation, and are within the budget */
-    node_id first_free, last_free; /* slots_set_reuse finds the last, which REUSE_LIFO does not keep */
+    uint32_t room_end; /* nodes up to this serial need no allocation and are within the budget; cse_admit lowers it */
+    node_id first_free, last_free;               /* slots_set_reuse finds the last, which REUSE_LIFO does not keep */
     uint32_t free_operands[POOLED_OPERANDS + 1]; /* free runs in `uses`, by length */
     enum reuse reuse;
     uint64_t reuse_seed;

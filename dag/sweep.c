@@ -51,6 +51,19 @@ static void delete_with_operands(lgl_function *f, node_id first, id_list *suspec
     }
 }
 
+/* Puts a value's debug uses behind its others, in their order, so that asking whether it is needed is quick. */
+static void put_debug_uses_last(lgl_function *f, value v, id_list *others)
+{
+    FOR_EACH_USE (f, use, v)
+        if (node_at(f, use_at(f, use)->user)->op != OP_DEBUG_VALUE)
+            SCRATCH_PUSH(f->context, *others, use);
+    while (others->count) {
+        uint32_t use = VECTOR_POP(*others);
+        use_unlink(f, use);
+        use_link(f, use, v);
+    }
+}
+
 /* Lists the nodes in a range whose first result may be needless, and returns how many. Which they are cannot be
  * predicted, so this does not branch, and reads free slots like any others. */
 __attribute__((no_sanitize_address)) static size_t list_unused(const lgl_function *f, node_id first, node_id end,
@@ -71,6 +84,9 @@ void function_sweep(lgl_function *f)
     enum { BATCH = 256 };
     id_list suspects = {0};
     node_id unused[BATCH];
+    for (value v = 1; f->has_debug_values && v < f->nodes.count; v++)
+        if (node_at(f, v)->op != OP_FREE)
+            put_debug_uses_last(f, v, &suspects);
     for (node_id first = 1, end = f->nodes.count; first < end; first += BATCH) {
         size_t count = list_unused(f, first, end - first < BATCH ? end : first + BATCH, unused);
         for (size_t i = 0; i < count; i++) {

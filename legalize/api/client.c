@@ -34,7 +34,9 @@ struct client *client_of(lgl_function *f)
     if (client && client->failure)
         fail(f->context, client->failure, "%s", client->message);
     REQUIRE(f->context, !f->broken, "@%s can only be freed, since an earlier call on it failed", f->symbol->name);
-    forget_room(f); /* the budget may have changed */
+    forget_room(f);             /* the budget may have changed */
+    if (client && client->hook) /* it may have gone on after running out of memory for a new type's breakdown */
+        target_learn_types(client->hook->b->target);
     return client ? client : client_new(f);
 }
 

@@ -15,7 +15,7 @@ enum {
     STAGE_NEW,       /* not analysed since it was made or changed */
     STAGE_WAITING,   /* `note` counts its unprocessed operands */
     STAGE_READY,     /* on the worklist, or being processed */
-    STAGE_PROCESSED, /* never changes again */
+    STAGE_PROCESSED, /* never changes again; if it is legal, `note` may be its unhashed first user */
     STAGE_MASK = 3,
     MARK_PENDING = 1 << 2, /* in the pending set */
     MARK_LEGAL = 1 << 3,   /* needs no rule; nor does any leaf, whose parts are made when they are asked for */

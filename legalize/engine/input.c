@@ -59,6 +59,14 @@ static void admit_params(struct engine *e)
         admit_legal(e, block->params);
 }
 
+/* A hook may use any leaf, even one that is younger than its node. */
+static void admit_leaves(struct engine *e)
+{
+    FOR_EACH_NODE (e->b.f, n)
+        if (node_at(e->b.f, n)->block == NO_BLOCK)
+            admit_legal(e, n);
+}
+
 void engine_begin(struct engine *e)
 {
     lgl_function *f = e->b.f;
@@ -73,6 +81,8 @@ void engine_begin(struct engine *e)
     if (!e->is_observed && !e->options.hook)
         f->shortcut = (struct shortcut){target->has, target->first_masks, 0};
     f->is_reordered = true;
+    if (e->options.hook)
+        admit_leaves(e);
     admit_params(e);
     if (!is_in_order || e->options.order == ORDER_RANDOM)
         engine_admit_all(e);

@@ -62,6 +62,8 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
     statistics->nodes_before += f->symbol->flags & SYMBOL_GENERATED ? 0 : f->node_count;
     if (!abi_is_legal(options->target, f->symbol->signature) || !function_is_legal(f, options->target))
         rewrite(f, options);
+    else
+        function_sweep(f);
     statistics->nodes_after += f->node_count;
 }
 

@@ -59,13 +59,15 @@ ALWAYS_INLINE void settle(struct engine *e, value result, value found)
     }
 }
 
-/* A node that is only its parts is deleted with its last user, so that its slot is reused while it is warm. */
+/* A node that is only its parts is deleted with its last user, so that its slot is reused while it is warm. One with
+ * many results is left to the sweep, since each of its users would look through them all. */
 ALWAYS_INLINE bool is_spent(const lgl_function *f, node_id id)
 {
+    enum { MOST_RESULTS = 4 };
     const struct node *node = node_at(f, id);
     if (node->op != OP_PARTS)
         return false;
-    while (!node->first_use && !(node->state & MARK_HELD)) {
+    for (uint32_t i = 0; i < MOST_RESULTS && !node->first_use && !(node->state & MARK_HELD); i++) {
         if (!node->next_result)
             return true;
         node = node_at(f, node->next_result);

@@ -41,6 +41,17 @@ END
     computes ashr xor
 }
 
+test_a_function_that_is_legal_already_loses_its_dead_nodes() {
+    lowers riscv64 <<'END'
+function @f(%x: i64) -> i64 {
+  %dead = mul %x, %x : i64
+  %sum = add %x, %x : i64
+  ret %sum
+}
+END
+    computes add
+}
+
 # The evaluator has no variadic lists, so this one is only counted.
 test_a_variadic_pair_is_aligned_only_where_the_caller_pads_it() {
     printf 'dag 1\nfunction @f(%%list: ptr) -> i128 {\n %%x = va_arg %%list : i128\n ret %%x\n}\n' >in.dag

@@ -264,6 +264,64 @@ TEST(an_emitter_may_lower_another_operation)
     ck_assert(parts[0] == (12 ^ 10) && parts[1] == (3 ^ 5) && nesting.machine.count == 2);
 }
 
+static lgl_verdict xor_with(void *constant, lgl_function *f, const lgl_node_info *node, lgl_value *results)
+{
+    const lgl_operation *operation = &node->operation;
+    if (operation->op != LGL_OP_UDIV)
+        return LGL_DECLINED;
+    results[0] = lgl_apply(f, LGL_OP_XOR, operation->types[0], operation->operands[0], *(lgl_value *)constant);
+    return LGL_LOWERED;
+}
+
+TEST(a_hook_may_use_a_constant_that_is_younger_than_its_node)
+{
+    lgl_module *module = lgl_module_new(context);
+    lgl_function *f = operation_function(module, "f", LGL_OP_UDIV, lgl_type_int(context, 64));
+    lgl_value younger = lgl_constant(f, lgl_type_int(context, 64), 0x4d00000005);
+    lgl_options *options = options_for(context, "riscv32");
+    ASSERT_OK(lgl_options_set_hook(options, xor_with, &younger));
+    ASSERT_OK(lgl_options_set(options, LGL_OPTION_CHECK, iteration ? 2 : 0));
+    ASSERT_OK(lgl_legalize(f, options));
+    struct page page = {0};
+    ASSERT_OK(lgl_module_print(module, write_on_page, &page));
+    ck_assert_msg(strstr(page.bytes, "xor %0, 5 : i32") && strstr(page.bytes, "xor %1, 77 : i32"), "%s", page.bytes);
+    free(page.bytes);
+}
+
+struct starved {
+    struct heap heap;
+    lgl_context *context;
+    size_t spared; /* allocations, before the one that fails */
+};
+
+/* Asks for new types until one fails for want of memory, and then uses that very one. */
+static lgl_verdict double_despite_a_failure(void *user, lgl_function *f, const lgl_node_info *node, lgl_value *results)
+{
+    struct starved *starved = user;
+    if (node->operation.op != LGL_OP_UDIV)
+        return LGL_DECLINED;
+    starved->heap.failing_request = starved->heap.requests + 1 + starved->spared;
+    unsigned bits = 200;
+    while (lgl_type_int(starved->context, bits))
+        bits++;
+    lgl_type wide = lgl_type_int(starved->context, bits);
+    lgl_value x = lgl_apply(f, LGL_OP_ZEXT, wide, node->operation.operands[0], 0);
+    results[0] = lgl_apply(f, LGL_OP_TRUNC, node->operation.types[0], lgl_apply(f, LGL_OP_ADD, wide, x, x), 0);
+    return LGL_LOWERED;
+}
+
+TEST(a_hook_may_retry_a_type_that_ran_out_of_memory)
+{
+    struct starved starved = {.spared = (size_t)iteration};
+    lgl_context *own = starved.context = context_on(&starved.heap);
+    lgl_function *f = operation_function(lgl_module_new(own), "f", LGL_OP_UDIV, lgl_type_int(own, 64));
+    lgl_options *options = options_for(own, "riscv32");
+    lgl_options_set_hook(options, double_despite_a_failure, &starved);
+    lgl_options_set(options, LGL_OPTION_CHECK, 2);
+    ck_assert_msg(lgl_legalize(f, options) == LGL_OK, "%s", lgl_context_message(own));
+    lgl_context_free(own);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, one_operation_is_lowered_on_the_callers_handles, 0, 2);
@@ -273,4 +331,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hook_comes_before_the_rules_until_it_is_removed);
     tcase_add_loop_test(tests, a_hook_that_misbehaves_fails_the_legalization_with_the_reason, 0, MISCHIEF_COUNT);
     tcase_add_test(tests, an_emitter_may_lower_another_operation);
+    tcase_add_loop_test(tests, a_hook_may_use_a_constant_that_is_younger_than_its_node, 0, 2);
+    tcase_add_loop_test(tests, a_hook_may_retry_a_type_that_ran_out_of_memory, 0, 12);
 }
