@@ -82,11 +82,6 @@ bool names_file(const char *message, const char *name);
 _Noreturn void fail_in_file(lgl_context *context, const char *name);
 /* Prints the complaint and where to find help, and exits with EXIT_USAGE. */
 _Noreturn void usage_error(const struct command *command, const char *format, ...) PRINTF_LIKE(2);
-/* "; did you mean 'x'?" for the candidate that `word` is a slip for, or else "". It is in the scratch arena. */
-const char *suggestion(lgl_context *context, const char *word, const char *const *candidates, size_t count);
-/* The word's index among the choices; or else a usage error that suggests the nearest, and lists them all. */
-unsigned expect_choice(const struct command *command, const char *what, const char *word, const char *const *choices,
-                       size_t count);
 
 #define RED "\033[1;31m"
 #define GREEN "\033[1;32m"
@@ -95,9 +90,17 @@ unsigned expect_choice(const struct command *command, const char *what, const ch
 /* The code if the stream is a terminal that wants colour, or else "". */
 const char *in_colour(FILE *stream, const char *code);
 
-/* Input: tools/input.c */
+/* Mistyped words: tools/suggestion.c */
 
-/* A file's bytes, with a terminator added. They last as long as the context. */
+/* "; did you mean 'x'?" for the candidate that `word` is a slip for, or else "". It is in the scratch arena. */
+const char *suggestion(lgl_context *context, const char *word, const char *const *candidates, size_t count);
+/* The word's index among the choices; or else a usage error that suggests the nearest, and lists them all. */
+unsigned expect_choice(const struct command *command, const char *what, const char *word, const char *const *choices,
+                       size_t count);
+
+/* Files: tools/source.c */
+
+/* A file's bytes, without a byte-order mark and with a terminator. They last as long as the context. */
 struct source {
     const char *name; /* for messages */
     const char *bytes;
@@ -108,6 +111,8 @@ struct source {
 /* "-" is standard input. */
 struct source source_read(lgl_context *context, const char *path);
 bool has_suffix(const char *name, const char *suffix);
+
+/* Input: tools/input.c */
 
 /* A module as it was read, and how to legalize it. */
 struct input {
@@ -132,7 +137,14 @@ lgl_target *target_named(const struct command *command, const char *name);
 /* Legalizes every function and declaration, and returns the seconds spent inside lgl_legalize. Fails at the first
  * function that does. */
 double legalize_module(lgl_module *module, const lgl_options *options);
+
+/* Statistics: tools/statistics.c */
+
 double seconds_now(void);
+/* Fills in the node counts of a module that is not legalized. */
+void count_nodes_unchanged(lgl_module *module);
+/* In the scratch arena. */
+const char *statistics_json(const lgl_module *module, double seconds);
 /* Sends it where --stats says, if anywhere. */
 void statistics_write(const struct command *command, const char *json);
 

@@ -13,6 +13,9 @@ libtools_la_SOURCES += tools/legalize_command.c
 libtools_la_SOURCES += tools/message.c
 libtools_la_SOURCES += tools/output.c
 libtools_la_SOURCES += tools/replay_command.c
+libtools_la_SOURCES += tools/source.c
+libtools_la_SOURCES += tools/statistics.c
+libtools_la_SOURCES += tools/suggestion.c
 EXTRA_DIST += tools/install-packages
 EXTRA_DIST += tools/quickstart
 

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
-
 /* LLVM would abort, and its state is past saving. No output has been opened by then. */
 static void stop_on_fatal_error(const char *reason)
 {
@@ -173,11 +171,6 @@ static struct bridge *parse_as_avr(lgl_context *context, const char *name, const
 
 struct bridge *bridge_parse(lgl_context *context, const char *name, const char *bytes, size_t size)
 {
-    size_t mark_size = sizeof byte_order_mark - 1;
-    if (size >= mark_size && !memcmp(bytes, byte_order_mark, mark_size)) {
-        bytes += mark_size;
-        size -= mark_size;
-    }
     struct bridge *bridge = bridge_new(context);
     const char *complaint = parse(bridge, name, bytes, size);
     if (complaint) {
