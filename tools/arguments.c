@@ -111,6 +111,8 @@ static void read_values(struct command *command)
     if (command->given[OPTION_MAX_NODES])
         command->context->max_nodes = (uint32_t)number(command, OPTION_MAX_NODES, 1, INT32_MAX);
     command->max_nodes = command->context->max_nodes;
+    if (command->given[OPTION_TARGET])
+        command->target = target_named(command, command->given[OPTION_TARGET]);
 }
 
 /* A first word that names no file may be a slip for a subcommand, or lack its dashes. */

@@ -51,6 +51,7 @@ struct command {
     const char *given[OPTION_COUNT];
 
     /* The values of those that were given. */
+    lgl_target *target; /* read once, since its file may be a pipe */
     enum emit emit;
     enum check_level check;
     enum reuse reuse;

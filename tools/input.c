@@ -55,17 +55,11 @@ static lgl_target *target_for_module(const struct command *command, const struct
     return name ? target_builtin(command->context, name) : NULL;
 }
 
-static lgl_target *given_target(const struct command *command)
-{
-    return command->given[OPTION_TARGET] ? target_named(command, command->given[OPTION_TARGET]) : NULL;
-}
-
 static void read_dag(const struct command *command, const struct source *source, struct reproducer *run)
 {
-    lgl_target *given = given_target(command);
     reproducer_parse(command->context, source->name, source->bytes, source->size, run);
-    if (given)
-        run->options.target = given;
+    if (command->target)
+        run->options.target = command->target;
     if (!run->options.target)
         run->options.target = target_for_module(command, source, run->module->triple, run->module->cpu);
 }
@@ -73,10 +67,9 @@ static void read_dag(const struct command *command, const struct source *source,
 static struct bridge *read_llvm(const struct command *command, const struct source *source, struct reproducer *run)
 {
 #ifdef HAVE_LLVM
-    lgl_target *target = given_target(command);
     struct bridge *bridge = bridge_parse(command->context, source->name, source->bytes, source->size);
     run->options.target =
-        target ? target : target_for_module(command, source, bridge_triple(bridge), bridge_cpu(bridge));
+        command->target ? command->target : target_for_module(command, source, bridge_triple(bridge), bridge_cpu(bridge));
     bool only_goes_back =
         !command->subcommand->name && command->emit == EMIT_LLVM && !command->given[OPTION_REPRODUCER];
     struct guard naming_the_input;

@@ -69,13 +69,24 @@ static const char *replay(const struct command *command, const char *path)
     return scratch_format(context, "fails as expected: %.*s", (int)strcspn(context->message, "\n"), context->message);
 }
 
-static void replay_guarded(const struct command *command, const char *path, struct tally *tally)
+/* A target belongs to one context, and gets to another as its description. */
+static lgl_target *target_in(lgl_context *context, const lgl_target *target)
+{
+    struct text description = {.context = context};
+    target_write(&description, target);
+    const char *text = text_string(&description);
+    return target_from_text(context, target->name, text, strlen(text));
+}
+
+static void replay_guarded(struct command *command, const char *path, struct tally *tally)
 {
     struct guard guard;
     if (GUARD_FAILED(command->context, &guard)) {
         record(tally, path, exit_status_of(command->context->status), command->context->message);
         return;
     }
+    if (command->target)
+        command->target = target_in(command->context, command->target);
     record(tally, path, EXIT_DONE, replay(command, path));
     guard_leave(command->context, &guard);
 }
@@ -119,8 +130,6 @@ static void replay_folder(const struct command *command, const char *folder, str
 enum exit_status replay_command(const struct command *command)
 {
     struct tally tally = {0};
-    if (command->given[OPTION_TARGET]) /* a wrong one is no fault of the files */
-        target_free(target_named(command, command->given[OPTION_TARGET]));
     for (uint32_t i = 0; i < command->file_count; i++) {
         const char *path = command->files[i];
         unsigned before = tally.passed + tally.failed;

@@ -148,4 +148,13 @@ test_a_refusal_names_the_file_and_the_type() {
     has err x86_fp80
 }
 
+test_a_target_may_come_through_a_pipe() {
+    write_wide_add
+    toy() { cat "$srcdir/docs/examples/toy.td"; }
+    toy | exits 0 legalize verify --target=/dev/stdin add.dag
+    has out '1 verified'
+    toy | exits 0 legalize replay --target=/dev/stdin add.dag add.dag
+    has out '2 passed'
+}
+
 run_tests

@@ -31,7 +31,8 @@ struct judge judge_new(const struct command *command)
 static struct input read_candidate(const struct judge *judge)
 {
     struct command plain = *judge->command;
-    plain.given[OPTION_TARGET] = plain.given[OPTION_TRACE] = NULL;
+    plain.target = NULL;
+    plain.given[OPTION_TRACE] = NULL;
     struct source source = source_read(plain.context, judge->candidate);
     return input_read(&plain, &source);
 }
