@@ -43,16 +43,42 @@ lgl_target *target_named(const struct command *command, const char *name)
     return target_load(command->context, name);
 }
 
+/* What a data layout leaves unsaid is little-endian, with pointers of 64 bits. */
+static void check_layout(const struct source *source, const char *layout, const lgl_target *target)
+{
+    static const char *const orders[] = {"little-endian", "big-endian"};
+    bool big_endian = false;
+    unsigned long pointer_bits = 64;
+    for (const char *entry = layout; *entry; entry += strcspn(entry, "-"), entry += *entry == '-') {
+        if (*entry == 'e' || *entry == 'E')
+            big_endian = *entry == 'E';
+        else if (!strncmp(entry, "p:", 2) || !strncmp(entry, "p0:", 3))
+            pointer_bits = strtoul(strchr(entry, ':') + 1, NULL, 10);
+    }
+    if (big_endian != target->big_endian || pointer_bits != target->pointer_bits)
+        fail(target->context, LGL_ERROR_UNSUPPORTED,
+             "%s: the data layout is %s with %lu-bit pointers, but the triple's target, %s, is %s with %u-bit "
+             "pointers; choose or describe one that fits with --target",
+             source->name, orders[big_endian], pointer_bits, target->name, orders[target->big_endian],
+             target->pointer_bits);
+}
+
 /* NULL if the triple has no target and the command can do without one. */
 static lgl_target *target_for_module(const struct command *command, const struct source *source, const char *triple,
-                                     const char *cpu)
+                                     const char *cpu, const char *layout)
 {
-    const char *name = triple && *triple ? target_name_for_triple(triple, cpu) : default_target;
-    if (!name && !command->given[OPTION_NO_LEGALIZE])
+    if (!triple || !*triple)
+        return target_builtin(command->context, default_target);
+    bool legalizes = !command->given[OPTION_NO_LEGALIZE];
+    const char *name = target_name_for_triple(triple, cpu);
+    if (!name && legalizes)
         fail(command->context, LGL_ERROR_UNSUPPORTED,
              "%s: no built-in target matches the triple '%s'; choose one with --target (see 'legalize targets')",
              source->name, triple);
-    return name ? target_builtin(command->context, name) : NULL;
+    lgl_target *target = name ? target_builtin(command->context, name) : NULL;
+    if (legalizes && layout && *layout)
+        check_layout(source, layout, target);
+    return target;
 }
 
 static void read_dag(const struct command *command, const struct source *source, struct reproducer *run)
@@ -61,15 +87,17 @@ static void read_dag(const struct command *command, const struct source *source,
     if (command->target)
         run->options.target = command->target;
     if (!run->options.target)
-        run->options.target = target_for_module(command, source, run->module->triple, run->module->cpu);
+        run->options.target =
+            target_for_module(command, source, run->module->triple, run->module->cpu, run->module->data_layout);
 }
 
 static struct bridge *read_llvm(const struct command *command, const struct source *source, struct reproducer *run)
 {
 #ifdef HAVE_LLVM
     struct bridge *bridge = bridge_parse(command->context, source->name, source->bytes, source->size);
-    run->options.target =
-        command->target ? command->target : target_for_module(command, source, bridge_triple(bridge), bridge_cpu(bridge));
+    run->options.target = command->target ? command->target
+                                          : target_for_module(command, source, bridge_triple(bridge),
+                                                              bridge_cpu(bridge), bridge_layout(bridge));
     bool only_goes_back =
         !command->subcommand->name && command->emit == EMIT_LLVM && !command->given[OPTION_REPRODUCER];
     struct guard naming_the_input;

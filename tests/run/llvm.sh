@@ -544,4 +544,21 @@ END
     diff expected out
 }
 
+# contradicts TRIPLE LAYOUT WORDS
+contradicts() {
+    printf 'target triple = "%s"\ntarget datalayout = "%s"\n' "$1" "$2" | lower riscv32
+    legalize --no-legalize in.ll -o in.dag
+    for file in in.ll in.dag; do
+        exits 1 legalize $file
+        has err "$file: the data layout is $3, but the triple's target"
+    done
+}
+
+test_a_layout_must_agree_with_the_target_that_the_triple_selects() {
+    needs LLVM
+    contradicts x86_64-linux-gnux32 e-m:e-p:32:32-p270:32:32 'little-endian with 32-bit pointers'
+    contradicts i686-linux-gnu e-p270:32:32 'little-endian with 64-bit pointers'
+    contradicts riscv64 p0:64:64-E 'big-endian with 64-bit pointers'
+}
+
 run_tests

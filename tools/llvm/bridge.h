@@ -11,8 +11,9 @@ struct bridge;
 struct bridge *bridge_parse(lgl_context *context, const char *name, const char *bytes, size_t size);
 void bridge_free(struct bridge *bridge);
 
-/* The module's triple, and the CPU of its first function that names one; or NULL. */
+/* The module's triple, its data layout, and the CPU of its first function that names one; or NULL. */
 const char *bridge_triple(const struct bridge *bridge);
+const char *bridge_layout(const struct bridge *bridge);
 const char *bridge_cpu(const struct bridge *bridge);
 
 /* Builds the graph of every function, with illegal types as they are. The target, which may be NULL, gives the layout

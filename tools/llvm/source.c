@@ -202,6 +202,12 @@ const char *bridge_triple(const struct bridge *bridge)
     return *triple ? triple : NULL;
 }
 
+const char *bridge_layout(const struct bridge *bridge)
+{
+    const char *layout = LLVMGetDataLayoutStr(bridge->module);
+    return *layout ? layout : NULL;
+}
+
 const char *bridge_cpu(const struct bridge *bridge)
 {
     for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f)) {

@@ -192,7 +192,7 @@ lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole)
     lgl_module *module = module_new(context);
     module->triple = kept_string(module, bridge_triple(bridge));
     module->cpu = kept_string(module, bridge_cpu(bridge));
-    module->data_layout = kept_string(module, LLVMGetDataLayoutStr(bridge->module));
+    module->data_layout = kept_string(module, bridge_layout(bridge));
     choose_layout(bridge, module->data_layout, target);
     struct reader r = {.bridge = bridge, .context = context, .module = module, .target = target, .whole = whole};
     bridge->symbols = r.intrinsics = r.blocks = r.weights = map_new(context, &bridge->arena);
