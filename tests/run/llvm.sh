@@ -477,6 +477,8 @@ END
     echo '@g = global { [3000000000 x i8], i8 } { [3000000000 x i8] zeroinitializer, i8 1 }' >sparse
     lower s390x <sparse
     refused_ahead --emit=dag <sparse
+    sed 's/3000000000/128000000/g' sparse >smaller
+    refused_ahead --emit=dag <smaller
 }
 
 test_data_whose_size_wraps_around_is_refused() {

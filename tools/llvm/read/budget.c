@@ -9,7 +9,7 @@ enum {
     COPY = 1,              /* a place in a list of values */
     NODE = 8,              /* also an operand, or a parameter */
     ACCESS = 5 * NODE / 2, /* a load or store, its address, and an offset that another may share */
-    BYTES_A_WORD = 4,
+    DATA_BYTE = 2,         /* itself, and its escape in a text that grows by doubling */
     /* An aggregate up to this weight takes room in proportion to its text, which is the graph's business. */
     LIGHT = 64
 };
@@ -75,8 +75,10 @@ void foresee_signature(struct reader *r, LLVMValueRef function)
 void foresee_initializer(struct reader *r, LLVMValueRef variable)
 {
     LLVMValueRef initializer = LLVMGetInitializer(variable);
-    if (!is_uniform(initializer))
-        foresee(r, size_of(r->bridge, LLVMTypeOf(initializer)) / BYTES_A_WORD, "the bytes of the data would exceed");
+    if (is_uniform(initializer))
+        return;
+    uint64_t size = size_of(r->bridge, LLVMTypeOf(initializer));
+    foresee(r, size < UINT64_MAX / DATA_BYTE ? size * DATA_BYTE : UINT64_MAX, "the bytes of the data would exceed");
 }
 
 /* extractvalue and insertvalue make no nodes, but a constant is listed anew in each block. */
