@@ -105,6 +105,8 @@ TEST(given_memory_is_read_in_the_targets_order)
 
 #define F(signature, body) "function @f" signature " {\n" body "\n}\n"
 #define ON_WORDS(body) F("(%x: i32, %y: i32) -> i32", body "\n ret %r")
+#define MOVING(flags, from, by)                                                                                        \
+    ON_WORDS("%p = inttoptr " from " : ptr\n %q = ptradd " flags " %p, " by " : ptr\n %r = ptrtoint %q : i32")
 #define ON_FLOATS(body) F("(%x: float, %y: float, %z: float) -> float", body "\n ret %r")
 #define ON_MEMORY(body) F("(%p: ptr, %x: i32)", body "\n ret")
 #define CALLING(body) "function @g(i32) -> i32\nfunction @h(ptr)\n" ON_WORDS(body)
@@ -132,6 +134,11 @@ static const struct pair {
     /* Poison and undefined behaviour may go, but not come. */
     {"s390x", ON_WORDS("%r = add nsw %x, %y : i32"), ON_WORDS("%r = add %x, %y : i32"), EVAL_AGREES, NULL},
     {"s390x", ON_WORDS("%r = add %x, %y : i32"), ON_WORDS("%r = add nsw %x, %y : i32"), EVAL_DIFFERS, "poison"},
+    {"riscv32", MOVING("", "%x", "%y"), MOVING("nuw", "%x", "%y"), EVAL_DIFFERS, "poison"},
+    {"riscv32", MOVING("", "%x", "%y"), MOVING("nsw", "%x", "%y"), EVAL_DIFFERS, "poison"},
+    {"riscv32", MOVING("", "i32 8", "i8 -8"), MOVING("nuw", "i32 8", "i8 -8"), EVAL_DIFFERS, "poison"},
+    {"riscv32", MOVING("", "i32 8", "i8 -8"), MOVING("nsw", "i32 8", "i8 -8"), EVAL_AGREES, NULL},
+    {"riscv32", MOVING("", "i32 0x7fffffff", "i8 1"), MOVING("nuw nsw", "i32 0x7fffffff", "i8 1"), EVAL_AGREES, NULL},
     {"s390x", ON_WORDS("%s = shl %x, %y : i32\n %r = freeze %s : i32"), ON_WORDS("%r = shl %x, %y : i32"), EVAL_DIFFERS,
      "anything but poison"},
     {"s390x", ON_WORDS("%s = shl %x, %y : i32\n %r = freeze %s : i32"),

@@ -16,6 +16,13 @@ static const struct example examples[] = {
      "%t = add %hi, %c : i32\nret %s, %t\n}",
      "(%lo: i32, %hi: i32) -> i32, i32 {\n%s = add %lo, 305419896 : i32\n%c = icmp ult %s, 305419895 : i32\n"
      "%t = add %hi, %c : i32\nret %s, %t\n}"},
+    /* An address that may not wrap: a step down always breaks `nuw`, and `nsw` only below zero. */
+    {"riscv32", "(%p: ptr) -> ptr {\n%r = ptradd nsw %p, i8 -8 : ptr\nret %r\n}",
+     "(%p: ptr) -> ptr {\n%r = ptradd nsw %p, i32 -8 : ptr\nret %r\n}",
+     "(%p: ptr) -> ptr {\n%r = ptradd nuw %p, i32 -8 : ptr\nret %r\n}"},
+    {"riscv32", "(%p: ptr, %n: i32) -> ptr {\n%r = ptradd nuw %p, %n : ptr\nret %r\n}",
+     "(%p: ptr, %n: i32) -> ptr {\n%r = ptradd %p, %n : ptr\nret %r\n}",
+     "(%p: ptr, %n: i32) -> ptr {\n%r = ptradd nsw %p, %n : ptr\nret %r\n}"},
     /* Spare bits of an argument. */
     {"riscv32", "(%x: i8) -> i8 {\n%r = lshr %x, 1 : i8\nret %r\n}",
      "(%x: i32) -> i32 {\n%m = and %x, 255 : i32\n%r = lshr %m, 1 : i32\nret %r\n}",

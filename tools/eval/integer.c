@@ -274,17 +274,25 @@ void run_integer(struct machine *m, const struct step *step)
     }
 }
 
+/* The address is unsigned. The offset, at the pointer's width, is signed for `nsw`, which is LLVM's `nusw`. */
+static bool breaks_wrap_flags(const struct step *step, bool carries, bool goes_down)
+{
+    return (step->flags & FLAG_NUW && carries) || (step->flags & FLAG_NSW && carries != goes_down);
+}
+
 static void add_to_pointer(struct machine *m, const struct step *step, uint32_t i)
 {
     struct lane *result = &step->out[0].lanes[i];
     const struct lane *base = lane_of(&step->in[0], i);
     const struct lane *offset = lane_of(&step->in[1], i);
     lane_worsen(result, lane_taint(offset));
-    mpz_add(result->bits, base->bits, as_signed(m->z[0], offset->bits, step->in[1].bits));
+    mpz_srcptr bytes = as_signed(m->z[0], offset->bits, step->in[1].bits);
+    mpz_add(result->bits, base->bits, bytes);
     wrap(result->bits, step->out[0].bits);
-    bool moves = mpz_cmp(base->bits, result->bits) != 0;
-    if (step->flags & FLAG_INBOUNDS &&
-        (result->state != LANE_EXACT || (moves && !(is_in_bounds(m, base) && is_in_bounds(m, result)))))
+    int order = mpz_cmp(result->bits, base->bits);
+    bool strays = step->flags & FLAG_INBOUNDS && order && !(is_in_bounds(m, base) && is_in_bounds(m, result));
+    bool wraps = breaks_wrap_flags(step, order < 0, mpz_tstbit(bytes, step->out[0].bits - 1));
+    if (strays || wraps || (step->flags & (FLAG_INBOUNDS | FLAG_NUW | FLAG_NSW) && result->state != LANE_EXACT))
         result->state = LANE_POISON;
 }
 

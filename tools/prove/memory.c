@@ -124,6 +124,9 @@ struct lane memory_ptradd(struct side *side, struct lane pointer, struct lane of
                                                  : bv_apply(t, Z3_mk_bvadd, pointer.bits, bytes);
     if (flags & FLAG_NUW)
         moved = lane_poisoned_if(t, bv_less(t, moved.bits, pointer.bits, false), moved);
+    if (flags & FLAG_NSW) /* LLVM's `nusw`: the address goes down exactly when the offset is negative */
+        moved = lane_poisoned_if(
+            t, term_differs(t, bv_less(t, moved.bits, pointer.bits, false), bv_is_negative(t, bytes)), moved);
     if (!(flags & FLAG_INBOUNDS))
         return moved;
     term is_outside = memory_is_outside(t, place_of(t, moved));
