@@ -162,4 +162,16 @@ test_fields_that_llvm_rejects_are_an_error() {
     has err "invalid field 'colour'"
 }
 
+test_an_empty_list_of_values_is_optimized_out() {
+    echo 'int f(int x, int y, int z) { return x + y + z; }' >three.c
+    compile x86_64 three.c whole.ll -O2 -g
+    sed 's/#dbg_value(i32 %1,/#dbg_value(!DIArgList( ),/' whole.ll >in.ll
+    has in.ll DIArgList
+    llvm-as-22 in.ll -o in.bc
+    for file in in.ll in.bc; do
+        legalize --emit=llvm $file -o legal.ll
+        [ "$(sed -n 's/.*#dbg_value([^ ]* \([^,]*\),.*/\1/p' legal.ll | sed 's/undef/poison/' | xargs)" = '%0 poison %2' ]
+    done
+}
+
 run_tests

@@ -533,6 +533,99 @@ test_deep_brackets_meet_the_nesting_limit() {
     has err 'in.ll:1001:1: error: brackets exceed the nesting limit'
 }
 
+# nested COUNT LEFT MIDDLE RIGHT
+nested() {
+    printf %s "$(repeated "$1" "$2")$3$(repeated "$1" "$4")" | tr -d '\n'
+}
+
+test_a_literal_type_nests_to_the_limit_wherever_it_stands() {
+    for brackets in '{|}' '<{|}>' '[1 x |]'; do
+        for place in '@g = external global TYPE' 'define TYPE @f(ptr byval(TYPE) %p) { ret TYPE undef }' \
+            'define void @f(ptr %p) { call void %p(TYPE undef) store TYPE zeroinitializer, ptr %p ret void }' \
+            '!n = !{!0} !0 = !{TYPE undef}'; do
+            type=$(nested 1000 "${brackets%|*}" '<2 x i128>' "${brackets#*|}")
+            echo "$place" | sed "s/TYPE/$type/g" >deep
+            lower s390x <deep
+            echo "$place" | sed "s/TYPE/{$type}/g" >deep
+            refused s390x <deep
+            has err 'nesting limit of 1000'
+        done
+    done
+}
+
+test_a_constant_expression_nests_to_the_limit() {
+    sum=$(nested 999 'sub (i64 #, i64 ' 'ptrtoint (ptr @f to i64)' ')')
+    echo "define i64 @f() { ret i64 $sum }" >deep
+    lower s390x <deep
+    echo "define i64 @f() { ret i64 add (i64 $sum, i64 1) }" >deep
+    refused s390x <deep
+    has err 'nesting limit of 1000'
+}
+
+# beyond WORDS TEXT: it is refused before LLVM parses it, and so with its place.
+beyond() {
+    echo "$2" >beyond
+    refused s390x <beyond
+    grep -q "^in.ll:[0-9]*:[0-9]*: error: .* $1 limit of" err || die "$(head -c 300 err)"
+}
+
+test_what_llvm_cannot_afford_meets_its_limit_first() {
+    long='<2000000000 x i8>'
+    beyond 'integer width' 'declare void @f(i8388609)'
+    beyond 'integer width' "@g = global i8 $(printf '1%0400000d' 0)"
+    beyond 'integer width' "@g = global i8 u0x$(printf '1%0400000d' 0)"
+    beyond lane '@g = external global <4294967297 x i8>'
+    beyond lane "define $long @f() { ret $long splat (i8 1) }"
+    beyond lane "@g = global $long /* all */ splat (i8 1)"
+    beyond lane "%v = type $long @g = global %v splat (i8 1)"
+    beyond lane '@g = global i8 extractelement (<u0x77359400 x i8> zeroinitializer, i32 0)'
+    beyond lane 'define void @f(<2 x i8> %x) { shufflevector <2 x i8> %x, <2 x i8> %x, <2000000000 x i32> undef }'
+    beyond nesting "$(chain 2000 '%tTHIS = type { i8, [1 x %tNEXT] }' | tac)"
+}
+
+test_names_comments_and_plain_data_are_beyond_no_limit() {
+    lower s390x <<'END'
+$i9999999 = comdat any
+@i9999999 = global [16 x i8] c"i9999999 <999999", comdat ; i9999999
+define void @f(i64 %i9999999) { /* i9999999 */
+  br label %a.i9999999
+a.i9999999:
+  br label %i8888888
+i8888888:
+  ret void
+}
+%long = type { <2000000000 x i8> }
+@zeros = global <2000000000 x i8> zeroinitializer
+@wide = global i2000000 1
+END
+    has out '@zeros = global <2000000000 x i8> zeroinitializer'
+    { echo '%t2001 = type {}' && chain 2000 '%tTHIS = type { %tNEXT* }' | tac; } >pointers
+    lower s390x <pointers
+}
+
+# chain COUNT LINE: with THIS as the line's number, and NEXT as one more.
+chain() {
+    seq "$1" | awk -v line="$2" 'BEGIN { sub(/THIS/, "\n", line); sub(/NEXT/, "\n", line); split(line, part, "\n") }
+                                 { print part[1] $0 part[2] $0 + 1 part[3] }'
+}
+
+test_aliases_chain_to_the_nesting_limit() {
+    { chain 1000 '@aTHIS = alias i8, ptr @aNEXT' && echo '@a1001 = global i8 0'; } >aliases
+    lower s390x <aliases
+    echo '@more = alias i8, getelementptr (i8, ptr @a1, i64 1)' >>aliases
+    refused s390x <aliases
+    has err 'in @more: a chain of aliases exceeds the nesting limit of 1000'
+}
+
+test_a_long_chain_of_metadata_works_or_meets_the_stack_limit() {
+    needs LLVM
+    { echo '!n = !{!1}' && chain 50000 '!THIS = !{!NEXT}' && echo '!50001 = !{}'; } >in.ll
+    exits 0 legalize --emit=llvm in.ll
+    has out '!50000 = !{}'
+    exits 1 prlimit --stack=1000000 legalize --emit=llvm in.ll
+    has err 'nests too deeply for the stack limit'
+}
+
 test_saved_with_a_byte_order_mark_and_crlf_it_reads_the_same() {
     lower s390x <<'END'
 define dso_local i8 @"é \22\5C"(i8 %x) {

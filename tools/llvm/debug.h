@@ -16,8 +16,13 @@ const LLVMValueRef *named_list(lgl_context *context, LLVMModuleRef module, const
 /* Reads a node's text. Nodes that it refers to appear as their addresses. */
 struct lexer metadata_lexer(struct bridge *bridge, LLVMMetadataRef node);
 
-/* debug_homes.c: for each #dbg_assign that introduces a variable's stack slot, the alloca. */
-struct map find_variable_homes(struct bridge *bridge);
+/* debug_homes.c: what the C API does not tell of debug records. */
+struct record_facts {
+    struct map homes; /* for each #dbg_assign that introduces a variable's stack slot, the alloca */
+    struct map empty; /* those with `!DIArgList()`: asking one for its value crashes LLVM */
+};
+
+struct record_facts find_record_facts(struct bridge *bridge);
 
 /* For a module whose #dbg_assign records are all gone. */
 void end_assignment_tracking(struct bridge *bridge);

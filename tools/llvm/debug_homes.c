@@ -1,4 +1,4 @@
-/* Which stack slot a variable lives in, under assignment tracking.
+/* Which stack slot a variable lives in, under assignment tracking, and which records have an empty list of values.
  *
  * An alloca and the #dbg_assign that introduces its variable carry the same ID. The C API cannot read a record's, and
  * printing one record costs as much as the whole module. So the module is printed once, and its lines are walked in
@@ -9,15 +9,17 @@
 #include <string.h>
 
 #define ASSIGN_LINE "\n    #dbg_assign("
+#define RECORD_LINE "\n    #dbg_"
+#define EMPTY_LIST "!DIArgList()"
 #define ID_ATTACHMENT ", !DIAssignID !"
 #define EXPRESSION ", !DIExpression("
 
 struct walk {
     struct bridge *bridge;
-    const char *text, *next_record, *next_attachment; /* each is NULL until it is needed */
+    const char *text, *next_record, *next_attachment, *next_line; /* each is NULL until it is needed */
     struct numbering ids;
     VECTOR(LLVMValueRef) allocas; /* by number; NULL for an ID that no alloca has had so far */
-    struct map homes;
+    struct record_facts facts;
 };
 
 static const char *move_past(struct walk *walk, const char **cursor, const char *marker)
@@ -49,14 +51,24 @@ static void visit_assign(struct walk *walk, LLVMDbgRecordRef record)
     move_past(walk, &walk->next_record, EXPRESSION);
     LLVMValueRef alloca = *alloca_with_id(walk, move_past(walk, &walk->next_record, "), !"));
     if (*move_past(walk, &walk->next_record, EXPRESSION) == ')' && alloca)
-        map_add(&walk->homes, record, alloca);
+        map_add(&walk->facts.homes, record, alloca);
+}
+
+static void note_if_empty(struct walk *walk, LLVMDbgRecordRef record)
+{
+    move_past(walk, &walk->next_line, RECORD_LINE);
+    if (!strncmp(move_past(walk, &walk->next_line, "("), EMPTY_LIST, strlen(EMPTY_LIST)))
+        map_add(&walk->facts.empty, record, record);
 }
 
 static void visit_instruction(struct walk *walk, LLVMValueRef instruction, unsigned id_kind)
 {
-    for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record; record = LLVMGetNextDbgRecord(record))
+    for (LLVMDbgRecordRef record = LLVMGetFirstDbgRecord(instruction); record; record = LLVMGetNextDbgRecord(record)) {
         if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordAssign)
             visit_assign(walk, record);
+        if (walk->bridge->may_have_empty_lists)
+            note_if_empty(walk, record);
+    }
     if (!LLVMGetMetadata(instruction, id_kind))
         return;
     const char *digits = move_past(walk, &walk->next_attachment, ID_ATTACHMENT);
@@ -64,21 +76,21 @@ static void visit_instruction(struct walk *walk, LLVMValueRef instruction, unsig
         *alloca_with_id(walk, digits) = instruction;
 }
 
-struct map find_variable_homes(struct bridge *bridge)
+struct record_facts find_record_facts(struct bridge *bridge)
 {
     struct arena *scratch = &bridge->context->scratch;
     struct arena_mark mark = arena_mark(scratch);
-    struct walk walk = {
-        .bridge = bridge, .ids.index.arena = scratch, .homes = map_new(bridge->context, &bridge->arena)};
+    struct map none = map_new(bridge->context, &bridge->arena);
+    struct walk walk = {.bridge = bridge, .ids.index.arena = scratch, .facts = {none, none}};
     unsigned id_kind = LLVMGetMDKindIDInContext(bridge->llvm, "DIAssignID", strlen("DIAssignID"));
-    if (!LLVMGetNamedMetadataNumOperands(bridge->module, "llvm.dbg.cu"))
-        return walk.homes;
+    if (!LLVMGetNamedMetadataNumOperands(bridge->module, "llvm.dbg.cu") && !bridge->may_have_empty_lists)
+        return walk.facts;
     for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f))
         for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(f); block; block = LLVMGetNextBasicBlock(block))
             for (LLVMValueRef i = LLVMGetFirstInstruction(block); i; i = LLVMGetNextInstruction(i))
                 visit_instruction(&walk, i, id_kind);
     arena_release(bridge->context, scratch, mark);
-    return walk.homes;
+    return walk.facts;
 }
 
 /* With the flag still set, LLVM 22 drops any value records that a declare record follows. */

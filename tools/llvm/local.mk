@@ -2,6 +2,7 @@ if HAVE_LLVM
 libtools_la_SOURCES += tools/llvm/attributes.c
 libtools_la_SOURCES += tools/llvm/attributes.h
 libtools_la_SOURCES += tools/llvm/bridge.h
+libtools_la_SOURCES += tools/llvm/limits.c
 libtools_la_SOURCES += tools/llvm/map.c
 libtools_la_SOURCES += tools/llvm/map.h
 libtools_la_SOURCES += tools/llvm/read/budget.c
@@ -23,6 +24,7 @@ libtools_la_SOURCES += tools/llvm/source.c
 libtools_la_SOURCES += tools/llvm/source.h
 libtools_la_SOURCES += tools/llvm/spelling.c
 libtools_la_SOURCES += tools/llvm/spelling.h
+libtools_la_SOURCES += tools/llvm/stack.c
 libtools_la_SOURCES += tools/llvm/write/arithmetic.c
 libtools_la_SOURCES += tools/llvm/write/call.c
 libtools_la_SOURCES += tools/llvm/write/carry.c

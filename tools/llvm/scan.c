@@ -1,5 +1,4 @@
-/* Two things that only LLVM's text tells: how deep it nests, which its recursive parser does not limit, and which
- * globals are dso_local, for which its C API has no getter. All text here is terminated. */
+/* Which globals are dso_local. LLVM's C API has no getter for that, so only the text tells. */
 #include "tools/llvm/source.h"
 
 #include <ctype.h>
@@ -9,42 +8,6 @@
 bool is_bitcode(const char *bytes, size_t size)
 {
     return size >= 4 && (!memcmp(bytes, "BC\xc0\xde", 4) || !memcmp(bytes, "\xde\xc0\x17\x0b", 4));
-}
-
-static _Noreturn void fail_at_depth(lgl_context *context, const char *name, const char *text, const char *place)
-{
-    size_t line = 1;
-    const char *start = text;
-    for (const char *p = text; p < place; p++)
-        if (*p == '\n') {
-            line++;
-            start = p + 1;
-        }
-    fail(context, LGL_ERROR_LIMIT, "%s:%zu:%td: error: brackets exceed the nesting limit of %d", name, line,
-         place - start + 1, LIMIT_NESTING);
-}
-
-void check_nesting(lgl_context *context, const char *name, const char *text, size_t size)
-{
-    int depth = 0;
-    for (const char *p = text; p < text + size; p++) {
-        switch (*p) {
-        case '"': p += 1 + strcspn(p + 1, "\""); break;
-        case ';': p += strcspn(p, "\n\r"); break;
-        case '(':
-        case '[':
-        case '{':
-        case '<':
-            if (++depth > LIMIT_NESTING)
-                fail_at_depth(context, name, text, p);
-            break;
-        case ')':
-        case ']':
-        case '}':
-        case '>': depth -= depth > 0; break;
-        default: break;
-        }
-    }
 }
 
 static const char *skip_blanks(const char *p)

@@ -33,6 +33,7 @@ static void set_up_llvm(void)
     done = true;
     LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     LLVMInstallFatalErrorHandler(stop_on_fatal_error);
+    guard_stack();
 }
 
 static void destroy_bridge(lgl_context *context, struct owned *owned)
@@ -152,8 +153,10 @@ static void verify(struct bridge *bridge, const char *name)
 static const char *parse(struct bridge *bridge, const char *name, const char *bytes, size_t size)
 {
     bridge->input = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
-    if (!is_bitcode(bytes, size))
-        check_nesting(bridge->context, name, LLVMGetBufferStart(bridge->input), size);
+    if (is_bitcode(bytes, size))
+        bridge->may_have_empty_lists = true;
+    else
+        check_text_limits(bridge, name, LLVMGetBufferStart(bridge->input), size);
     char *message;
     bool failed = LLVMParseIRInContext2(bridge->llvm, bridge->input, &bridge->module, &message);
     return failed ? take_string(bridge->context, message) : NULL;
@@ -179,6 +182,7 @@ struct bridge *bridge_parse(lgl_context *context, const char *name, const char *
     }
     if (!bridge)
         fail_to_parse(context, complaint);
+    check_alias_chains(bridge, name);
     verify(bridge, name);
     return bridge;
 }
@@ -188,7 +192,7 @@ LLVMModuleRef parse_fragment(struct bridge *bridge, const char *text, size_t siz
     const char *terminated = arena_string(bridge->context, &bridge->context->scratch, text, size);
     if (is_bitcode(text, size))
         return NULL;
-    check_nesting(bridge->context, "a payload", terminated, size);
+    check_text_limits(bridge, "a payload", terminated, size);
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(terminated, size, "", true);
     LLVMModuleRef module;
     bool failed = LLVMParseIRInContext2(bridge->llvm, buffer, &module, NULL);

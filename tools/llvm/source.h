@@ -36,6 +36,7 @@ struct bridge {
     struct map symbols;         /* by global */
     struct map dso_locals;
     bool knows_dso_locals;
+    bool may_have_empty_lists;            /* `!DIArgList()` is in the text, or the input is bitcode */
     VECTOR(struct source_symbol) sources; /* symbol n is at n - 1 */
 
     struct numbering debug_nodes, debug_entries; /* a metadata node and its entry have the same number */
@@ -55,8 +56,14 @@ const char *name_of(LLVMValueRef v);
 struct map function_map(struct bridge *bridge);
 
 /* Questions about the input's text, which LLVM's C API cannot answer (scan.c). */
-void check_nesting(lgl_context *context, const char *name, const char *text, size_t size);
 bool is_bitcode(const char *bytes, size_t size);
 bool is_dso_local(struct bridge *bridge, LLVMValueRef global);
+
+/* limits.c: these refuse what would cost LLVM's parser, and then its verifier, too much. The text is terminated. */
+void check_text_limits(struct bridge *bridge, const char *name, const char *text, size_t size);
+void check_alias_chains(struct bridge *bridge, const char *name);
+
+/* stack.c: gives LLVM's recursion more room, and ends the process with a message if that runs out. */
+void guard_stack(void);
 
 #endif

@@ -103,12 +103,12 @@ static struct values values_in_reach(struct reader *r, const struct dominators *
 
 static void read_record(struct reader *r, const struct dominators *dominators, LLVMDbgRecordRef record)
 {
-    LLVMValueRef home = map_find(&r->variable_homes, record);
+    LLVMValueRef home = map_find(&r->record_facts.homes, record);
     struct debug_use use = {.variable = import_metadata(r->bridge, LLVMDbgVariableRecordGetVariable(record)),
                             .is_address = home || LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare};
     LLVMValueRef v = NULL;
     if (read_expression(r, LLVMDbgVariableRecordGetExpression(record), &use))
-        v = home ? home : LLVMDbgVariableRecordGetValue(record, 0);
+        v = home || map_find(&r->record_facts.empty, record) ? home : LLVMDbgVariableRecordGetValue(record, 0);
     struct values values = values_in_reach(r, dominators, v);
     if (values.count && !is_aggregate(LLVMTypeOf(v))) {
         add_debug_value(r, &use, values.items[0]);

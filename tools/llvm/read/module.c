@@ -197,7 +197,7 @@ lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole)
     struct reader r = {.bridge = bridge, .context = context, .module = module, .target = target, .whole = whole};
     bridge->symbols = r.intrinsics = r.blocks = r.weights = map_new(context, &bridge->arena);
     bridge->sources.count = 0;
-    r.variable_homes = find_variable_homes(bridge);
+    r.record_facts = find_record_facts(bridge);
     declare_all(&r);
     for_each_symbol(&r, survey);
     for_each_symbol(&r, read_symbol_debug);

@@ -3,6 +3,7 @@
 #define TOOLS_LLVM_READ_READER_H
 
 #include "tools/llvm/attributes.h"
+#include "tools/llvm/debug.h"
 #include "tools/llvm/shapes.h"
 #include "tools/llvm/spelling.h"
 
@@ -31,12 +32,12 @@ struct reader {
     lgl_module *module;
     lgl_target *target; /* or NULL */
     bool whole;
-    struct map intrinsics;     /* by callee */
-    struct map blocks;         /* by LLVM block, for all functions so far */
-    struct map variable_homes; /* by debug record */
-    struct map weights;        /* by type: see budget.c */
-    uint64_t foreseen;         /* in words: see budget.c */
-    unsigned depth;            /* of constants within constants */
+    struct record_facts record_facts;
+    struct map intrinsics; /* by callee */
+    struct map blocks;     /* by LLVM block, for all functions so far */
+    struct map weights;    /* by type: see budget.c */
+    uint64_t foreseen;     /* in words: see budget.c */
+    unsigned depth;        /* of constant expressions */
 
     LLVMValueRef function, instruction; /* being read */
     builder b;

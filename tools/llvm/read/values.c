@@ -154,11 +154,19 @@ static value read_single_constant(struct reader *r, LLVMValueRef v)
     return symbol ? address_of(&r->b, symbol) : read_foreign_constant(r, v);
 }
 
+static struct values read_constant_expression(struct reader *r, LLVMValueRef v)
+{
+    enter_constant(r);
+    struct values values = read_operation(r, v, LLVMGetConstOpcode(v));
+    r->depth--;
+    return values;
+}
+
 static struct values read_constant(struct reader *r, LLVMValueRef v)
 {
     uint32_t count = leaf_count(r->bridge, LLVMTypeOf(v));
     if (LLVMIsAConstantExpr(v))
-        return read_operation(r, v, LLVMGetConstOpcode(v));
+        return read_constant_expression(r, v);
     if (!is_uniform(v) && !is_aggregate(LLVMTypeOf(v)))
         return one_value(r, read_single_constant(r, v));
     struct values values = new_values(r, count);
@@ -180,9 +188,7 @@ struct values read_values(struct reader *r, LLVMValueRef v)
     if (!LLVMIsConstant(v))
         fail(r->context, LGL_ERROR_UNSUPPORTED, "cannot legalize an operand of type %s",
              take_string(r->context, LLVMPrintTypeToString(LLVMTypeOf(v))));
-    enter_constant(r);
     struct values values = read_constant(r, v);
-    r->depth--;
     binding = binding ? binding : map_add_new(&r->bindings, v, sizeof *binding);
     bool is_leaf = values.count == 1 && node_at(r->b.f, values.items[0])->block == NO_BLOCK;
     *binding = (struct binding){values, is_leaf ? NO_BLOCK : r->b.block};
