@@ -308,6 +308,8 @@ test_constants_keep_every_bit() {
     cat >in.ll <<'END'
 define void @f(ptr %p) {
   store volatile i200 -803469022129495137770981046170581301261101496891396417650687, ptr %p, align 1
+  store volatile i1000 -2, ptr %p, align 1
+  store volatile i256 1569275433846670190958947355801916604025588861116008628224, ptr %p, align 1
   store volatile float 0x7FF0000020000000, ptr %p, align 1
   store volatile x86_fp80 0xK7FFF8000000000000001, ptr %p, align 1
   store volatile fp128 0xL00000000000000017FFF000000000000, ptr %p, align 1
@@ -562,6 +564,12 @@ test_a_constant_expression_nests_to_the_limit() {
     has err 'nesting limit of 1000'
 }
 
+# chain COUNT LINE: with THIS as the line's number, and NEXT as one more.
+chain() {
+    seq "$1" | awk -v line="$2" 'BEGIN { sub(/THIS/, "\n", line); sub(/NEXT/, "\n", line); split(line, part, "\n") }
+                                 { print part[1] $0 part[2] $0 + 1 part[3] }'
+}
+
 # beyond WORDS TEXT: it is refused before LLVM parses it, and so with its place.
 beyond() {
     echo "$2" >beyond
@@ -601,12 +609,6 @@ END
     has out '@zeros = global <2000000000 x i8> zeroinitializer'
     { echo '%t2001 = type {}' && chain 2000 '%tTHIS = type { %tNEXT* }' | tac; } >pointers
     lower s390x <pointers
-}
-
-# chain COUNT LINE: with THIS as the line's number, and NEXT as one more.
-chain() {
-    seq "$1" | awk -v line="$2" 'BEGIN { sub(/THIS/, "\n", line); sub(/NEXT/, "\n", line); split(line, part, "\n") }
-                                 { print part[1] $0 part[2] $0 + 1 part[3] }'
 }
 
 test_aliases_chain_to_the_nesting_limit() {

@@ -1,7 +1,7 @@
 /* LLVM's values as the graph's: what each instruction was bound to, and constants. */
 #include "tools/llvm/read/reader.h"
 
-#include <gmp.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct binding {
@@ -32,20 +32,35 @@ type_id read_type(struct reader *r, LLVMValueRef v)
     return graph_type(r->bridge, LLVMTypeOf(v));
 }
 
-/* The C API has no getter for these bits, so they come from the constant's text: `i128 -5` or `ppc_fp128 0xM...`. */
-static void parse_bits(const char *text, uint64_t *words, uint32_t bits, bool is_pair)
+/* The C API gives 64 bits at most, and printing takes quadratic time. So LLVM folds an integer into its halves. */
+static void copy_bits(struct bridge *bridge, LLVMValueRef integer, uint32_t bits, uint64_t *words)
 {
-    const char *digits = strchr(text, ' ') + 1;
-    mpz_t number;
-    mpz_init_set_str(number, is_pair ? digits + strlen("0xM") : digits, is_pair ? 16 : 10);
-    mpz_fdiv_r_2exp(number, number, bits);
-    mpz_export(words, NULL, -1, sizeof *words, 0, 0, number);
-    mpz_clear(number);
-    if (is_pair) {
-        uint64_t smaller = words[0];
-        words[0] = words[1];
-        words[1] = smaller;
+    if (bits <= 64) {
+        *words = LLVMConstIntGetZExtValue(integer);
+        return;
     }
+    uint32_t half = 64;
+    while (2 * half < bits)
+        half *= 2;
+    LLVMValueRef shifted = LLVMBuildLShr(bridge->builder, integer, LLVMConstInt(LLVMTypeOf(integer), half, false), "");
+    LLVMValueRef low = LLVMConstTrunc(integer, LLVMIntTypeInContext(bridge->llvm, half));
+    LLVMValueRef high = LLVMConstTrunc(shifted, LLVMIntTypeInContext(bridge->llvm, bits - half));
+    copy_bits(bridge, low, half, words);
+    if (high == low)
+        memcpy(words + half / 64, words, half / 8);
+    else
+        copy_bits(bridge, high, bits - half, words + half / 64);
+}
+
+/* LLVM does not fold a pair's bitcast, so its bits come from its text: `ppc_fp128 0xM` and 16 digits for each. */
+static void parse_pair(const char *text, uint64_t *words)
+{
+    enum { DIGITS = 16 };
+    const char *digits = strchr(text, 'M') + 1;
+    char first[DIGITS + 1] = {0};
+    memcpy(first, digits, DIGITS);
+    words[0] = strtoull(first, NULL, 16);
+    words[1] = strtoull(digits + DIGITS, NULL, 16);
 }
 
 const uint64_t *constant_bits(struct reader *r, LLVMValueRef constant)
@@ -53,12 +68,10 @@ const uint64_t *constant_bits(struct reader *r, LLVMValueRef constant)
     type_id type = read_type(r, constant);
     uint32_t bits = type_at(r->context, type)->bits;
     uint64_t *words = SCRATCH_ZEROED(r->context, uint64_t, word_count(bits));
-    if (LLVMIsAConstantFP(constant) && type != TYPE_PPC_FP128)
-        constant = LLVMConstBitCast(constant, LLVMIntTypeInContext(r->bridge->llvm, bits));
-    if (bits <= 64)
-        words[0] = LLVMConstIntGetZExtValue(constant);
+    if (type == TYPE_PPC_FP128)
+        parse_pair(take_string(r->context, LLVMPrintValueToString(constant)), words);
     else
-        parse_bits(take_string(r->context, LLVMPrintValueToString(constant)), words, bits, type == TYPE_PPC_FP128);
+        copy_bits(r->bridge, LLVMConstBitCast(constant, LLVMIntTypeInContext(r->bridge->llvm, bits)), bits, words);
     return words;
 }
 
