@@ -12,6 +12,7 @@
 #include "dag/format/metadata.h"
 #include "dag/order.h"
 #include "dag/refine.h"
+#include "dag/source_text.h"
 #include "dag/text.h"
 #include "dag/verify.h"
 #include "legalize/options.h"

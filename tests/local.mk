@@ -53,6 +53,11 @@ tests_unit_random_graphs_LDADD = $(tests_unit_totality_LDADD)
 EXTRA_PROGRAMS = tests/fuzz/graph_fuzzer
 tests_fuzz_graph_fuzzer_LDADD = tests/libtrials.la $(TOOL_LIBS)
 tests_fuzz_graph_fuzzer_LDFLAGS = -fsanitize=fuzzer
+EXTRA_PROGRAMS += tests/fuzz/dag tests/fuzz/td
+tests_fuzz_dag_LDADD = libcore.la
+tests_fuzz_dag_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_td_LDADD = libcore.la
+tests_fuzz_td_LDFLAGS = -fsanitize=fuzzer
 check_PROGRAMS += tests/unit/descriptions
 TESTS += tests/run/records.sh
 TESTS += tests/run/targets.sh
@@ -62,7 +67,6 @@ EXTRA_DIST += tests/records
 EXTRA_DIST += tests/compat/every-field.td
 EXTRA_DIST += tests/compat/inherited.td
 EXTRA_DIST += tests/compat/standalone.td
-EXTRA_DIST += tests/fuzz/td.c
 TESTS += tests/run/llvm.sh
 TESTS += tests/run/execute.sh
 EXTRA_DIST += tests/run/llvm.sh tests/run/execute.sh tests/run/programs

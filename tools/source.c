@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 static const size_t largest_file = (size_t)1 << 31;
 
 enum { FIRST_CAPACITY = 1 << 16 };
@@ -55,7 +54,7 @@ struct source source_read(lgl_context *context, const char *path)
     if (!buffer->stream || ferror(buffer->stream))
         fail(context, LGL_ERROR_INVALID, "cannot read %s: %s", name, strerror(errno));
     close_stream(buffer);
-    size_t mark = strncmp(buffer->bytes, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark);
+    size_t mark = byte_order_mark_length(buffer->bytes);
     return (struct source){name, buffer->bytes + mark, size - mark, &buffer->owned};
 }
 

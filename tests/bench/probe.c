@@ -114,7 +114,7 @@ static void measure_text(const struct job *job)
     report("print", lap(&mark));
 }
 
-/* The command's steps for --emit=llvm. The bridge's first step includes our scan for deep nesting, and its last
+/* The command's steps for --emit=llvm. The bridge's first step includes our scan for limits, and its last
  * includes LLVM's printer: each is run again alone, to move its time to the right side. */
 static void measure_bridge(const struct job *job)
 {
@@ -123,7 +123,7 @@ static void measure_bridge(const struct job *job)
     double mark = seconds_now();
     struct bridge *bridge = bridge_parse(job->context, job->path, source->bytes, source->size);
     double parsing = lap(&mark);
-    check_nesting(job->context, job->path, source->bytes, source->size);
+    check_text_limits(bridge, job->path, source->bytes, source->size);
     double scanning = lap(&mark);
     lgl_module *module = bridge_read(bridge, job->options->target, false);
     double reading = lap(&mark);

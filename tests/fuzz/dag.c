@@ -42,12 +42,11 @@ static void check_round_trip(lgl_module *module)
     module_free(again);
 }
 
-static const lgl_options *options_for(size_t index)
+static const lgl_options *options_for(size_t index, enum check_level check)
 {
-    if (!workshop.options[index]) {
+    if (!workshop.options[index])
         workshop.options[index] = options_new(target_builtin(workshop.context, target_builtin_name(index)));
-        workshop.options[index]->check = CHECK_INCREMENTAL;
-    }
+    workshop.options[index]->check = check;
     return workshop.options[index];
 }
 
@@ -71,27 +70,16 @@ static bool legalizes(lgl_module *module, const lgl_options *options)
     return true;
 }
 
-/* NULL if the text is refused. */
-static lgl_module *read_module(lgl_context *context, const uint8_t *data, size_t size)
-{
-    struct guard guard;
-    if (GUARD_FAILED(context, &guard))
-        return NULL;
-    lgl_module *module = parse_module(context, "fuzz.dag", (const char *)data, size, NULL);
-    guard_leave(context, &guard);
-    return module;
-}
-
-/* The input's length picks the target. */
+/* The input's length picks the target, and whether the run is checked or takes the shortcuts. */
 static void run(lgl_context *context, const uint8_t *data, size_t size)
 {
     struct guard guard;
     if (GUARD_FAILED(context, &guard))
         give_up("a valid module failed", context->message);
     context->max_nodes = DEFAULT_MAX_NODES;
-    const lgl_options *options = options_for(size % TARGETS);
+    const lgl_options *options = options_for(size % TARGETS, size / TARGETS % 4 ? CHECK_INCREMENTAL : CHECK_OFF);
     context->max_nodes = MOST_NODES;
-    lgl_module *module = read_module(context, data, size);
+    lgl_module *module = lgl_module_parse(context, "fuzz.dag", size ? (const char *)data : "", size);
     if (module) {
         check_round_trip(module);
         print_dot(&(struct text){.context = context}, module, NULL, NULL);

@@ -125,7 +125,7 @@ END
 }
 
 test_an_intrinsic_of_a_fixed_illegal_integer_goes_through_memory() {
-    lower avr <<'END'
+    lower i686 <<'END'
 define i64 @f() {
   %start = call i64 @llvm.readcyclecounter()
   br label %later
@@ -137,16 +137,34 @@ later:
   ret i64 %time
 }
 END
-    printf '@lgl.%s\n' readcyclecounter get.rounding set.rounding readsteadycounter >expected
+    printf '@lgl.%s\n' readcyclecounter readsteadycounter >expected
     for _ in direct through_dag; do
         sed -n '/^define.* @f(/,/^}/p' out >body
         grep -o '@lgl\.[a-z]*\(counter\|.rounding\)' body | diff expected -
         lacks body i64
-        lacks body i32
         has out 'call i64 @llvm.readcyclecounter()'
-        has out 'call void @llvm.set.rounding(i32 %'
-        through_dag avr
+        through_dag i686
     done
+    cp in.ll counters.ll
+    lower riscv64 <counters.ll
+    has out 'call void @lgl.set.rounding(ptr %'
+    has out 'call void @llvm.set.rounding(i32 %'
+    refused avr <counters.ll
+    has err 'cannot legalize llvm.readcyclecounter on i64'
+}
+
+test_the_code_generators_own_landing_pad_of_a_callbr_is_refused() {
+    refused x86-64 <<'END'
+define i32 @f() {
+  %x = callbr i32 asm "", "=r,!i"() to label %fell [label %jumped]
+fell:
+  ret i32 %x
+jumped:
+  %y = call i32 @llvm.callbr.landingpad.i32(i32 %x)
+  ret i32 %y
+}
+END
+    has err 'cannot legalize llvm.callbr.landingpad'
 }
 
 test_foreign_operations_pass_through_and_survive_dag() {

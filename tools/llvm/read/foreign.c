@@ -154,9 +154,11 @@ static type_id fixed_type(struct reader *r, LLVMValueRef call)
     return read_type(r, LLVMGetNumArgOperands(call) ? LLVMGetOperand(call, 0) : call);
 }
 
+/* A helper stands for a machine operation, which works on at most two registers. */
 static bool needs_memory(struct reader *r, LLVMValueRef call, const char *name)
 {
-    return r->target && can_pass_through_memory(name) && !target_holds(r->target, fixed_type(r, call));
+    return r->target && can_pass_through_memory(name) && !target_holds(r->target, fixed_type(r, call)) &&
+           target_breakdown(r->target, fixed_type(r, call))->count <= 2;
 }
 
 static struct values read_through_memory(struct reader *r, LLVMValueRef call, const char *name)
@@ -177,6 +179,9 @@ static struct values read_through_memory(struct reader *r, LLVMValueRef call, co
 struct values read_foreign(struct reader *r, LLVMValueRef instruction)
 {
     const char *name = foreign_name(instruction);
+    if (!strncmp(name, "llvm.callbr.landingpad", strlen("llvm.callbr.landingpad")))
+        fail(r->context, LGL_ERROR_UNSUPPORTED,
+             "cannot legalize %s: it must follow its callbr, and that one's edges get split", name);
     if (needs_type_id_as_address(r, name))
         return read_type_id(r, instruction);
     if (needs_memory(r, instruction, name))
