@@ -30,7 +30,8 @@ void function_free(lgl_function *f)
     VECTOR_FREE(context, f->nodes);
     VECTOR_FREE(context, f->uses);
     VECTOR_FREE(context, f->blocks);
-    VECTOR_FREE(context, f->locations);
+    VECTOR_FREE(context, f->places);
+    VECTOR_FREE(context, f->origins);
     VECTOR_FREE(context, f->blobs);
     VECTOR_FREE(context, f->pins);
     index_free(context, &f->cse);
@@ -52,10 +53,11 @@ static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t 
                     struct spare_block *spare)
 {
     size_t size = *capacity * item_size;
-    if (*capacity - count <= count / SLACK_SHARE + SLACK_ITEMS)
+    bool is_small = size <= ROOMY_SLOTS * sizeof(struct node);
+    if (*capacity - count <= (is_small ? count / SLACK_SHARE + SLACK_ITEMS : 0))
         return items;
     void *kept;
-    if (size <= ROOMY_SLOTS * sizeof(struct node)) {
+    if (is_small) {
         kept = memcpy(memory_allocate(context, count * item_size), items, count * item_size);
         keep_larger(context, spare, (struct spare_block){items, size});
     } else {
@@ -145,8 +147,18 @@ uint32_t terminator_own_operands(const lgl_function *f, node_id terminator)
 
 uint32_t location_new(lgl_function *f, struct location location)
 {
-    VECTOR_PUSH(f->context, f->locations, location);
-    return f->locations.count;
+    uint32_t index = f->location_count;
+    if (location.line || location.column || location.scope) {
+        while (f->places.count <= index)
+            VECTOR_PUSH(f->context, f->places, (struct source_place){0});
+        f->places.items[index] = (struct source_place){location.line, location.column, location.scope};
+    }
+    if (location.origin) {
+        while (f->origins.count <= index)
+            VECTOR_PUSH(f->context, f->origins, NULL);
+        f->origins.items[index] = location.origin;
+    }
+    return ++f->location_count;
 }
 
 struct blob_key {

@@ -71,6 +71,10 @@ struct location {
     void *origin;   /* the front end's own instruction, or NULL; never printed */
 };
 
+struct source_place {
+    uint32_t line, column, scope;
+};
+
 struct blob {
     const void *bytes; /* aligned to 8, and stays where it is */
     size_t size;
@@ -105,9 +109,12 @@ struct lgl_function {
     VECTOR(struct node) nodes;
     VECTOR(struct use) uses;
     VECTOR(struct block) blocks;
-    VECTOR(struct location) locations; /* location n is at n - 1 */
-    VECTOR(struct blob) blobs;         /* blob n is at n - 1 */
-    id_list pins;                      /* the `pin` node with detail n is at n */
+    /* Location n is at n - 1 of each, if they reach that far: most functions have only one of the two, or neither. */
+    VECTOR(struct source_place) places;
+    VECTOR(void *) origins;
+    uint32_t location_count;
+    VECTOR(struct blob) blobs; /* blob n is at n - 1 */
+    id_list pins;              /* the `pin` node with detail n is at n */
     struct index cse, blob_index;
     struct arena arena;
     struct listener *listeners;
@@ -231,7 +238,10 @@ static inline struct blob blob_at(const lgl_function *f, blob_id blob)
 
 static inline struct location location_at(const lgl_function *f, uint32_t location)
 {
-    return location ? f->locations.items[location - 1] : (struct location){0};
+    struct source_place place =
+        location - 1 < f->places.count ? f->places.items[location - 1] : (struct source_place){0};
+    return (struct location){place.line, place.column, place.scope,
+                             location - 1 < f->origins.count ? f->origins.items[location - 1] : NULL};
 }
 
 static inline node_id node_of(const lgl_function *f, value v)

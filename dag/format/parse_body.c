@@ -262,10 +262,9 @@ static uint32_t parse_location(struct reader *r, enum op op)
         location.scope = accept_scope(r->lexer, f);
     }
     f->locations_are_in_order = true;
-    struct location last = location_at(f, f->locations.count);
+    struct location last = location_at(f, f->location_count);
     bool repeats = last.line == location.line && last.column == location.column && last.scope == location.scope;
-    return repeats && op != OP_DEBUG_VALUE && !op_is(op, TRAIT_CHAINED) ? f->locations.count
-                                                                        : location_new(f, location);
+    return repeats && op != OP_DEBUG_VALUE && !op_is(op, TRAIT_CHAINED) ? f->location_count : location_new(f, location);
 }
 
 static bool is_op_named(const void *key, uint32_t id)

@@ -83,16 +83,16 @@ bool is_stop(const lgl_function *f, node_id id)
 /* Each stop comes after the nodes with an earlier location, and before the others. */
 static struct node_span sorted_around_stops(lgl_function *f, struct node_span nodes)
 {
-    uint32_t *stops_up_to = SCRATCH_ZEROED(f->context, uint32_t, f->locations.count + 1);
+    uint32_t *stops_up_to = SCRATCH_ZEROED(f->context, uint32_t, f->location_count + 1);
     for (uint32_t i = 0; i < nodes.count; i++)
         stops_up_to[node_at(f, nodes.nodes[i])->location] |= is_stop(f, nodes.nodes[i]);
-    for (uint32_t location = 1; location <= f->locations.count; location++)
+    for (uint32_t location = 1; location <= f->location_count; location++)
         stops_up_to[location] += stops_up_to[location - 1];
     uint32_t *keys = SCRATCH(f->context, uint32_t, nodes.count);
     for (uint32_t i = 0; i < nodes.count; i++)
         keys[i] = 2 * stops_up_to[node_at(f, nodes.nodes[i])->location] - is_stop(f, nodes.nodes[i]);
     return (struct node_span){
-        sorted_by(f->context, nodes.nodes, nodes.count, keys, 2 * stops_up_to[f->locations.count] + 1), nodes.count};
+        sorted_by(f->context, nodes.nodes, nodes.count, keys, 2 * stops_up_to[f->location_count] + 1), nodes.count};
 }
 
 static void visit_through_stops(struct scheduler *s, const struct block *block, struct node_span nodes)
@@ -189,7 +189,7 @@ static void insert_debug_values(struct scheduler *s, struct node_span debug)
     uint32_t *locations = SCRATCH(f->context, uint32_t, debug.count);
     for (uint32_t i = 0; i < debug.count; i++)
         locations[i] = node_at(f, debug.nodes[i])->location;
-    debug.nodes = sorted_by(f->context, debug.nodes, debug.count, locations, f->locations.count + 1);
+    debug.nodes = sorted_by(f->context, debug.nodes, debug.count, locations, f->location_count + 1);
     const uint32_t *anchors = debug_anchors(s, debug);
     for (uint32_t i = 0; i < debug.count; i++)
         s->position[debug.nodes[i]] = anchors[i];

@@ -142,7 +142,7 @@ void check_node(struct checker *c, node_id node)
 {
     turn_to(c, node);
     c->operation = operation_with_chain(c);
-    if (node_at(c->f, node)->location > c->f->locations.count)
+    if (node_at(c->f, node)->location > c->f->location_count)
         reject(c, "the node's location is not one of the function's");
     check_chains_and_glue(c);
     if (op_is(c->operation.op, TRAIT_CHAINED))

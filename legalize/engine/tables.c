@@ -37,6 +37,6 @@ void engine_size_tables(struct engine *e, uint64_t registers)
     function_reserve(f, guess - guess / 4);
     cse_clear(f, f->node_count / 2 + guess / 4 + 2 * at_most(guess, SMALL));
     VECTOR_RESERVE(f->context, e->records, guess + illegal_nodes);
-    VECTOR_RESERVE(f->context, e->cells, illegal_nodes / 2 + 1);
+    VECTOR_RESERVE(f->context, e->cells, at_most(illegal_nodes, SMALL) / 2 + 1);
     VECTOR_PUSH(f->context, e->cells, (struct cell){0});
 }

@@ -92,8 +92,8 @@ class Workload:
         run("opt-22", "-S", "-passes=always-inline,globaldce", self.output, "-o", self.folder / "inlined.ll")
         return instructions(self.folder / "inlined.ll"), instructions(source)
 
-    def memory(self) -> tuple[float, float]:
-        figures = self.statistics(*self.legalize, self.source(200, 100))
+    def memory(self, size: int = 200, functions: int = 100) -> tuple[float, float]:
+        figures = self.statistics(*self.legalize, self.source(size, functions))
         return figures["peak_bytes"], figures["nodes_after"]
 
     def million(self) -> dict[str, float]:

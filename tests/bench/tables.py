@@ -125,6 +125,10 @@ def code(chosen: list[Workload]) -> Table:
 def memory(chosen: list[Workload]) -> Table:
     table = ratio_table(chosen, Workload.memory, ["peak bytes", "output nodes", "bytes a node"], whole)
     table.summarize("All workloads", ALL, lambda _, __, most: most <= 128)
+    table.headings.append("in large blocks")
+    for row, workload in zip(table.rows, chosen):
+        peak, nodes = workload.memory(20_000, 2)
+        row.append(f"{peak / nodes:.2f}")
     return table
 
 

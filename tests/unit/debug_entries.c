@@ -51,7 +51,7 @@ TEST(any_file_name_comes_back)
     lgl_function *f = parsed_function("function @f() {\n ret at 1:1 !0\n}\n!0 = !DILocation(scope: !1)\n"
                                       "!1 = distinct !DISubprogram(file: !2)\n"
                                       "!2 = !DIFile(filename: \"\\\"a\\\".c\", directory: \"/src\")");
-    ck_assert_str_eq(debug_file_name(context, f->locations.items[0].scope), "/src/\"a\".c");
+    ck_assert_str_eq(debug_file_name(context, location_at(f, 1).scope), "/src/\"a\".c");
 }
 
 static const struct {

@@ -89,7 +89,7 @@ TEST(a_value_is_computed_just_before_its_first_use)
 /* The label stands where the expression would. */
 static void note(builder *b, type_id variable, const char *label, value chain, value v, uint32_t location)
 {
-    while (b->f->locations.count < location)
+    while (b->f->location_count < location)
         location_new(b->f, (struct location){0});
     b->location = location;
     uint64_t words[2] = {0};

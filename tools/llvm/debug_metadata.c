@@ -118,8 +118,8 @@ static void want_entries_of(struct bridge *bridge, const struct symbol *symbol)
     want(bridge, symbol->debug);
     if (!f)
         return;
-    for (uint32_t i = 0; i < f->locations.count; i++)
-        want(bridge, f->locations.items[i].scope);
+    for (uint32_t i = 0; i < f->places.count; i++)
+        want(bridge, f->places.items[i].scope);
     FOR_EACH_NODE (f, node)
         if (node_at(f, node)->op == OP_DEBUG_VALUE)
             want(bridge, debug_use_at(f, node_at(f, node)->detail).variable);

@@ -203,7 +203,7 @@ static void read_block(struct reader *r, const struct source_block *block)
 /* For a location and a binding an instruction. */
 static void reserve_room(struct reader *r, uint32_t instructions)
 {
-    VECTOR_RESERVE(r->context, r->b.f->locations, instructions);
+    VECTOR_RESERVE(r->context, r->b.f->origins, instructions);
     map_reserve(&r->bindings, (size_t)instructions + instructions / 4 + LLVMCountParams(r->function));
 }
 

@@ -5,7 +5,8 @@
 #include <string.h>
 
 struct binding {
-    struct values values;
+    value *items;
+    uint32_t count;
     block_id only_in; /* a constant may take nodes, which each block needs anew; else NO_BLOCK */
 };
 
@@ -24,7 +25,7 @@ struct values one_value(struct reader *r, value v)
 void bind_values(struct reader *r, LLVMValueRef v, struct values values)
 {
     struct binding *binding = map_add_new(&r->bindings, v, sizeof *binding);
-    *binding = (struct binding){values, NO_BLOCK};
+    *binding = (struct binding){values.items, values.count, NO_BLOCK};
 }
 
 type_id read_type(struct reader *r, LLVMValueRef v)
@@ -197,14 +198,14 @@ struct values read_values(struct reader *r, LLVMValueRef v)
 {
     struct binding *binding = map_find(&r->bindings, v);
     if (binding && (binding->only_in == NO_BLOCK || binding->only_in == r->b.block))
-        return binding->values;
+        return (struct values){binding->items, binding->count};
     if (!LLVMIsConstant(v))
         fail(r->context, LGL_ERROR_UNSUPPORTED, "cannot legalize an operand of type %s",
              take_string(r->context, LLVMPrintTypeToString(LLVMTypeOf(v))));
     struct values values = read_constant(r, v);
     binding = binding ? binding : map_add_new(&r->bindings, v, sizeof *binding);
     bool is_leaf = values.count == 1 && node_at(r->b.f, values.items[0])->block == NO_BLOCK;
-    *binding = (struct binding){values, is_leaf ? NO_BLOCK : r->b.block};
+    *binding = (struct binding){values.items, values.count, is_leaf ? NO_BLOCK : r->b.block};
     return values;
 }
 
