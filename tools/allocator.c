@@ -5,7 +5,6 @@
 
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
-#include <strings.h> /* for MALLOCX_ALIGN */
 
 /* Without huge pages, two fifths of the time in lgl_legalize is page faults. */
 __attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
@@ -49,9 +48,9 @@ static void release(void *user, void *block, size_t size)
  * large and aligned. No memory is touched, and if there is no such mapping to be had, small ones serve. */
 static void widen_first_mapping(unsigned arena)
 {
-    enum { HUGE_PAGE = 2 << 20, FIRST_MAPPING = 32 << 20 };
+    enum { HUGE_PAGE_LOG2 = 21, FIRST_MAPPING = 32 << 20 };
     char purge[32];
-    void *block = mallocx(FIRST_MAPPING, MALLOCX_ARENA(arena) | MALLOCX_TCACHE_NONE | MALLOCX_ALIGN(HUGE_PAGE));
+    void *block = mallocx(FIRST_MAPPING, MALLOCX_ARENA(arena) | MALLOCX_TCACHE_NONE | MALLOCX_LG_ALIGN(HUGE_PAGE_LOG2));
     if (block)
         dallocx(block, MALLOCX_TCACHE_NONE);
     snprintf(purge, sizeof purge, "arena.%u.purge", arena);

@@ -12,10 +12,10 @@
 
 /* A node's `state` is a stage and some marks. Later results share the stage only once it is Processed. */
 enum {
-    STAGE_NEW,       /* not analysed since it was made or changed */
-    STAGE_WAITING,   /* `note` counts its unprocessed operands */
-    STAGE_READY,     /* on the worklist, or being processed */
-    STAGE_PROCESSED, /* never changes again; if it is legal, `note` may be its unhashed first user */
+    STAGE_NEW,                    /* not analysed since it was made or changed */
+    STAGE_WAITING,                /* `note` counts its unprocessed operands */
+    STAGE_READY,                  /* on the worklist, or being processed */
+    STAGE_PROCESSED = STATE_DONE, /* never changes again; if legal, `note` may be its unhashed first user */
     STAGE_MASK = 3,
     MARK_PENDING = 1 << 2, /* in the pending set */
     MARK_LEGAL = 1 << 3,   /* needs no rule; nor does any leaf, whose parts are made when they are asked for */
@@ -24,8 +24,6 @@ enum {
     MARK_HELD = 1 << 6,    /* a record names this value, so its node stays even with no users */
     STATE_UNADMITTED = STATE_UNMERGED | STAGE_NEW /* of an input node: see input.c */
 };
-
-_Static_assert((int)STAGE_PROCESSED == STATE_DONE, "the builder's shortcut makes nodes Processed");
 
 /* An entry of ReplacedValues, a union-find forest. A slot's `cell` names its value's; a root says what the value is
  * now. Cells outlive slots, so deleting a node never has to search the map. */

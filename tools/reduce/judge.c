@@ -180,7 +180,7 @@ void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)
         learn_test(judge, name, came_from_llvm);
     else
         learn_failure(judge, name);
-    judge->seconds = LEAST_SECONDS + (unsigned)(MOST_SLOWDOWN * (seconds_now() - start));
+    judge->seconds = LEAST_SECONDS + (unsigned)((double)MOST_SLOWDOWN * (seconds_now() - start));
 }
 
 bool judge_accepts(const struct judge *judge, candidate_maker *make, void *user)

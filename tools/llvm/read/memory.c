@@ -1,7 +1,8 @@
 /* Addresses, the stack, loads, stores and atomics. */
 #include "tools/llvm/read/reader.h"
 
-_Static_assert(RMW_FMINIMUM - LLVMAtomicRMWBinOpFMinimum == 0, "the atomic operations have LLVM's numbers");
+_Static_assert((unsigned)RMW_FMINIMUM == (unsigned)LLVMAtomicRMWBinOpFMinimum,
+               "the atomic operations have LLVM's numbers");
 
 unsigned alignment_log2(uint64_t alignment)
 {
