@@ -6,7 +6,7 @@
 #include <jemalloc/jemalloc.h>
 #include <stdio.h>
 
-/* Without huge pages, two fifths of the time in lgl_legalize is page faults. */
+/* Without huge pages, half of the time in lgl_legalize is page faults. */
 __attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
 
 /* The allocator's `user` holds the numbers of its arena and its cache. The thread's cache would mix in other arenas. */

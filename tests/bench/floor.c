@@ -40,20 +40,42 @@ static struct script flatten(lgl_function *f)
     return script;
 }
 
+/* Lets its users take the builder's shortcut. */
+static value done(lgl_function *f, node_id node)
+{
+    for (value v = node; v && !node_at(f, v)->state; v = node_at(f, v)->next_result)
+        node_at(f, v)->state = STATE_DONE;
+    return node;
+}
+
+static value build_access(builder *b, const struct step *step, const value *in, type_id type)
+{
+    union access access = {.detail = (uint32_t)step->detail};
+    b->chain = in[0];
+    if (step->op == OP_STORE)
+        build_store(b, in[1], in[2], access);
+    return done(b->f, step->op == OP_LOAD ? build_load(b, type, in[1], access) : b->chain);
+}
+
 /* Takes the way into the builder that a rule would. Returns the first result, or 0. */
 static value build_step(builder *b, const struct step *step, const value *in, const type_id *types)
 {
     uint32_t count = step->operand_count, results = step->result_count;
     b->block = step->block;
     if (step->op == OP_ENTRY)
-        return block_at(b->f, step->block)->entry;
+        return done(b->f, block_at(b->f, step->block)->entry);
     if (step->op == OP_CONST && type_at(b->context, types[0])->bits <= 64)
         return constant(b, types[0], step->detail);
     if (results == 1 && count && count <= MOST_MERGEABLE_OPERANDS && !op_is(step->op, TRAIT_UNIQUE))
         return build(b, step->op, types[0], step->flags, (uint32_t)step->detail, in[0], count > 1 ? in[1] : 0,
                      count > 2 ? in[2] : 0);
-    return node_make(
+    if (step->op >= OP_ADDC && step->op <= OP_SUBE)
+        return done(b->f, build_glued(b, step->op, in[0], in[1], count > 2 ? in[2] : 0));
+    if (step->op == OP_LOAD || step->op == OP_STORE)
+        return build_access(b, step, in, types[0]);
+    node_id node = node_make(
         b->f, &(struct node_request){step->op, step->flags, step->detail, b->block, 0, in, types, count, results});
+    return done(b->f, node);
 }
 
 static void copy_blocks_and_blobs(lgl_function *copy, const lgl_function *f)
@@ -65,10 +87,11 @@ static void copy_blocks_and_blobs(lgl_function *copy, const lgl_function *f)
                              block_at(f, block)->successor_count);
 }
 
-static void play(const struct script *script, lgl_function *copy)
+static void play(const struct script *script, lgl_function *copy, const lgl_target *target)
 {
     function_reserve(copy, script->original->nodes.count);
     cse_clear(copy, script->steps.count);
+    copy->shortcut = (struct shortcut){target->has, target->first_masks, 0};
     copy_blocks_and_blobs(copy, script->original);
     builder b = builder_at(copy, 0);
     value *in = script->operands.items;
@@ -85,7 +108,7 @@ static void play(const struct script *script, lgl_function *copy)
     function_trim(copy);
 }
 
-static double rebuild_function(lgl_function *f)
+static double rebuild_function(lgl_function *f, const lgl_target *target)
 {
     lgl_context *context = f->context;
     struct arena_mark mark = arena_mark(&context->scratch);
@@ -93,7 +116,7 @@ static double rebuild_function(lgl_function *f)
     struct symbol *symbol = module_add(f->module, scratch_format(context, "%s.copy", f->symbol->name), SYMBOL_FUNCTION);
     symbol->signature = f->symbol->signature;
     double start = seconds_now();
-    play(&script, function_new(f->module, symbol));
+    play(&script, function_new(f->module, symbol), target);
     double seconds = seconds_now() - start;
     verify_function(symbol->function, VERIFY_FINISHED);
     /* The builder may fold a few nodes that the engine left. */
@@ -104,11 +127,11 @@ static double rebuild_function(lgl_function *f)
     return seconds;
 }
 
-double rebuild_module(lgl_module *module)
+double rebuild_module(lgl_module *module, const lgl_target *target)
 {
     double seconds = 0;
     for (symbol_id id = 1, count = module->symbols.count; id <= count; id++)
         if (symbol_at(module, id)->function)
-            seconds += rebuild_function(symbol_at(module, id)->function);
+            seconds += rebuild_function(symbol_at(module, id)->function, target);
     return seconds;
 }

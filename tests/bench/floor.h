@@ -5,6 +5,6 @@
 #include "legalize/toolkit.h"
 
 /* Builds a copy of every function into the same module, and returns the seconds that the building took. */
-double rebuild_module(lgl_module *module);
+double rebuild_module(lgl_module *module, const lgl_target *target);
 
 #endif

@@ -100,7 +100,7 @@ static void measure_floor(const struct job *job)
 {
     lgl_module *module = parse_source(job);
     report("legalize", legalize_module(module, job->options));
-    report("build", rebuild_module(module));
+    report("build", rebuild_module(module, job->options->target));
     report("nodes", (double)module->statistics.nodes_after);
 }
 
