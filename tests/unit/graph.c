@@ -207,6 +207,19 @@ TEST(a_node_beyond_the_budget_fails_and_leaves_the_graph_whole)
     verify_function(b.f, VERIFY_FINISHED);
 }
 
+TEST(slots_freed_under_one_policy_are_reused_first_under_the_next)
+{
+    builder b = new_function(TYPE_I32, 1);
+    value early = constant(&b, TYPE_I32, 1);
+    value late = constant(&b, TYPE_I32, 2);
+    node_delete(b.f, early);
+    slots_set_reuse(b.f, REUSE_FIFO, 0);
+    node_delete(b.f, late);
+    function_trim(b.f);
+    ck_assert_uint_eq(constant(&b, TYPE_I32, 3), early);
+    ck_assert_uint_eq(constant(&b, TYPE_I32, 4), late);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, equal_nodes_are_one_and_keep_only_the_flags_that_both_have);
@@ -220,4 +233,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_sweep_keeps_effects_and_pins_and_drops_the_rest);
     tcase_add_test(tests, a_debug_value_keeps_nothing_alive);
     tcase_add_test(tests, a_node_beyond_the_budget_fails_and_leaves_the_graph_whole);
+    tcase_add_test(tests, slots_freed_under_one_policy_are_reused_first_under_the_next);
 }
