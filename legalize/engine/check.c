@@ -64,7 +64,10 @@ static void check_entries(struct engine *e, node_id node)
     }
 }
 
-static void check_graph_with(struct engine *e, node_id node, enum verify_mode mode)
+/* A node's types are checked when it is made, since RAUW keeps them; its links when it is taken from the worklist. */
+enum scope { TYPES_OF_NODE, LINKS_OF_NODE, WHOLE_REWRITING, WHOLE_FINISHED };
+
+static void check_graph(struct engine *e, node_id node, enum scope scope)
 {
     lgl_context *context = e->b.context;
     struct guard guard;
@@ -73,12 +76,12 @@ static void check_graph_with(struct engine *e, node_id node, enum verify_mode mo
             fail_again(context);
         violation(e, "graph", node, context->message);
     }
-    if (node) {
+    if (scope == TYPES_OF_NODE)
+        verify_node(e->b.f, node, VERIFY_REWRITING);
+    else if (scope == LINKS_OF_NODE)
         verify_links(e->b.f, node);
-        verify_node(e->b.f, node, mode);
-    } else {
-        verify_function(e->b.f, mode);
-    }
+    else
+        verify_function(e->b.f, scope == WHOLE_FINISHED ? VERIFY_FINISHED : VERIFY_REWRITING);
     guard_leave(context, &guard);
 }
 
@@ -140,7 +143,7 @@ void check_made(struct engine *e, node_id node)
 {
     FOR_EACH_RESULT (e->b.f, v, node)
         check_tenant(e, v);
-    check_graph_with(e, node, VERIFY_REWRITING);
+    check_graph(e, node, TYPES_OF_NODE);
     VECTOR_PUSH(e->b.context, e->touched, node);
 }
 
@@ -158,7 +161,7 @@ void check_ready(struct engine *e, node_id node)
     if (node_at(e->b.f, node)->op >= OP_COUNT || stage_of(e->b.f, node) != STAGE_READY)
         violation(e, "ready-count", node, "it is on the worklist, but not Ready");
     check_count(e, node);
-    check_graph_with(e, node, VERIFY_REWRITING);
+    check_graph(e, node, LINKS_OF_NODE);
     VECTOR_PUSH(e->b.context, e->touched, node);
 }
 
@@ -189,7 +192,7 @@ void check_everything(struct engine *e)
 {
     lgl_function *f = e->b.f;
     struct arena_mark mark = arena_mark(&f->context->scratch);
-    check_graph_with(e, 0, VERIFY_REWRITING);
+    check_graph(e, 0, WHOLE_REWRITING);
     FOR_EACH_NODE (f, n)
         check_state(e, n, true);
     check_worklist(e);
@@ -215,6 +218,6 @@ void check_finished(struct engine *e)
     FOR_EACH_NODE (f, n)
         if (!node_is_legal(f, e->b.target, n))
             violation(e, "all-legal", n, "an illegal type, or an operation that the target lacks, is left");
-    check_graph_with(e, 0, VERIFY_FINISHED);
+    check_graph(e, 0, WHOLE_FINISHED);
     function_trim(f);
 }
