@@ -94,6 +94,12 @@ void owned_free(lgl_context *context, struct owned *owned);
          ? fail(context, LGL_ERROR_INVARIANT, "assertion '%s' failed in %s", #condition, __func__)                     \
          : (void)0)
 
+/* The most nodes that an estimate may come to before the work is refused ahead. */
+static inline uint64_t budget_for_estimates(const lgl_context *context)
+{
+    return context->max_nodes > CHEAP_TO_BUILD ? context->max_nodes : CHEAP_TO_BUILD;
+}
+
 static inline const struct type *type_at(const lgl_context *context, type_id type)
 {
     return &context->types.all.items[type];

@@ -1,10 +1,10 @@
 /* Keeping the CSE table in step with nodes that exist already. */
 #include "dag/make.h"
 
-ALWAYS_INLINE void copy_operands(const lgl_function *f, const struct node *node, value *operands)
+ALWAYS_INLINE void copy_operands(const lgl_function *f, const struct node *node, uint32_t count, value *operands)
 {
     for (uint32_t i = 0; i < MOST_MERGEABLE_OPERANDS; i++)
-        operands[i] = i < node->operand_count ? use_at(f, node->operands + i)->value : 0;
+        operands[i] = i < count ? use_at(f, node->operands + i)->value : 0;
 }
 
 ALWAYS_INLINE uint32_t hash_node(const lgl_function *f, node_id id)
@@ -13,7 +13,7 @@ ALWAYS_INLINE uint32_t hash_node(const lgl_function *f, node_id id)
     if (!node->operand_count)
         return cse_hash(node, NULL, 0);
     value operands[MOST_MERGEABLE_OPERANDS];
-    copy_operands(f, node, operands);
+    copy_operands(f, node, node->operand_count, operands);
     return cse_hash(node, operands, MOST_MERGEABLE_OPERANDS);
 }
 
@@ -59,9 +59,8 @@ void cse_remove(lgl_function *f, node_id node)
 ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count, bool is_done)
 {
     const struct node *node = node_at(f, id);
-    value operands[MOST_MERGEABLE_OPERANDS] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        operands[i] = operand(f, id, i);
+    value operands[MOST_MERGEABLE_OPERANDS];
+    copy_operands(f, node, count, operands);
     is_done = is_done || (f->shortcut.allowed && takes_shortcut(f, node, operands, count));
     node_id twin = is_done ? unhashed_twin(f, node, operands, count) : 0;
     if (twin)

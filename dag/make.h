@@ -14,7 +14,7 @@
 /* A free slot keeps its op and serial readable, and its `block` links the free list. */
 enum { POISONED_BYTES = sizeof(struct node) - offsetof(struct node, first_use) };
 
-/* Does all that can fail in making a node, so that a failure leaves the graph as it was. Then there is `room` for at
+/* Does all that can fail in making a node, so that a failure leaves the graph as it was. Then there is room for at
  * least one ordinary node, besides these slots and operands. */
 void make_room(lgl_function *f, uint32_t slots, uint32_t operands);
 

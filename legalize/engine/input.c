@@ -74,7 +74,6 @@ void engine_begin(struct engine *e)
     bool is_in_order = !f->is_reordered || has_operands_first(f);
     e->input = f->is_reordered ? nodes_by_serial(f) : NULL;
     e->input_count = e->input ? f->node_count : f->nodes.count;
-    target_learn_types(target);
     engine_size_tables(e, hold_back_nodes(f, target));
     /* The builder does for most new nodes what analysis would. The checker, the trace and a hook must see them all. */
     _Static_assert(COUNT_OF(target->first_masks) == SHORTCUT_TYPES, "the builder reads that many masks");

@@ -4,7 +4,7 @@
 
 #include "legalize/engine/engine.h"
 
-/* Makes every node of the function await admission. */
+/* Makes every node of the function await admission. The target must have learnt all types. */
 void engine_begin(struct engine *e);
 /* Analyses all that are left, so that the worklist alone decides their order. */
 void engine_admit_all(struct engine *e);

@@ -17,7 +17,7 @@ static uint64_t foreseen_nodes(const lgl_function *f, const lgl_target *target)
 
 static void check_budget(const lgl_function *f, const lgl_target *target, uint64_t registers)
 {
-    uint64_t most = f->context->max_nodes > CHEAP_TO_BUILD ? f->context->max_nodes : CHEAP_TO_BUILD;
+    uint64_t most = budget_for_estimates(f->context);
     if (registers > most / 2 / f->node_count && foreseen_nodes(f, target) > most)
         fail_beyond_budget(f->context, "the parts would exceed");
 }

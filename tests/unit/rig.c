@@ -33,6 +33,7 @@ void rig_start(struct rig *rig, value (*body)(struct rig *rig))
     rig->original = build_function(rig, body);
     build_function(rig, body);
     engine_attach(&rig->engine, rig->f, rig->options);
+    target_learn_types(target);
     engine_begin(&rig->engine);
     engine_admit_all(&rig->engine);
 }

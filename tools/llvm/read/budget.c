@@ -16,8 +16,7 @@ enum {
 
 static void foresee(struct reader *r, uint64_t words, const char *what)
 {
-    uint64_t nodes = r->context->max_nodes > CHEAP_TO_BUILD ? r->context->max_nodes : CHEAP_TO_BUILD;
-    if (words > nodes * NODE - r->foreseen)
+    if (words > budget_for_estimates(r->context) * NODE - r->foreseen)
         fail_beyond_budget(r->context, what);
     r->foreseen += words;
 }

@@ -171,9 +171,9 @@ static struct values read_through_memory(struct reader *r, LLVMValueRef call, co
     value slot = build(b, OP_SLOT, TYPE_PTR, 0, access.detail, constant(b, index_type(r->bridge, 0), size), 0, 0);
     bool takes_integer = LLVMGetNumArgOperands(call);
     if (takes_integer)
-        build(b, OP_STORE, TYPE_NONE, 0, access.detail, slot, read_operand(r, call, 0), 0);
+        build_store(b, slot, read_operand(r, call, 0), access);
     struct values none = build_foreign(r, name, "", (value_list){&slot, 1, 1}, (struct flat_type){0});
-    return takes_integer ? none : one_value(r, build(b, OP_LOAD, type, 0, access.detail, slot, 0, 0));
+    return takes_integer ? none : one_value(r, build_load(b, type, slot, access));
 }
 
 struct values read_foreign(struct reader *r, LLVMValueRef instruction)
