@@ -1,5 +1,5 @@
 AC_INIT([legalize], [0.1.0])
-AC_CONFIG_SRCDIR([dag/graph.h])
+AC_CONFIG_SRCDIR([dag/graph/graph.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([foreign subdir-objects no-define -Wall -Wno-portability])

@@ -1,17 +1,15 @@
-EXTRA_DIST += docs/command.md
-EXTRA_DIST += docs/examples/fibonacci.ll
-include docs/embedding.mk
-EXTRA_DIST += docs/verify.md
-EXTRA_DIST += docs/examples/toy.td
-EXTRA_DIST += docs/llvm.md
-EXTRA_DIST += docs/targets.md
-EXTRA_DIST += docs/debug-info.md
-EXTRA_DIST += docs/types.md
-EXTRA_DIST += docs/prove.md
-EXTRA_DIST += docs/format.md
-EXTRA_DIST += docs/examples/remap.ll
-EXTRA_DIST += README.md docs/architecture.md docs/contributing.md
-EXTRA_DIST += docs/examples/add.dag docs/images/before.svg docs/images/after.svg
-EXTRA_DIST += docs/debugging.md
-EXTRA_DIST += docs/performance.md
-EXTRA_DIST += $(wildcard $(srcdir)/docs/performance.svg)
+dist_man3_MANS = docs/legalize.3
+
+check_PROGRAMS += docs/examples/toy
+docs_examples_toy_LDADD = liblegalize.la
+
+# Builds the example as an embedder would, against each of the installed libraries.
+INSTALLED_PKG_CONFIG = PKG_CONFIG_SYSROOT_DIR='$(DESTDIR)' PKG_CONFIG_PATH='$(DESTDIR)$(pkgconfigdir)' $(PKG_CONFIG)
+BUILD_TOY = $(CC) $(CFLAGS) $(srcdir)/docs/examples/toy.c -o installed-toy
+CLEANFILES += installed-toy
+installcheck-local:
+	$(BUILD_TOY) $$($(INSTALLED_PKG_CONFIG) --cflags --libs legalize)
+	LD_LIBRARY_PATH='$(DESTDIR)$(libdir)' ./installed-toy
+	test $(enable_static) = no || { \
+	  $(BUILD_TOY) -Wl,-Bstatic $$($(INSTALLED_PKG_CONFIG) --cflags --libs --static legalize) -Wl,-Bdynamic && \
+	  ./installed-toy; }

@@ -5,19 +5,19 @@
 
 #include <legalize/legalize.h>
 
-#include "dag/build.h"
-#include "dag/debug.h"
-#include "dag/format.h"
-#include "dag/format/lexer.h"
-#include "dag/format/metadata.h"
-#include "dag/order.h"
-#include "dag/refine.h"
-#include "dag/source_text.h"
-#include "dag/text.h"
-#include "dag/verify.h"
-#include "legalize/options.h"
+#include "dag/debug/debug.h"
+#include "dag/graph/build.h"
+#include "dag/order/order.h"
+#include "dag/support/source_text.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "dag/text/lexer.h"
+#include "dag/text/metadata.h"
+#include "dag/types/refine.h"
+#include "dag/verify/verify.h"
+#include "legalize/engine/options.h"
 #include "legalize/reproducer/reproducer.h"
-#include "targets/abi.h"
-#include "targets/load.h"
+#include "targets/model/abi.h"
+#include "targets/records/load.h"
 
 #endif

@@ -1,5 +1,5 @@
 /* The order of blocks, and their dominators by Lengauer and Tarjan's algorithm with plain path compression. */
-#include "dag/order.h"
+#include "dag/order/order.h"
 
 /* A depth-first walk. Its pre-order numbers start at 1, so that 0 can mean none. */
 struct walk {

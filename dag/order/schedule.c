@@ -6,9 +6,9 @@
  *
  * A value does not sink below a call that followed it in the source, where a debugger may stop and ask for it. That is
  * so with or without debug information, which must not change the code. */
-#include "dag/debug.h"
-#include "dag/format.h"
+#include "dag/debug/debug.h"
 #include "dag/order/walk.h"
+#include "dag/text/format.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * Whatever needs one member of a glued run follows the whole run, and so follows the operands of every member. The
  * search therefore moves from run to run, a lone node being a run of one. That also makes pruning safe: a schedule
  * keeps each run adjacent, so a run that lies before the wanted one cannot lead to it by any of its members. */
-#include "dag/order.h"
+#include "dag/order/order.h"
 
 struct searcher {
     const struct search *search;

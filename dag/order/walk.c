@@ -4,7 +4,7 @@
  * members. So a path that leaves a run and comes back to it is a cycle, even if no node needs itself. */
 #include "dag/order/walk.h"
 
-#include "dag/text.h"
+#include "dag/support/text.h"
 
 enum { UNSEEN, OPEN, SCANNED, LISTED };
 enum { MOST_NODES_NAMED = 16 };

@@ -2,7 +2,7 @@
 #ifndef DAG_ORDER_WALK_H
 #define DAG_ORDER_WALK_H
 
-#include "dag/order.h"
+#include "dag/order/order.h"
 
 /* An open run: the member by which the walk came to it, and how far its operands have been followed. */
 struct visit {

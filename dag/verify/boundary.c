@@ -1,5 +1,5 @@
 /* Operations at the edges of a block or a function: markers, calls, foreign nodes and terminators. */
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "dag/verify/checker.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef DAG_VERIFY_CHECKER_H
 #define DAG_VERIFY_CHECKER_H
 
-#include "dag/order.h"
-#include "dag/text.h"
-#include "dag/verify.h"
+#include "dag/order/order.h"
+#include "dag/support/text.h"
+#include "dag/verify/verify.h"
 
 struct checker {
     lgl_context *context;

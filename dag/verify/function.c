@@ -1,5 +1,5 @@
 /* A whole function: its tables, its blocks, and which values may be used where. */
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "dag/verify/checker.h"
 
 static void check_place(const struct checker *c)

@@ -1,5 +1,5 @@
 /* One node: refusing it, its chain and glue, and its links into the graph. */
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "dag/verify/checker.h"
 
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 /* The types, flags and detail of one operation. Most follow from the op table's shape; the rest are spelled out. */
-#include "dag/format/words.h"
+#include "dag/text/words.h"
 #include "dag/verify/checker.h"
 
 enum { FLOAT_CLASSES = 0x3ff };

@@ -1,5 +1,5 @@
 /* The nodes that tie a block to how it is entered or left: landing pads, invokes and tail calls. */
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "dag/verify/checker.h"
 
 static enum op op_of(const lgl_function *f, node_id node)

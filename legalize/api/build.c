@@ -1,5 +1,5 @@
 /* Building through the API. The folding builder trusts its callers, so each operation is checked here first. */
-#include "dag/verify.h"
+#include "dag/verify/verify.h"
 #include "legalize/api/client.h"
 
 enum { ACCESS_FLAGS = LGL_ACCESS_VOLATILE | LGL_ACCESS_SINGLE_THREAD | LGL_ACCESS_WEAK, WIDEST_NARROW_BYTES = 1 << 14 };

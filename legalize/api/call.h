@@ -3,8 +3,8 @@
 #ifndef LEGALIZE_API_CALL_H
 #define LEGALIZE_API_CALL_H
 
-#include "dag/graph.h"
-#include "dag/type_handle.h"
+#include "dag/graph/graph.h"
+#include "dag/types/type_handle.h"
 
 #include <legalize/legalize.h>
 

@@ -1,7 +1,7 @@
 /* A client's life, its sticky failure, and the checking of handles. */
 #include "legalize/api/client.h"
 
-#include "dag/verify.h"
+#include "dag/verify/verify.h"
 
 #include <stdio.h>
 

@@ -6,7 +6,7 @@
 #define LEGALIZE_API_CLIENT_H
 
 #include "legalize/api/call.h"
-#include "legalize/options.h"
+#include "legalize/engine/options.h"
 
 enum { KEPT_MESSAGE_SIZE = 512 };
 

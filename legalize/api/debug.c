@@ -1,6 +1,6 @@
 /* Source locations and variables, as an embedder gives them. */
-#include "dag/debug.h"
-#include "dag/verify.h"
+#include "dag/debug/debug.h"
+#include "dag/verify/verify.h"
 #include "legalize/api/client.h"
 
 #include <string.h>

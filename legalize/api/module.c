@@ -1,5 +1,5 @@
 /* The public functions of modules, of their symbols, and of a function as a whole. */
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "legalize/api/client.h"
 #include "legalize/reproducer/reproducer.h"
 

@@ -2,8 +2,8 @@
 #ifndef LEGALIZE_API_NUMBERS_H
 #define LEGALIZE_API_NUMBERS_H
 
-#include "dag/order.h"
-#include "targets/abi.h"
+#include "dag/order/order.h"
+#include "targets/model/abi.h"
 
 #include <legalize/legalize.h>
 

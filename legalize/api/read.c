@@ -1,5 +1,5 @@
 /* Reading through the API. A node is described once, in the form in which it would be built. */
-#include "dag/debug.h"
+#include "dag/debug/debug.h"
 #include "legalize/api/client.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Replacing through the API, and passing on to the embedder what the function's listeners hear. */
-#include "dag/order.h"
+#include "dag/order/order.h"
 #include "legalize/api/client.h"
 
 /* The graph has changed since the last callback, and will again. */

@@ -1,5 +1,5 @@
 /* Public schedules: a copy of the internal order that outlasts the call, and knows when it no longer holds. */
-#include "dag/order.h"
+#include "dag/order/order.h"
 #include "legalize/api/client.h"
 
 struct lgl_schedule {

@@ -1,8 +1,8 @@
 /* The public functions of signatures. A handle is made like a type's, with a bit that no type's id has. */
-#include "dag/verify.h"
+#include "dag/verify/verify.h"
 #include "legalize/api/call.h"
-#include "targets/abi.h"
-#include "targets/layout.h"
+#include "targets/model/abi.h"
+#include "targets/model/layout.h"
 
 #define SIGNATURE_BIT 0x80000000U
 

@@ -2,8 +2,8 @@
  *
  * The operation goes into a function of its own, between foreign nodes that stand for the caller's handles and pins on
  * its results. The engine legalizes that like any other function, and its schedule is played back to the caller. */
-#include "dag/order.h"
-#include "dag/text.h"
+#include "dag/order/order.h"
+#include "dag/support/text.h"
 #include "legalize/api/client.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The public functions of targets. A change unfinishes a target, and its next use finishes it again. */
 #include "legalize/api/call.h"
-#include "targets/layout.h"
-#include "targets/load.h"
+#include "targets/model/layout.h"
+#include "targets/records/load.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The invariant checker. The incremental form looks only at what an event or a step touched; the full form, and the end
  * of every checked run, apply the same tests to everything. */
-#include "dag/format.h"
-#include "dag/verify.h"
+#include "dag/text/format.h"
+#include "dag/verify/verify.h"
 #include "legalize/engine/records.h"
 
 /* A node with more operands is counted again only when it is made and when it is taken, to stay linear. */

@@ -7,8 +7,8 @@
 #define LEGALIZE_ENGINE_H
 
 #include "legalize/engine/legality.h"
-#include "legalize/options.h"
-#include "targets/abi.h"
+#include "legalize/engine/options.h"
+#include "targets/model/abi.h"
 
 /* A node's `state` is a stage and some marks. Later results share the stage only once it is Processed. */
 enum {

@@ -4,7 +4,7 @@
  * empty, in the order of their making. Its operands are Processed by then, so it has nothing to count or wait for. */
 #include "legalize/engine/input.h"
 
-#include "dag/slots.h"
+#include "dag/graph/slots.h"
 
 /* Keeps the nodes out of the engine's way. In the same pass, it counts the registers that the illegal ones need. */
 static uint64_t hold_back_nodes(lgl_function *f, const lgl_target *target)

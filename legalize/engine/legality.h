@@ -2,8 +2,8 @@
 #ifndef LEGALIZE_LEGALITY_H
 #define LEGALIZE_LEGALITY_H
 
-#include "dag/graph.h"
-#include "targets/target.h"
+#include "dag/graph/graph.h"
+#include "targets/model/target.h"
 
 bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
 bool function_is_legal(lgl_function *f, lgl_target *target);

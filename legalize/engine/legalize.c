@@ -1,7 +1,7 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
 #include "legalize/engine/input.h"
 #include "legalize/rules/lower.h"
-#include "targets/abi.h"
+#include "targets/model/abi.h"
 
 static void run(struct engine *e)
 {

@@ -1,7 +1,7 @@
 /* Recording parts. */
 #include "legalize/engine/records.h"
 
-#include "dag/make.h"
+#include "dag/graph/make.h"
 
 /* Records share parts, so a long vector rebuilt lane by lane can outgrow memory with few nodes. */
 enum { ENTRIES_A_NODE = 2 };

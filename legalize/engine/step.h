@@ -3,7 +3,7 @@
 #ifndef LEGALIZE_STEP_H
 #define LEGALIZE_STEP_H
 
-#include "dag/hollow.h"
+#include "dag/graph/hollow.h"
 #include "legalize/engine/records.h"
 #include "legalize/rules/lower.h"
 

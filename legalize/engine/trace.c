@@ -1,5 +1,5 @@
 /* Telling what each step did: to the trace, and to the short history that a violation shows. */
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "legalize/engine/engine.h"
 
 #include <stdarg.h>

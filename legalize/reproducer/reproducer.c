@@ -6,9 +6,9 @@
  *     slots @f ...                see slot_state.c */
 #include "legalize/reproducer/reproducer.h"
 
-#include "dag/format.h"
+#include "dag/text/format.h"
 #include "legalize/reproducer/slot_state.h"
-#include "targets/load.h"
+#include "targets/records/load.h"
 
 #include <string.h>
 

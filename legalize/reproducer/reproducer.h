@@ -3,8 +3,8 @@
 #ifndef LEGALIZE_REPRODUCER_H
 #define LEGALIZE_REPRODUCER_H
 
-#include "dag/text.h"
-#include "legalize/options.h"
+#include "dag/support/text.h"
+#include "legalize/engine/options.h"
 
 /* How files and the command line spell the options' values. */
 extern const char *const check_names[CHECK_FULL + 1];

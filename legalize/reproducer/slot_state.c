@@ -9,8 +9,8 @@
  * operand's index, moves to the head of its list. */
 #include "legalize/reproducer/slot_state.h"
 
-#include "dag/format.h"
-#include "dag/slots.h"
+#include "dag/graph/slots.h"
+#include "dag/text/format.h"
 
 struct slot_state {
     id_list at, serials, free, front;

@@ -2,8 +2,8 @@
 #ifndef LEGALIZE_REPRODUCER_SLOT_STATE_H
 #define LEGALIZE_REPRODUCER_SLOT_STATE_H
 
-#include "dag/format/lexer.h"
-#include "dag/graph.h"
+#include "dag/graph/graph.h"
+#include "dag/text/lexer.h"
 
 /* A `slots` statement, unless parsing the function's text leaves this same state. */
 void print_slot_state(struct text *text, lgl_function *f);

@@ -1,7 +1,7 @@
 /* Choosing the rule for a node: a specific rule, then its class's, then its definition. */
-#include "dag/text.h"
+#include "dag/support/text.h"
 #include "legalize/rules/lower.h"
-#include "legalize/rules/rule.h"
+#include "legalize/rules/rules.h"
 
 /* The type that makes an operation hard: an illegal one if there is any. */
 static type_id troubling_type(builder *b, const operation *o)

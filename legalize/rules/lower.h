@@ -2,7 +2,7 @@
 #ifndef LEGALIZE_LOWER_H
 #define LEGALIZE_LOWER_H
 
-#include "dag/build.h"
+#include "dag/graph/build.h"
 
 /* Builds what a node that is not legal becomes: a value of the same type for each result but the chain. Returns the
  * first, and stores the others in their places in `results`, which has room for at least two. */

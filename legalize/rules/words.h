@@ -3,7 +3,7 @@
 #ifndef LEGALIZE_WORDS_H
 #define LEGALIZE_WORDS_H
 
-#include "dag/build.h"
+#include "dag/graph/build.h"
 
 static inline uint32_t type_bits(const builder *b, type_id type)
 {

@@ -7,7 +7,7 @@
 #ifndef RECORDS_RECORDS_H
 #define RECORDS_RECORDS_H
 
-#include "dag/text.h"
+#include "dag/support/text.h"
 #include "targets/records/record.h"
 #include "targets/records/source.h"
 

@@ -1,7 +1,7 @@
 /* Reading files, finding includes, and showing a place in a message. */
 #include "targets/records/records.h"
 
-#include "dag/source_text.h"
+#include "dag/support/source_text.h"
 
 #include <errno.h>
 #include <stdio.h>

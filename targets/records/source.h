@@ -2,7 +2,7 @@
 #ifndef RECORDS_SOURCE_H
 #define RECORDS_SOURCE_H
 
-#include "dag/text.h"
+#include "dag/support/text.h"
 
 struct records;
 

@@ -2,7 +2,7 @@
  * is told its size beforehand, so that the floor is not raised by work that a legalizer might avoid. */
 #include "tests/bench/floor.h"
 
-#include "tools/command.h"
+#include "tools/command/command.h"
 
 /* One node. Its operands, results and result types follow those of the step before it. */
 struct step {

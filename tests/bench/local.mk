@@ -1,6 +1,4 @@
 # `make bench` takes every measure. BENCH_FLAGS goes to tests/bench/compare.py: see its --help.
-EXTRA_DIST += tests/bench/compare.py tests/bench/chart.py tests/bench/measures.py tests/bench/tables.py
-EXTRA_DIST += tests/bench/workloads.py
 CLEANFILES += tests/bench/probe$(EXEEXT) performance.svg
 
 EXTRA_PROGRAMS += tests/bench/probe

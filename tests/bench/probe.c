@@ -1,8 +1,8 @@
 /* Times what the command's --stats cannot: `probe MODE TARGET FILE` prints one figure a line, after its name.
  * tests/bench/compare.py runs it. The file is LLVM IR for the mode `bridge`, and .dag text for the others. */
 #include "tests/bench/floor.h"
-#include "tools/allocator.h"
-#include "tools/command.h"
+#include "tools/command/allocator.h"
+#include "tools/command/command.h"
 #include "tools/llvm/source.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 /* A libFuzzer target for `.dag` text. Any bytes give a module or a clean failure. A module prints to text that reads
  * back as the same; and it legalizes to a valid one, or is refused, without breaking an invariant. */
 #include "legalize/toolkit.h"
-#include "targets/load.h"
+#include "targets/records/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A libFuzzer target for the description language. Any text gives records or a clean failure; and a target that it
  * describes can be written, and read back. */
-#include "targets/describe.h"
-#include "targets/load.h"
+#include "targets/records/describe.h"
+#include "targets/records/load.h"
 
 #include <stdlib.h>
 #include <string.h>

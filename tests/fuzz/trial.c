@@ -1,6 +1,6 @@
 /* Running a trial, and keeping one that fails. */
 #include "tests/fuzz/trial.h"
-#include "tools/command.h"
+#include "tools/command/command.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
  * A cell is one operation on one type for one target. Each of its kernels goes to the solver and, if that cannot say,
  * to the evaluator with every input. `--quick` takes a sample of the cells, and none that takes long to exhaust. */
 #include "tests/prove/kernels.h"
-#include "tools/command.h"
+#include "tools/command/command.h"
 #include "tools/eval/eval.h"
 #include "tools/prove/prove.h"
 #include "tools/prove/term.h"

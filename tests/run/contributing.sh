@@ -14,14 +14,14 @@ copy_the_library() {
         cp -R "$srcdir/$folder" .
     done
     chmod -R u+w .
-    targets/embed targets/*.td >targets/builtin_files.c
+    targets/records/embed targets/*.td >targets/builtin_files.c
 }
 
 follow_the_page() {
     snippet 1 >>include/legalize/ops.def
     snippet 2 >definition
     sed -i '/^value define_integer(/,/switch/{/switch/r definition
-}' legalize/rules/define_integer.c
+}' legalize/rules/integer/define_integer.c
 }
 
 build_the_client() {

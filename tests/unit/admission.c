@@ -1,6 +1,6 @@
 /* How the engine takes in a function's own nodes. Each test runs once checked, and once with the shortcuts. */
-#include "legalize/options.h"
-#include "targets/load.h"
+#include "legalize/engine/options.h"
+#include "targets/records/load.h"
 #include "tests/unit/graphs.h"
 #include "tools/eval/eval.h"
 

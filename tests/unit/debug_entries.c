@@ -1,6 +1,6 @@
 /* Debug entries in `.dag` text: cycles, merging, and what the parser refuses. */
-#include "dag/debug.h"
-#include "dag/refine.h"
+#include "dag/debug/debug.h"
+#include "dag/types/refine.h"
 #include "tests/unit/graphs.h"
 
 #define SUBPROGRAM "!0 = distinct !DISubprogram(name: \"f\")\n"

@@ -1,8 +1,8 @@
 /* Debug values through legalization, read back as a debugger would read them. */
-#include "dag/debug.h"
-#include "dag/order.h"
-#include "legalize/options.h"
-#include "targets/load.h"
+#include "dag/debug/debug.h"
+#include "dag/order/order.h"
+#include "legalize/engine/options.h"
+#include "targets/records/load.h"
 #include "tests/unit/graphs.h"
 
 enum { MOST_BYTES = 32, OPTIMIZED_OUT = -1 };

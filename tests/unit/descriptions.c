@@ -1,6 +1,6 @@
 /* Reading descriptions: their limits, the targets that they give, and writing those targets back. */
-#include "targets/abi.h"
-#include "targets/load.h"
+#include "targets/model/abi.h"
+#include "targets/records/load.h"
 #include "tests/unit/harness.h"
 
 #include <stdlib.h>

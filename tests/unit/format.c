@@ -1,6 +1,6 @@
 /* `.dag` text: round trips, literals, errors, descriptions and drawings. */
-#include "dag/format/lexer.h"
-#include "dag/hollow.h"
+#include "dag/graph/hollow.h"
+#include "dag/text/lexer.h"
 #include "tests/unit/graphs.h"
 
 static void assert_holds(const char *text, const char *words)

@@ -1,5 +1,5 @@
 /* Glue in the schedule and in the predecessor search. */
-#include "dag/order.h"
+#include "dag/order/order.h"
 #include "tests/unit/graphs.h"
 
 static enum answer precedes(struct search search, const char *earlier, const char *later)

@@ -2,9 +2,9 @@
 #ifndef TESTS_GRAPHS_H
 #define TESTS_GRAPHS_H
 
-#include "dag/build.h"
-#include "dag/format.h"
-#include "dag/verify.h"
+#include "dag/graph/build.h"
+#include "dag/text/format.h"
+#include "dag/verify/verify.h"
 #include "tests/unit/harness.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
-#include "dag/context.h"
+#include "dag/support/context.h"
 
 #include <check.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The order of blocks, dominators, and the schedule. Glue has its own tests. */
-#include "dag/order.h"
-#include "dag/debug.h"
+#include "dag/order/order.h"
+#include "dag/debug/debug.h"
 #include "tests/unit/graphs.h"
 
 /* The opcodes of a block in order; a debug value is its label instead. */

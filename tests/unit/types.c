@@ -1,11 +1,11 @@
 /* The type table: uniquing, refinement, merging, refusals and layout. */
 #include "tests/unit/graphs.h"
 
-#include "dag/composite.h"
-#include "dag/type_handle.h"
-#include "legalize/options.h"
-#include "targets/layout.h"
-#include "targets/load.h"
+#include "dag/types/composite.h"
+#include "dag/types/type_handle.h"
+#include "legalize/engine/options.h"
+#include "targets/model/layout.h"
+#include "targets/records/load.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Random constructions and refinements, against a model that shares nothing and compares by naive bisimulation. */
 #include "tests/unit/harness.h"
 
-#include "dag/composite.h"
-#include "dag/type_handle.h"
+#include "dag/types/composite.h"
+#include "dag/types/type_handle.h"
 
 enum { MOST_TYPES = 48, STEPS = 90, ROUNDS = 100 };
 

@@ -1,5 +1,5 @@
 /* The verifier refuses each kind of wrong graph, and says why. */
-#include "dag/hollow.h"
+#include "dag/graph/hollow.h"
 #include "tests/unit/graphs.h"
 
 struct refusal {

@@ -1,4 +1,4 @@
-/* How values cross between the original's signatures and the legalized form's: see targets/abi.h. */
+/* How values cross between the original's signatures and the legalized form's: see targets/model/abi.h. */
 #ifndef TOOLS_EVAL_CROSSING_H
 #define TOOLS_EVAL_CROSSING_H
 

@@ -1,7 +1,7 @@
 /* The evaluator: runs a function before and after legalization, and says whether the second refines the first.
  *
  * The two functions belong to two modules of one context, in which equal names mean the same thing. The legalized one
- * has either the original's signature or the one that targets/abi.h makes of it. Neither is changed. */
+ * has either the original's signature or the one that targets/model/abi.h makes of it. Neither is changed. */
 #ifndef TOOLS_EVAL_EVAL_H
 #define TOOLS_EVAL_EVAL_H
 

@@ -1,6 +1,6 @@
-/* Values crossing a call as targets/abi.h plans it. The prover plays the caller of the legalized function, and the
- * callee of each runtime routine. What it sends has anything in its spare bits and lanes; what it takes must have the
- * extension that the signature promises, or is poison. */
+/* Values crossing a call as targets/model/abi.h plans it. The prover plays the caller of the legalized function, and
+ * the callee of each runtime routine. What it sends has anything in its spare bits and lanes; what it takes must have
+ * the extension that the signature promises, or is poison. */
 #ifndef TOOLS_PROVE_CROSSING_H
 #define TOOLS_PROVE_CROSSING_H
 

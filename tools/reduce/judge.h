@@ -2,7 +2,7 @@
 #ifndef TOOLS_REDUCE_JUDGE_H
 #define TOOLS_REDUCE_JUDGE_H
 
-#include "tools/command.h"
+#include "tools/command/command.h"
 
 struct judge {
     const struct command *command;

@@ -1,0 +1,62 @@
+/* The op table as data. */
+#include "dag/graph/ops.h"
+
+#include <string.h>
+
+/* The table's short words for traits. */
+enum {
+    BASE = TRAIT_BASE,
+    DERIVED = TRAIT_DERIVED,
+    INTERNAL = TRAIT_INTERNAL,
+    UNIQUE = TRAIT_UNIQUE,
+    EFFECT = TRAIT_CHAINED | TRAIT_UNIQUE,
+    ENDS = EFFECT | TRAIT_TERMINATOR,
+    COMMUTES = TRAIT_COMMUTES,
+    SHIFTS = TRAIT_SHIFTS,
+    LIBM = TRAIT_LIBM
+};
+
+const struct op_info op_table[OP_COUNT] = {
+#define LGL_OP(name, text, shape, op_class, detail, extension, traits, stem)                                           \
+    {text, stem, SHAPE_##shape, CLASS_##op_class, DETAIL_##detail, EXTEND_##extension, traits},
+#include <legalize/ops.def>
+#undef LGL_OP
+};
+
+enum op op_named(const char *name, size_t length)
+{
+    enum op op = 0;
+    while (op < OP_COUNT && (strncmp(op_table[op].name, name, length) != 0 || op_table[op].name[length]))
+        op++;
+    return op;
+}
+
+unsigned op_own_flags(enum op op)
+{
+    switch (op) {
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_SHL:
+    case OP_TRUNC: return FLAG_NUW | FLAG_NSW;
+    case OP_PTRADD: return FLAG_NUW | FLAG_NSW | FLAG_INBOUNDS;
+    case OP_LSHR:
+    case OP_ASHR:
+    case OP_UDIV:
+    case OP_SDIV: return FLAG_EXACT;
+    case OP_OR: return FLAG_DISJOINT;
+    case OP_ZEXT:
+    case OP_UITOFP: return FLAG_NNEG;
+    case OP_CTLZ:
+    case OP_CTTZ:
+    case OP_ABS: return FLAG_EDGE_POISON;
+    case OP_CALL:
+    case OP_TAIL_CALL:
+    case OP_FOREIGN:
+    case OP_FOREIGN_PURE:
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET: return FLAG_TAIL;
+    default: return 0;
+    }
+}

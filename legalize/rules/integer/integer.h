@@ -1,0 +1,22 @@
+/* The rules for scalar integers, and for promoted lanes. */
+#ifndef LEGALIZE_INTEGER_H
+#define LEGALIZE_INTEGER_H
+
+#include "legalize/rules/rule.h"
+
+rule promote, lower_resize, lower_compare, lower_select, lower_freeze, lower_pointer_operation;
+rule expand, expand_multiply, expand_shift, lower_glue, lower_by_routine;
+rule define_integer, define_bit_operation;
+/* What a promoted operation leaves above its result, given what its operands had there. */
+enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y);
+/* The nearest value of a narrower type. */
+value saturated(builder *b, value wide, type_id type, enum extension extension);
+/* Limbs of x + y or x - y, in x. If `wants_carry`, returns the carry or borrow out as 0 or 1. */
+value add_limbs(builder *b, enum op op, value *x, const value *y, uint32_t count, bool wants_carry);
+/* An operand of an integer compare, extended as its test needs. */
+value compare_operand(builder *b, const operation *o, uint32_t index, type_id type);
+/* A compare's result from a register that holds 0 or 1, or a mask. */
+value from_truth(builder *b, const operation *o, value truth, bool is_mask);
+value select_by_mask(builder *b, value mask, value x, value y);
+
+#endif

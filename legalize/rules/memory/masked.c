@@ -1,0 +1,81 @@
+/* Masked memory operations. Rules add no blocks, so a lane that is masked off is not skipped: it goes to a private
+ * slot in place of its own address. */
+#include "legalize/rules/rules.h"
+
+struct lane_access {
+    value address;
+    union access access;
+    type_id container; /* the lane's type or, if it is packed among others, the bytes that it touches */
+    uint32_t shift;    /* of the lane within those */
+};
+
+/* Lanes are packed in a plain vector. Gathered or expanded, each has whole bytes to itself. */
+static struct lane_access packed_lane(builder *b, const operation *o, type_id vector, uint32_t lane)
+{
+    type_id scalar = type_scalar(b, vector);
+    uint64_t bits = target_bits(b->target, scalar);
+    uint64_t first = lane * bits;
+    if (b->target->big_endian)
+        first += (8 - target_bits(b->target, vector) % 8) % 8;
+    uint32_t span = round_up((uint32_t)(first % 8 + bits), 8);
+    return (struct lane_access){offset_address(b, o->in[0], first / 8),
+                                access_at((union access){.detail = o->detail}, first / 8),
+                                bits % 8 ? type_int(b->context, span) : scalar,
+                                (uint32_t)(b->target->big_endian ? span - first % 8 - bits : first % 8)};
+}
+
+static value load_lane(builder *b, struct lane_access lane, type_id type)
+{
+    value x = load(b, lane.container, lane.address, lane.access);
+    return lane.container == type ? x : resize(b, shift_right(b, x, lane.shift), type, EXTEND_ANY);
+}
+
+static void store_lane(builder *b, struct lane_access lane, value x)
+{
+    if (lane.container != type_of(b, x)) {
+        value others = bit_not(b, constant_ones(b, lane.container, lane.shift, lane.shift + bits_of(b, x)));
+        value around = bit_and(b, unary(b, OP_FREEZE, load(b, lane.container, lane.address, lane.access)), others);
+        x = bit_or(b, around, shift_left(b, resize(b, x, lane.container, EXTEND_ZERO), lane.shift));
+    }
+    store(b, lane.address, x, lane.access);
+}
+
+/* Big enough and aligned enough to stand in for any lane. */
+static value dummy_slot(builder *b, const operation *o, uint64_t lane_bytes)
+{
+    union access access = {.detail = 0};
+    access.align_log2 = ((union access){.detail = o->detail}).align_log2;
+    value slot = stack_slot(b, lane_bytes + 8, access);
+    type_id pointer = type_scalar(b, type_of(b, o->in[0]));
+    return pointer == TYPE_PTR ? slot : cast(b, OP_ADDRSPACECAST, pointer, slot);
+}
+
+value lower_masked(builder *b, const operation *o)
+{
+    type_id vector = type_of(b, o->in[2]);
+    type_id scalar = type_scalar(b, vector);
+    uint64_t size = (target_bits(b->target, scalar) + 7) / 8;
+    value *lanes = lanes_of(b, o->in[2]);
+    value dummy = dummy_slot(b, o, size);
+    value next = o->in[0];
+    for (uint32_t i = 0; i < type_lanes(b, vector); i++) {
+        value is_active = unary(b, OP_FREEZE, lane_of(b, o->in[1], i));
+        if (is_zero(b, is_active))
+            continue;
+        struct lane_access lane = {next, {.detail = o->detail}, scalar, 0};
+        if (o->op == OP_MASKED_LOAD || o->op == OP_MASKED_STORE) {
+            lane = packed_lane(b, o, vector, i);
+        } else if (o->op == OP_GATHER || o->op == OP_SCATTER) {
+            lane.address = lane_of(b, o->in[0], i);
+        } else {
+            lane.access = access_at(lane.access, size);
+            next = choose(b, is_active, offset_address(b, next, size), next);
+        }
+        lane.address = choose(b, is_active, lane.address, dummy);
+        if (o->result_count)
+            lanes[i] = choose(b, is_active, load_lane(b, lane, scalar), lanes[i]);
+        else
+            store_lane(b, lane, lanes[i]);
+    }
+    return o->result_count ? from_lanes(b, vector, lanes) : b->chain;
+}

@@ -1,0 +1,175 @@
+/* Bitcasts. Both sides are seen as a string of bits, in which the first lane is the most significant on a big-endian
+ * target and the least on a little-endian one. */
+#include "legalize/rules/rules.h"
+
+/* Bits in integers of one type, the least significant first. */
+struct bit_string {
+    value *chunks;
+    type_id type;
+    uint32_t width;
+};
+
+static uint32_t lane_count(builder *b, type_id type)
+{
+    return larger(1, type_lanes(b, type));
+}
+
+static value *lanes_or_whole(builder *b, value x)
+{
+    return type_lanes(b, type_of(b, x)) ? lanes_of(b, x) : arena_copy(b->context, &b->context->scratch, &x, sizeof x);
+}
+
+/* Where a lane's lowest bit is. */
+static uint64_t lane_position(builder *b, type_id type, uint32_t lane)
+{
+    return (uint64_t)type_bits(b, type) * (b->target->big_endian ? lane_count(b, type) - 1 - lane : lane);
+}
+
+static struct parts chunks_of(builder *b, const struct bit_string *s, value x, enum extension extension)
+{
+    if (bits_of(b, x) > s->width)
+        return limbs(b, x, extension);
+    struct parts one = new_parts(b, 1);
+    one.at[0] = in_register(b, x, s->type, extension);
+    return one;
+}
+
+static void merge_chunk(builder *b, value *chunk, value bits)
+{
+    *chunk = *chunk ? bit_or(b, *chunk, bits) : bits;
+}
+
+static void deposit(builder *b, const struct bit_string *s, uint64_t position, value x)
+{
+    uint32_t shift = (uint32_t)(position % s->width);
+    bool ends_chunk = (position + bits_of(b, x)) % s->width == 0;
+    struct parts pieces = chunks_of(b, s, x, ends_chunk ? EXTEND_ANY : EXTEND_ZERO);
+    value *chunks = s->chunks + position / s->width;
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        merge_chunk(b, &chunks[i], shift_left(b, pieces.at[i], shift));
+        if (shift && shift + bits_of(b, x) > (i + 1) * s->width)
+            merge_chunk(b, &chunks[i + 1], shift_right(b, pieces.at[i], s->width - shift));
+    }
+}
+
+static value withdraw(builder *b, const struct bit_string *s, uint64_t position, type_id type)
+{
+    uint32_t shift = (uint32_t)(position % s->width);
+    uint32_t bits = type_bits(b, type);
+    const value *chunks = s->chunks + position / s->width;
+    struct parts pieces = new_parts(b, round_up(bits, s->width) / s->width);
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        pieces.at[i] = shift_right(b, chunks[i], shift);
+        if (shift && shift + bits > (i + 1) * s->width)
+            merge_chunk(b, &pieces.at[i], shift_left(b, chunks[i + 1], s->width - shift));
+    }
+    pieces.known = shift + bits == s->width ? EXTEND_ZERO : EXTEND_ANY;
+    return from_limbs(b, type, pieces);
+}
+
+static value through_bit_string(builder *b, value x, type_id to)
+{
+    type_id from = type_of(b, x);
+    type_id chunk = register_for(b, type_int(b->context, larger(type_bits(b, from), type_bits(b, to))));
+    struct bit_string s = {NULL, chunk, type_bits(b, chunk)};
+    s.chunks = SCRATCH_ZEROED(b->context, value, target_bits(b->target, from) / s.width + 1);
+    const value *sources = lanes_or_whole(b, x);
+    for (uint32_t i = 0; i < lane_count(b, from); i++)
+        deposit(b, &s, lane_position(b, from, i), as_integer(b, sources[i]));
+    struct parts lanes = new_parts(b, lane_count(b, to));
+    type_id lane = type_int(b->context, type_bits(b, to));
+    for (uint32_t i = 0; i < lanes.count; i++)
+        lanes.at[i] = bitcast(b, withdraw(b, &s, lane_position(b, to, i), lane), type_scalar(b, to));
+    return type_lanes(b, to) ? from_lanes(b, to, lanes.at) : lanes.at[0];
+}
+
+static value float_to_integer(builder *b, value x, type_id type)
+{
+    type_id held = register_for(b, type);
+    if (action_for(b, type_of(b, x)) == ACTION_SOFTEN)
+        return one_step_part(b, x, 0);
+    if (action_for(b, type_of(b, x)) == ACTION_PAIR)
+        return bitcast(b, from_lanes(b, type_vector(b->context, TYPE_DOUBLE, 2), one_step_parts(b, x).at), type);
+    if (action_for(b, type) == ACTION_PROMOTE && target_does(b, OP_TO_BITS, type_of(b, x), held))
+        return from_register(b, type, cast(b, OP_TO_BITS, held, x), EXTEND_ZERO);
+    return through_memory(b, x, type);
+}
+
+static value integer_to_float(builder *b, value x, type_id type)
+{
+    type_id held = register_for(b, type_of(b, x));
+    if (action_for(b, type) == ACTION_SOFTEN)
+        return record_parts(b, type, &x, 1, EXTEND_ANY);
+    if (action_for(b, type) == ACTION_PAIR)
+        return record_parts(b, type, lanes_of(b, bitcast(b, x, type_vector(b->context, TYPE_DOUBLE, 2))), 2,
+                            EXTEND_ANY);
+    if (action_for(b, type_of(b, x)) == ACTION_PROMOTE && target_does(b, OP_FROM_BITS, held, type))
+        return cast(b, OP_FROM_BITS, type, in_register(b, x, held, EXTEND_ANY));
+    return through_memory(b, x, type);
+}
+
+static bool have_like_registers(builder *b, type_id x, type_id y)
+{
+    if (!in_vector_registers(b, x) || !in_vector_registers(b, y))
+        return false;
+    x = register_for(b, x);
+    y = register_for(b, y);
+    return target_bits(b->target, x) == target_bits(b->target, y) && target_does(b, OP_BITCAST, x, y);
+}
+
+/* Vector registers trade with scalars a limb at a time, not a small lane at a time. */
+static type_id limb_vector(builder *b, type_id type)
+{
+    uint64_t bits = target_bits(b->target, type);
+    uint32_t limb = smaller(type_bits(b, b->target->widest), 64);
+    if (bits % limb || bits == limb || type_bits(b, type) >= limb)
+        return TYPE_NONE;
+    type_id view = type_vector(b->context, type_int(b->context, limb), bits / limb);
+    return have_like_registers(b, type, view) ? view : TYPE_NONE;
+}
+
+/* Whether each chunk of the bit string is within one lane on one side or the other. */
+static bool fills_chunks(builder *b, type_id x, type_id y)
+{
+    uint32_t wider = larger(type_bits(b, x), type_bits(b, y));
+    return wider % type_bits(b, register_for(b, type_int(b->context, wider))) == 0;
+}
+
+static value lower_vector_bitcast(builder *b, value x, type_id to)
+{
+    type_id from = type_of(b, x);
+    if (have_like_registers(b, from, to)) {
+        struct parts parts = one_step_parts(b, x);
+        for (uint32_t i = 0; i < parts.count; i++)
+            parts.at[i] = bitcast(b, parts.at[i], register_for(b, to));
+        return from_parts(b, to, parts);
+    }
+    if (lane_count(b, from) == lane_count(b, to)) {
+        value *lanes = lanes_or_whole(b, x);
+        for (uint32_t i = 0; i < lane_count(b, to); i++)
+            lanes[i] = bitcast(b, lanes[i], type_scalar(b, to));
+        return type_lanes(b, to) ? from_lanes(b, to, lanes) : lanes[0];
+    }
+    /* Lanes are packed on the way, and one that is poison must not spoil the others. */
+    if (lane_count(b, from) > 1 && lane_count(b, to) > 1 && !fills_chunks(b, from, to))
+        x = unary(b, OP_FREEZE, x);
+    type_id view = limb_vector(b, from) ? limb_vector(b, from) : limb_vector(b, to);
+    return view && view != from && view != to ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to);
+}
+
+value lower_bitcast(builder *b, const operation *o)
+{
+    value x = o->in[0];
+    type_id type = o->types[0];
+    if (o->op == OP_TO_BITS)
+        return resize(b, as_integer(b, x), type, EXTEND_ZERO);
+    if (o->op == OP_FROM_BITS)
+        return bitcast(b, resize(b, x, integer_like(b, type, type_bits(b, type)), EXTEND_ANY), type);
+    if (type_of(b, x) == type)
+        return x;
+    if (type_lanes(b, type) || type_lanes(b, type_of(b, x)))
+        return lower_vector_bitcast(b, x, type);
+    if (is_integer(b, type))
+        return float_to_integer(b, x, type);
+    return is_float(b, type_of(b, x)) ? bitcast(b, as_integer(b, x), type) : integer_to_float(b, x, type);
+}

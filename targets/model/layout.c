@@ -1,0 +1,264 @@
+/* Sizes, alignments and offsets as C has them, and aggregates as flat lists of values. */
+#include "targets/model/layout.h"
+
+#include "dag/support/numbering.h"
+#include "dag/support/text.h"
+#include "dag/types/composite.h"
+#include "dag/types/type_handle.h"
+#include "targets/model/abi.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In bytes. The size includes the padding up to the next element of an array. */
+struct layout {
+    uint64_t size, align;
+};
+
+struct measure {
+    struct layout layout;
+    uint64_t values;  /* each takes at least a byte, so this cannot overflow before the size does */
+    uint32_t nesting; /* of aggregates */
+};
+
+/* Each type is measured once, however often it is held. */
+struct measurer {
+    lgl_context *context;
+    lgl_target *target;
+    struct numbering types;
+    VECTOR(struct measure) measures; /* by number */
+    VECTOR(struct field) fields;
+};
+
+static struct measurer measurer_for(lgl_target *target)
+{
+    target_finish(target);
+    return (struct measurer){
+        .context = target->context, .target = target, .types.index.arena = &target->context->scratch};
+}
+
+/* What the data layout says in an entry such as "f80:32", or else the fallback. */
+static uint64_t stated_alignment(const lgl_target *target, const char *prefix, uint64_t bits, uint64_t fallback)
+{
+    const char *entry = scratch_format(target->context, "-%s%" PRIu64 ":", prefix, bits);
+    const char *found = strstr(scratch_format(target->context, "-%s", target->data_layout), entry);
+    uint64_t stated = found ? strtoull(found + strlen(entry), NULL, 10) / 8 : 0;
+    return stated && stated <= UINT32_MAX ? stated : fallback;
+}
+
+/* The fallbacks are those of LLVM's language reference. */
+static uint64_t value_alignment(const lgl_target *target, type_id id)
+{
+    if (!target->data_layout)
+        return abi_alignment(target, id);
+    const struct type *type = type_at(target->context, id);
+    uint64_t bits = target_bits(target, id);
+    uint64_t natural = 1;
+    while (natural * 8 < bits)
+        natural *= 2;
+    if (type->lanes || type->kind == KIND_FLOAT)
+        return stated_alignment(target, type->lanes ? "v" : "f", bits, natural);
+    if (type->kind == KIND_PTR)
+        return stated_alignment(target, "p:", bits, stated_alignment(target, "p0:", bits, natural));
+    if (bits <= 32)
+        return stated_alignment(target, "i", natural * 8, natural);
+    uint64_t of_i64 = stated_alignment(target, "i", 64, 4);
+    return bits <= 64 ? of_i64 : stated_alignment(target, "i", 128, of_i64);
+}
+
+static uint64_t checked_size(const struct measurer *m, uint64_t size, uint64_t times, uint64_t more)
+{
+    if (__builtin_mul_overflow(size, times, &size) || __builtin_add_overflow(size, more, &size))
+        fail(m->context, LGL_ERROR_LIMIT, "the size of a type exceeds the limit of 2^64 - 1 bytes");
+    return size;
+}
+
+static uint64_t align_up(const struct measurer *m, uint64_t size, uint64_t align)
+{
+    return checked_size(m, size, 1, (align - size % align) % align);
+}
+
+static struct measure measure_value(const struct measurer *m, type_id type)
+{
+    uint64_t align = value_alignment(m->target, type);
+    return (struct measure){{align_up(m, (target_bits(m->target, type) + 7) / 8, align), align}, 1, 0};
+}
+
+static struct measure measure(struct measurer *m, type_id type, uint32_t depth);
+
+/* Adds a member to what is known of its struct so far, and returns its offset. */
+static uint64_t place_member(struct measurer *m, struct measure *whole, type_id type, uint32_t index, uint32_t depth)
+{
+    struct measure member = measure(m, type_element(m->context, type, index), depth + 1);
+    uint64_t align = type_form(m->context, type) == FORM_PACKED_STRUCT ? 1 : member.layout.align;
+    uint64_t offset = align_up(m, whole->layout.size, align);
+    whole->layout.size = checked_size(m, offset, 1, member.layout.size);
+    whole->layout.align = align > whole->layout.align ? align : whole->layout.align;
+    whole->values += member.values;
+    whole->nesting = member.nesting > whole->nesting ? member.nesting : whole->nesting;
+    return offset;
+}
+
+/* An array is measured as a struct of one element, repeated. */
+static struct measure measure_aggregate(struct measurer *m, type_id type, uint32_t depth)
+{
+    struct measure whole = {.layout.align = 1};
+    for (uint32_t i = 0; i < composite_at(m->context, type)->edge_count; i++)
+        place_member(m, &whole, type, i, depth);
+    uint64_t times = type_form(m->context, type) == FORM_ARRAY ? array_length(m->context, type) : 1;
+    whole.layout.size = checked_size(m, align_up(m, whole.layout.size, whole.layout.align), times, 0);
+    whole.values *= times;
+    whole.nesting++;
+    return whole;
+}
+
+static type_id as_value(const lgl_context *context, type_id type)
+{
+    return type_form(context, type) == FORM_POINTER ? TYPE_PTR : type;
+}
+
+static void check_measurable(lgl_context *context, type_id type)
+{
+    if (type_form(context, type) == FORM_OPAQUE)
+        fail(context, LGL_ERROR_INVALID, "an incomplete type has no size: refine the opaque type that it is or holds");
+    if (type_unfit_role(context, type, ROLE_MEMBER))
+        fail(context, LGL_ERROR_INVALID, "%s is not a value, so it has no size", type_name(context, type));
+}
+
+static void check_nesting(lgl_context *context, uint32_t nesting)
+{
+    if (nesting > LIMIT_NESTING)
+        fail(context, LGL_ERROR_LIMIT, "an aggregate exceeds the nesting limit of %d", LIMIT_NESTING);
+}
+
+static struct measure measure(struct measurer *m, type_id type, uint32_t depth)
+{
+    type = as_value(m->context, type);
+    check_measurable(m->context, type);
+    check_nesting(m->context, depth);
+    uint32_t number = numbering_add(m->context, &m->types, type);
+    if (number == m->measures.count) {
+        SCRATCH_PUSH(m->context, m->measures, (struct measure){0});
+        struct measure found =
+            type_form(m->context, type) == FORM_VALUE ? measure_value(m, type) : measure_aggregate(m, type, depth);
+        check_nesting(m->context, found.nesting);
+        m->measures.items[number] = found;
+    }
+    return m->measures.items[number];
+}
+
+static void add_fields(struct measurer *m, type_id type, uint64_t offset)
+{
+    lgl_context *context = m->context;
+    enum type_form form = type_form(context, type);
+    if (!form_is_aggregate(form)) {
+        SCRATCH_PUSH(context, m->fields, (struct field){as_value(context, type), offset});
+    } else if (!measure(m, type, 0).values) {
+        return;
+    } else if (form == FORM_ARRAY) {
+        type_id element = type_element(context, type, 0);
+        uint64_t stride = measure(m, element, 0).layout.size;
+        for (uint64_t i = 0; i < array_length(context, type); i++)
+            add_fields(m, element, offset + i * stride);
+    } else {
+        struct measure so_far = {0};
+        for (uint32_t i = 0; i < composite_at(context, type)->edge_count; i++)
+            add_fields(m, type_element(context, type, i), offset + place_member(m, &so_far, type, i, 0));
+    }
+}
+
+static void flatten(struct measurer *m, type_id type)
+{
+    if (type == TYPE_NONE)
+        return;
+    uint64_t values = measure(m, type, 0).values;
+    if (values > m->context->max_nodes - m->fields.count)
+        fail(m->context, LGL_ERROR_LIMIT, "the values of %s exceed the node budget of %u (--max-nodes)",
+             type_name(m->context, type), m->context->max_nodes);
+    ARENA_RESERVE(m->context, &m->context->scratch, m->fields, values);
+    add_fields(m, type, 0);
+}
+
+static struct layout layout_of(lgl_target *target, type_id type)
+{
+    struct measurer m = measurer_for(target);
+    return measure(&m, type_find(m.context, type), 0).layout;
+}
+
+struct fields target_flatten(lgl_target *target, type_id type)
+{
+    struct measurer m = measurer_for(target);
+    flatten(&m, type_find(m.context, type));
+    return (struct fields){m.fields.items, m.fields.count};
+}
+
+signature_id target_flatten_function(lgl_target *target, type_id function)
+{
+    struct measurer m = measurer_for(target);
+    lgl_context *context = m.context;
+    function = type_find(context, function);
+    if (!form_is_function(type_form(context, function)))
+        fail(context, LGL_ERROR_INVALID, "%s is not a function type", type_name(context, function));
+    flatten(&m, type_element(context, function, 0));
+    uint32_t result_count = m.fields.count;
+    for (uint32_t i = 1; i < composite_at(context, function)->edge_count; i++)
+        flatten(&m, type_element(context, function, i));
+
+    struct param *all = SCRATCH(context, struct param, m.fields.count);
+    for (uint32_t i = 0; i < m.fields.count; i++)
+        all[i] = (struct param){.type = m.fields.items[i].type};
+    return signature_intern(context,
+                            &(struct signature){.results = all,
+                                                .result_count = result_count,
+                                                .params = all + result_count,
+                                                .param_count = m.fields.count - result_count,
+                                                .fixed_count = m.fields.count - result_count,
+                                                .variadic = type_form(context, function) == FORM_VARIADIC_FUNCTION});
+}
+
+static uint64_t offset_of(lgl_target *target, type_id type, uint64_t index)
+{
+    struct measurer m = measurer_for(target);
+    enum type_form form = type_form(m.context, type);
+    measure(&m, type, 0);
+    if (!form_is_aggregate(form))
+        fail(m.context, LGL_ERROR_INVALID, "%s is not a struct or an array", type_name(m.context, type));
+    type_id element = type_checked_element(m.context, type, index);
+    if (form == FORM_ARRAY)
+        return index * measure(&m, element, 0).layout.size;
+    struct measure so_far = {0};
+    for (uint32_t i = 0; i < index; i++)
+        place_member(&m, &so_far, type, i, 0);
+    return place_member(&m, &so_far, type, (uint32_t)index, 0);
+}
+
+static void store_if_wanted(uint64_t *place, uint64_t number)
+{
+    if (place)
+        *place = number;
+}
+
+lgl_status lgl_type_size(lgl_target *target, lgl_type type, uint64_t *size, uint64_t *alignment)
+{
+    struct guard guard;
+    if (!target)
+        return LGL_ERROR_INVALID;
+    if (GUARD_FAILED(target->context, &guard))
+        return target->context->status;
+    struct layout layout = layout_of(target, type_from_handle(target->context, type));
+    store_if_wanted(size, layout.size);
+    store_if_wanted(alignment, layout.align);
+    return guard_leave(target->context, &guard);
+}
+
+lgl_status lgl_type_offset(lgl_target *target, lgl_type aggregate, uint64_t index, uint64_t *offset)
+{
+    struct guard guard;
+    if (!target)
+        return LGL_ERROR_INVALID;
+    if (GUARD_FAILED(target->context, &guard))
+        return target->context->status;
+    store_if_wanted(offset, offset_of(target, type_from_handle(target->context, aggregate), index));
+    return guard_leave(target->context, &guard);
+}

@@ -1,0 +1,153 @@
+/* What a machine holds and does, and from that, how each type reaches its registers. */
+#ifndef TARGETS_TARGET_H
+#define TARGETS_TARGET_H
+
+#include "dag/graph/ops.h"
+#include "dag/support/context.h"
+
+enum { MOST_LEGAL_TYPES = 29 };
+
+enum carry { CARRY_NONE, CARRY_VALUE, CARRY_GLUE };
+
+/* What a true compare holds. */
+enum truth { TRUTH_ONE, TRUTH_ALL_ONES };
+
+/* Where an integer of two registers, or of 128 bits, goes among the arguments. */
+enum pair_rule {
+    PAIRS_ANYWHERE,
+    PAIRS_UNSPLIT,       /* never half in registers, and aligned to its size on the stack (x86-64) */
+    PAIRS_EVEN_VARIADIC, /* if variadic, it starts at an even register (RISC-V) */
+    PAIRS_ALIGN_128      /* all is on the stack, and 128 bits are aligned to 16 bytes (i686) */
+};
+
+/* How an illegal float crosses a call in a legal type that is not an integer. */
+enum carrier_fill { FILL_LOW, FILL_NAN_BOX, FILL_HIGH };
+
+struct carrier {
+    type_id type, carrier;
+    enum carrier_fill fill; /* its bits are the low ones; the same with ones above; or the high ones */
+};
+
+struct lack {
+    enum op op;
+    type_id type; /* TYPE_NONE: every type */
+};
+
+struct routine {
+    const char *name;   /* the usual one: see docs/targets.md */
+    const char *symbol; /* what this target calls it */
+};
+
+enum action {
+    ACTION_LEGAL,
+    ACTION_PROMOTE,       /* one wider integer; the bits above may hold anything */
+    ACTION_EXPAND,        /* limbs of the widest integer, lowest first; the last may have spare bits */
+    ACTION_SOFTEN,        /* one integer with its bits */
+    ACTION_PAIR,          /* ppc_fp128: two doubles, the larger first */
+    ACTION_SCALARIZE,     /* its lanes */
+    ACTION_SPLIT,         /* several legal vectors; the last may have spare lanes */
+    ACTION_WIDEN,         /* one legal vector with spare lanes */
+    ACTION_PROMOTE_LANES, /* one vector with as many lanes, each wider */
+};
+
+/* One step from a type towards registers: `count` parts of type `part`, which may take further steps. */
+struct breakdown {
+    enum action action;
+    type_id part;
+    uint32_t count;
+    uint32_t mask; /* this type's bit in `has`; never 0 */
+};
+
+enum { MASK_ALWAYS = 1, MASK_PTR = 2, MASK_FIRST_LEGAL = 4 };
+#define MASK_ILLEGAL 0x80000000U
+
+struct lgl_target {
+    struct owned owned;
+    lgl_context *context;
+    struct arena arena; /* for the strings */
+
+    /* The description. Set these, then call target_finish. */
+    const char *name, *triple, *cpu, *data_layout; /* all but the name may be NULL */
+    bool big_endian;
+    uint32_t pointer_bits;
+    uint32_t int_bits;            /* C's int, for routines that take one */
+    uint32_t compare_result_bits; /* what the float comparison routines return */
+    uint32_t atomic_bits;         /* the widest atomic access; no wider than the widest integer */
+    uint32_t max_align;           /* in bytes: no scalar is aligned to more in memory */
+    enum carry carry;
+    enum truth scalar_truth, vector_truth;
+    type_id legal[MOST_LEGAL_TYPES];
+    uint32_t legal_count;
+    uint32_t indirect_argument_bits, indirect_result_bits; /* wider illegal scalars go by pointer; 0: none do */
+    enum pair_rule pairs;
+    uint32_t integer_registers, float_registers; /* for arguments; only `pairs` needs them */
+    VECTOR(struct lack) lacks;
+    VECTOR(struct carrier) carriers;
+    VECTOR(struct routine) routines;
+
+    /* What follows from it. */
+    bool finished;
+    type_id narrowest, widest; /* legal integers */
+    type_id offset_type;       /* of sizes and offsets: the legal integer that holds a pointer */
+    uint32_t has[OP_COUNT];    /* a node is legal if this holds the masks of all its operands and results */
+    uint32_t first_masks[256]; /* the masks of the first types, where they stay put; 0 until learnt */
+    struct index routine_index;
+    VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
+    id_list illegal_registers;           /* with it: target_registers, at most UINT32_MAX; 0 for a legal type */
+};
+
+/* Little-endian, with 32-bit pointers and ints, no carry, and no types yet. */
+lgl_target *target_new(lgl_context *context, const char *name);
+/* An unfinished copy, to be changed. */
+lgl_target *target_copy(const lgl_target *target);
+void target_free(lgl_target *target);
+const char *target_string(lgl_target *target, const char *string);
+
+void target_add_legal(lgl_target *target, type_id type);
+/* A node lacks if any operand or result has the type. */
+void target_add_lack(lgl_target *target, enum op op, type_id type);
+/* A later routine of the same name replaces an earlier. A NULL symbol is the name itself. */
+void target_add_routine(lgl_target *target, const char *name, const char *symbol);
+/* Fails, with the reason, if the description cannot work. Does nothing the second time. */
+void target_finish(lgl_target *target);
+_Noreturn void target_refuse(const lgl_target *target, const char *reason);
+
+/* The routine's symbol, or NULL. */
+const char *target_routine(const lgl_target *target, const char *name);
+
+/* A listed legal type's bit in `has`, or 0. */
+uint32_t target_legal_mask(const lgl_target *target, type_id type);
+
+void target_learn_types(lgl_target *target);
+
+/* The pointer lasts until the next call. */
+static inline const struct breakdown *target_breakdown(lgl_target *target, type_id type)
+{
+    if (UNLIKELY(type >= target->breakdowns.count))
+        target_learn_types(target);
+    return &target->breakdowns.items[type];
+}
+
+static inline bool target_holds(lgl_target *target, type_id type)
+{
+    return target_breakdown(target, type)->action == ACTION_LEGAL;
+}
+
+static inline bool target_has(lgl_target *target, enum op op, type_id type)
+{
+    return target->has[op] & target_breakdown(target, type)->mask;
+}
+
+/* The end of all the steps: a type's legal parts all have one type. Returns how many there are. */
+uint64_t target_registers(lgl_target *target, type_id type, type_id *part);
+
+/* The bits that a value fills in memory; vectors are packed. */
+static inline uint64_t target_bits(const lgl_target *target, type_id type)
+{
+    const struct type *t = type_at(target->context, type);
+    return (uint64_t)(t->kind == KIND_PTR ? target->pointer_bits : t->bits) * (t->lanes ? t->lanes : 1);
+}
+
+const char *action_name(enum action action);
+
+#endif

@@ -1,0 +1,69 @@
+/* A module as text, in each of the formats of --emit. */
+#include "s390x/s390x.h"
+#include "tools/command/command.h"
+#include "tools/llvm/bridge.h"
+
+#include <stdlib.h>
+
+lgl_target *target_for_emitting(enum emit emit, lgl_target *target)
+{
+    if (emit != EMIT_ASM)
+        return target;
+    lgl_target *narrowed = s390x_target(target);
+    if (!narrowed)
+        fail_again(target->context);
+    return narrowed;
+}
+
+static bool is_held(void *target, type_id type)
+{
+    return target_holds(target, type);
+}
+
+static struct rendering render_graph(enum emit emit, const struct input *input)
+{
+    struct text text = {.context = input->module->context};
+    if (emit == EMIT_DOT)
+        print_dot(&text, input->module, is_held, input->options->target);
+    else
+        print_module(&text, input->module);
+    return (struct rendering){text.bytes.items, text.bytes.count};
+}
+
+static struct rendering render_llvm(const struct input *input, bool legalized)
+{
+#ifdef HAVE_LLVM
+    struct rendering llvm;
+    llvm.bytes = bridge_write(input->bridge, input->module, legalized ? input->options->target : NULL, &llvm.size);
+    return llvm;
+#else
+    (void)legalized;
+    fail(input->module->context, LGL_ERROR_UNSUPPORTED, "cannot write LLVM IR: legalize was built without LLVM");
+#endif
+}
+
+static struct rendering render_assembly(lgl_module *module)
+{
+    lgl_context *context = module->context;
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    lgl_status status = stream ? s390x_emit(module, stream) : LGL_OK;
+    bool is_whole = stream && !fclose(stream);
+    const char *copy = is_whole && status == LGL_OK ? arena_copy(context, &context->scratch, bytes, size) : NULL;
+    free(bytes);
+    if (status != LGL_OK)
+        fail_again(context);
+    if (!is_whole)
+        fail(context, LGL_ERROR_MEMORY, "out of memory");
+    return (struct rendering){copy, size};
+}
+
+struct rendering render(enum emit emit, const struct input *input, bool legalized)
+{
+    switch (emit) {
+    case EMIT_LLVM: return render_llvm(input, legalized);
+    case EMIT_ASM: return render_assembly(input->module);
+    default: return render_graph(emit, input);
+    }
+}
