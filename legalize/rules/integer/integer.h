@@ -5,7 +5,11 @@
 #include "legalize/rules/rule.h"
 
 rule promote, lower_resize, lower_compare, lower_select, lower_freeze, lower_pointer_operation;
-rule expand, expand_multiply, expand_shift, lower_glue, lower_by_routine;
+rule expand, expand_multiply, expand_shift, lower_glue, lower_by_routine, lower_division;
+/* A multiply or a division in a type at least as wide, for which the target has an instruction or a routine. */
+rule by_instruction_or_runtime;
+/* The same in a generated routine, for a whole number of limbs. */
+value by_generated_routine(builder *b, const operation *o, rule *body);
 rule define_integer, define_bit_operation;
 /* What a promoted operation leaves above its result, given what its operands had there. */
 enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y);

@@ -1,4 +1,4 @@
-/* Multiplies of expanded integers, and the multiplies and divisions that need a routine. */
+/* Multiplies of expanded integers, and the multiplies that need a routine. */
 #include "dag/support/text.h"
 #include "legalize/rules/rules.h"
 
@@ -65,25 +65,6 @@ static value multiplication_loop(builder *b, const operation *o)
     return next[SUM];
 }
 
-/* Restoring division. The dividend's bits leave `quotient` at the top as the quotient's enter at the bottom, so the
- * remainder never has more bits than have left, and doubling it cannot overflow. */
-static value division_loop(builder *b, const operation *o)
-{
-    type_id type = o->types[0];
-    uint32_t bits = type_bits(b, type);
-    type_id counter = type_int(b->context, larger(type_bits(b, b->target->narrowest), log2_floor(bits) + 1));
-    enum { QUOTIENT, REMAINDER, LEFT, VARIABLES };
-    value now[] = {o->in[0], zero(b, type), constant(b, counter, bits)};
-    block_id head = loop_begin(b, now, VARIABLES);
-    value doubled = bit_or(b, shift_left(b, now[REMAINDER], 1), shift_right(b, now[QUOTIENT], bits - 1));
-    value reduced = build_pair(b, OP_USUBO, TYPE_I1, doubled, o->in[1], 0);
-    value is_short = b->second;
-    value next[] = {bit_or(b, shift_left(b, now[QUOTIENT], 1), resize(b, bit_not(b, is_short), type, EXTEND_ZERO)),
-                    choose(b, is_short, doubled, reduced), subtract(b, now[LEFT], constant(b, counter, 1))};
-    loop_end(b, head, is_nonzero(b, next[LEFT]), next, VARIABLES);
-    return next[o->op == OP_UDIV ? QUOTIENT : REMAINDER];
-}
-
 /* The same operation in a type at least as wide: in an instruction, or else in the routine `symbol`. */
 static value in_wider_type(builder *b, const operation *o, type_id wide, const char *symbol)
 {
@@ -93,7 +74,7 @@ static value in_wider_type(builder *b, const operation *o, type_id wide, const c
     return resize(b, result, o->types[0], EXTEND_ANY);
 }
 
-static value by_instruction_or_runtime(builder *b, const operation *o)
+value by_instruction_or_runtime(builder *b, const operation *o)
 {
     uint32_t bits = type_bits(b, o->types[0]);
     for (type_id wide = TYPE_I8; wide <= TYPE_I128; wide *= 2) {
@@ -104,16 +85,6 @@ static value by_instruction_or_runtime(builder *b, const operation *o)
             return in_wider_type(b, o, wide, has(b, o->op, wide) ? NULL : target_routine(b->target, name));
     }
     return 0;
-}
-
-/* The quotient is negative if the signs differ, and the remainder has the dividend's. */
-static value divide_magnitudes(builder *b, const operation *o)
-{
-    value x_sign = sign_mask(b, o->in[0]);
-    value y_sign = sign_mask(b, o->in[1]);
-    value result = binary(b, o->op == OP_SDIV ? OP_UDIV : OP_UREM, negate_where(b, x_sign, o->in[0]),
-                          negate_where(b, y_sign, o->in[1]));
-    return negate_where(b, o->op == OP_SDIV ? bit_xor(b, x_sign, y_sign) : x_sign, result);
 }
 
 static value by_power_of_two(builder *b, const operation *o)
@@ -129,24 +100,8 @@ static value by_power_of_two(builder *b, const operation *o)
     }
 }
 
-/* Operands whose top limbs are zero are not negative, and divide without those limbs. */
-static value divide_fewer_limbs(builder *b, const operation *o)
-{
-    if (o->op == OP_MUL || action_for(b, o->types[0]) != ACTION_EXPAND)
-        return 0;
-    struct parts x = limbs(b, o->in[0], EXTEND_ANY);
-    struct parts y = limbs(b, o->in[1], EXTEND_ANY);
-    uint32_t count = larger(significant_limbs(b, x.at, x.count), significant_limbs(b, y.at, y.count));
-    if (count == x.count)
-        return 0;
-    type_id narrow = type_int(b->context, (uint64_t)count * bits_of(b, x.at[0]));
-    value result = binary(b, o->op == OP_UDIV || o->op == OP_SDIV ? OP_UDIV : OP_UREM,
-                          resize(b, o->in[0], narrow, EXTEND_ANY), resize(b, o->in[1], narrow, EXTEND_ANY));
-    return resize(b, result, o->types[0], EXTEND_ZERO);
-}
-
 /* Routines come in whole limbs, so that nearby widths share one. */
-static value by_generated_routine(builder *b, const operation *o)
+value by_generated_routine(builder *b, const operation *o, rule *body)
 {
     type_id type = o->types[0];
     if (!is_legal_type(b, type))
@@ -154,8 +109,7 @@ static value by_generated_routine(builder *b, const operation *o)
     /* A routine branches on its operands, so poison must not reach it. */
     value in[] = {unary(b, OP_FREEZE, resize(b, o->in[0], type, EXTEND_ZERO)),
                   unary(b, OP_FREEZE, resize(b, o->in[1], type, EXTEND_ZERO))};
-    value result = call_generated(b, op_table[o->op].name, &(operation){o->op, 0, 0, 2, 1, in, &type},
-                                  o->op == OP_MUL ? multiplication_loop : division_loop);
+    value result = call_generated(b, op_table[o->op].name, &(operation){o->op, 0, 0, 2, 1, in, &type}, body);
     return resize(b, result, o->types[0], EXTEND_ANY);
 }
 
@@ -164,11 +118,10 @@ value lower_by_routine(builder *b, const operation *o)
     if (!op_table[o->op].routine_stem)
         return 0;
     value result = by_power_of_two(b, o);
-    if (!result)
-        result = divide_fewer_limbs(b, o);
-    if (!result)
-        result = by_instruction_or_runtime(b, o);
     if (result)
         return result;
-    return op_table[o->op].extension == EXTEND_SIGN ? divide_magnitudes(b, o) : by_generated_routine(b, o);
+    if (o->op != OP_MUL)
+        return lower_division(b, o);
+    result = by_instruction_or_runtime(b, o);
+    return result ? result : by_generated_routine(b, o, multiplication_loop);
 }
