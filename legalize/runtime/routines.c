@@ -1,4 +1,4 @@
-/* Calls in place of operations: to the target's runtime, and to routines that we generate.
+/* Calls in place of operations: to routines that we generate.
  *
  * A generated routine is written with whatever types suit it, and is legalized like any other function. */
 #include "dag/support/text.h"
@@ -6,75 +6,12 @@
 
 #include <string.h>
 
-const char *mode_name(type_id type)
-{
-    static const char floats[][3] = {"hf", "bf", "sf", "df", "xf", "tf", "if"};
-    switch (type) {
-    case TYPE_I8: return "qi";
-    case TYPE_I16: return "hi";
-    case TYPE_I32: return "si";
-    case TYPE_I64: return "di";
-    case TYPE_I128: return "ti";
-    default: return type >= TYPE_HALF && type <= TYPE_PPC_FP128 ? floats[type - TYPE_HALF] : NULL;
-    }
-}
-
-const char *float_routine(builder *b, enum op op, type_id type)
-{
-    static const char libm_suffixes[][8] = {"f16", "bf16", "f", "", "f64x", "f128", "ibm128"};
-    const char *stem = op_table[op].routine_stem;
-    if (!stem)
-        return NULL;
-    if (op_is(op, TRAIT_LIBM))
-        return target_routine(b->target, scratch_format(b->context, "%s%s", stem, libm_suffixes[type - TYPE_HALF]));
-    return target_routine(b->target,
-                          scratch_format(b->context, "__%s%s%d", stem, mode_name(type), op == OP_POWI ? 2 : 3));
-}
-
-/* With no extension given, the parameters are plain. */
-static signature_id signature_for(builder *b, const value *in, uint32_t count, const type_id *types,
-                                  uint32_t result_count, enum extension extension)
-{
-    struct param *params = SCRATCH(b->context, struct param, count + result_count);
-    for (uint32_t i = 0; i < count + result_count; i++) {
-        params[i] = (struct param){.type = i < count ? type_of(b, in[i]) : types[i - count]};
-        if (extension && i < count && is_integer(b, params[i].type) &&
-            type_bits(b, params[i].type) < type_bits(b, b->target->widest))
-            params[i].flags = extension == EXTEND_SIGN ? PARAM_SIGNEXT : PARAM_ZEROEXT;
-    }
-    return signature_intern(b->context,
-                            &(struct signature){params, params + count, count, result_count, count, 0, false});
-}
-
-static value call(builder *b, const struct symbol *callee, signature_id signature, const operation *o)
+static value call_routine_symbol(builder *b, const struct symbol *callee, signature_id signature, const operation *o)
 {
     value *in = SCRATCH(b->context, value, 1 + o->count);
     in[0] = address_of(b, callee);
     memcpy(in + 1, o->in, o->count * sizeof *in);
     return rebuild(b, &(operation){OP_CALL, 0, signature, 1 + o->count, o->result_count, NULL, NULL}, in, o->types);
-}
-
-static struct symbol *declare(builder *b, const char *name, signature_id signature, uint32_t flags)
-{
-    struct symbol *symbol = module_add(b->f->module, name, SYMBOL_FUNCTION);
-    symbol->signature = signature;
-    symbol->space = b->f->symbol->space;
-    symbol->flags = flags;
-    return symbol;
-}
-
-value call_runtime(builder *b, const char *symbol, type_id result, const value *in, uint32_t count,
-                   enum extension extension)
-{
-    operation o = {.count = count, .result_count = result != TYPE_NONE, .in = in, .types = &result};
-    signature_id signature = signature_for(b, in, count, &result, o.result_count, extension);
-    struct symbol *callee = module_find(b->f->module, symbol);
-    if (!callee)
-        callee = declare(b, symbol, signature, SYMBOL_RUNTIME);
-    if (callee->flags & SYMBOL_RUNTIME && !callee->function)
-        legalize_declaration(callee, b->target);
-    value returned = call(b, callee, signature, &o);
-    return o.result_count ? returned : b->chain;
 }
 
 /* Such as lgl.udiv.i256 or lgl.uitofp.i544.float. */
@@ -112,10 +49,16 @@ static void define_routine(builder *caller, struct symbol *symbol, const operati
 value call_generated(builder *b, const char *stem, const operation *o, rule *body)
 {
     const char *name = routine_name(b, stem, o);
-    signature_id signature = signature_for(b, o->in, o->count, o->types, o->result_count, EXTEND_ANY);
+    type_id *types = SCRATCH(b->context, type_id, o->count);
+    for (uint32_t i = 0; i < o->count; i++)
+        types[i] = type_of(b, o->in[i]);
+    signature_id signature = signature_of_types(b->context, types, o->count, o->types, o->result_count);
     struct symbol *symbol = module_find(b->f->module, name);
-    if (!symbol)
-        symbol = declare(b, name, signature, SYMBOL_LOCAL);
+    if (!symbol) {
+        symbol = module_add(b->f->module, name, SYMBOL_FUNCTION);
+        symbol->space = b->f->symbol->space;
+        symbol->flags = SYMBOL_LOCAL;
+    }
     if (symbol->kind != SYMBOL_FUNCTION)
         fail(b->context, LGL_ERROR_INVALID, "@%s is data, but names that start with lgl. are for routines", name);
     if (!symbol->function && !(symbol->flags & SYMBOL_GENERATED)) {
@@ -123,7 +66,7 @@ value call_generated(builder *b, const char *stem, const operation *o, rule *bod
         symbol->source_signature = 0;
         define_routine(b, symbol, o, body);
     }
-    return call(b, symbol, signature, o);
+    return call_routine_symbol(b, symbol, signature, o);
 }
 
 block_id loop_begin(builder *b, value *values, uint32_t count)
