@@ -21,12 +21,12 @@ void builder_enter(builder *b, block_id block)
 ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, enum op op, type_id type, unsigned flags,
                               uint32_t detail, uint32_t count)
 {
-    fields->op = (uint8_t)op;
+    fields->op = (uint16_t)op;
     fields->state = 0;
     fields->flags = (uint16_t)flags;
     fields->type = type;
     fields->block = b->block;
-    fields->operand_count = count;
+    fields->operand_count = count & MOST_OPERANDS;
     fields->operands = fields->note = 0;
     fields->detail = detail;
     fields->location = b->location;
@@ -228,6 +228,15 @@ value build_binary(builder *b, enum op op, value x, value y)
         return build_any_binary(b, op, x, y);
     struct node *unused = unused_operand(b->f, in, 2);
     return unused ? build_first_binary(b, op, x, y, unused) : build_hashed_binary(b, op, x, y);
+}
+
+value build_both(builder *b, value first, value second)
+{
+    if (!second)
+        return first;
+    value in[] = {first, second};
+    type_id types[] = {type_of(b, first), type_of(b, second)};
+    return node_make(b->f, &(struct node_request){OP_BOTH, 0, 0, b->block, b->location, in, types, 2, 2});
 }
 
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,

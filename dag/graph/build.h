@@ -14,8 +14,7 @@ typedef struct builder {
     /* Only for rules. */
     lgl_target *target;
     struct engine *engine;
-    value second;     /* where a rule leaves its second result */
-    const char *rule; /* the name of the one that applied last */
+    value second; /* superseded by second_of */
 } builder;
 
 /* An operation with its chain left out. */
@@ -43,6 +42,8 @@ value build_load(builder *b, type_id type, value address, union access access);
 void build_store(builder *b, value address, value x, union access access);
 /* A member of a glued run, whose glue is its next result. The first of a run takes none. */
 value build_glued(builder *b, enum op op, value x, value y, value glue);
+/* A node that only gives these two as its results, so that one value can stand for both. `second` may be 0. */
+value build_both(builder *b, value first, value second);
 /* Ends the block. `in` holds the terminator's own operands and then the arguments of each successor. */
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,
                       uint32_t successor_count);
@@ -63,6 +64,18 @@ blob_id foreign_detail(lgl_function *f, const char *name, const void *payload, s
 static inline type_id type_of(const builder *b, value v)
 {
     return value_type(b->f, v);
+}
+
+/* The results of an operation, from the value that building it returned. The second is 0 if it has none. */
+static inline value first_of(const builder *b, value v)
+{
+    return node_at(b->f, v)->op == OP_BOTH ? operand(b->f, v, 0) : v;
+}
+
+static inline value second_of(const builder *b, value v)
+{
+    value next = node_at(b->f, v)->op == OP_BOTH ? operand(b->f, v, 1) : node_at(b->f, v)->next_result;
+    return type_of(b, next) == TYPE_CHAIN ? 0 : next;
 }
 
 static inline bool is_constant(const builder *b, value v)

@@ -96,18 +96,18 @@ static void take_place(lgl_function *f, node_id id)
 
 node_id node_make(lgl_function *f, const struct node_request *request)
 {
-    struct node fields = {.op = (uint8_t)request->op,
+    struct node fields = {.op = (uint16_t)request->op,
                           .flags = (uint16_t)request->flags,
                           .type = request->result_count ? request->types[0] : TYPE_NONE,
                           .block = request->block,
-                          .operand_count = request->operand_count,
+                          .operand_count = request->operand_count & MOST_OPERANDS,
                           .location = request->location};
     if (request->op == OP_CONST)
         fields.bits = request->detail;
     else
         fields.detail = (uint32_t)request->detail;
-    if (UNLIKELY(request->operand_count > MOST_MERGEABLE_OPERANDS && node_is_mergeable(&fields)))
-        fail(f->context, LGL_ERROR_INVALID, "%s has too many operands", op_table[request->op].name);
+    if (UNLIKELY(request->operand_count > MOST_OPERANDS))
+        fail(f->context, LGL_ERROR_LIMIT, "%s has more than %d operands", op_table[request->op].name, MOST_OPERANDS);
     while (request->op == OP_PIN && f->pins.count <= fields.detail)
         VECTOR_PUSH(f->context, f->pins, 0);
     node_id id = request->result_count > 1

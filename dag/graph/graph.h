@@ -24,14 +24,14 @@ enum {
 };
 
 struct node {
-    uint8_t op;
-    uint8_t state; /* the engine's; 0 in a new node */
+    uint16_t op;
     uint16_t flags;
     type_id type;
     block_id block;
     uint32_t serial; /* rises with each slot made, from 1; 0 in a free slot */
     uint32_t first_use;
-    uint32_t operand_count;
+    uint8_t state; /* the engine's; 0 in a new node */
+    unsigned operand_count : 24;
     union {
         struct {
             uint32_t operands; /* the first of its entries in `uses` */
@@ -91,6 +91,8 @@ struct listener {
 
 enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
+/* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to MOST_OPERANDS. */
+enum { MOST_FIXED_OPERANDS = 6, MOST_OPERANDS = (1 << 23) - 1 };
 enum { POOLED_OPERANDS = 4, MOST_MERGEABLE_OPERANDS = 3 };
 
 /* Lets a new node that would need no work skip the `made` list. That is a leaf, or a node whose operands are all done
@@ -218,7 +220,8 @@ static inline void forget_room(lgl_function *f)
 
 static inline bool node_is_mergeable(const struct node *node)
 {
-    return !(node->state & STATE_UNMERGED) && !op_is(node->op, TRAIT_UNIQUE);
+    return !(node->state & STATE_UNMERGED) && !op_is(node->op, TRAIT_UNIQUE) &&
+           node->operand_count <= MOST_MERGEABLE_OPERANDS;
 }
 
 static inline struct use *use_at(const lgl_function *f, uint32_t use)

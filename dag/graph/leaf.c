@@ -4,7 +4,7 @@
 
 static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
 {
-    struct node fields = {.op = (uint8_t)op, .type = type, .block = NO_BLOCK};
+    struct node fields = {.op = (uint16_t)op, .type = type, .block = NO_BLOCK};
     fields.detail = detail;
     return node_make_simple(b->f, &fields, NULL);
 }

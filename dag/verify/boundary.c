@@ -72,7 +72,10 @@ static void check_internal(const struct checker *c)
 {
     if (c->mode != VERIFY_REWRITING)
         reject(c, "%s exists only while a function is being legalized", op_table[c->operation.op].name);
-    if (c->operation.op == OP_PARTS)
+    if (c->operation.op == OP_BOTH)
+        require(c, has_counts(c, 2, 2) && in(c, 0) == out(c, 0) && in(c, 1) == out(c, 1),
+                "gives the two that it takes");
+    else if (c->operation.op == OP_PARTS)
         require(c, !c->operation.count, "takes nothing");
     else
         require(c, has_counts(c, 1, 1) && takes_values(c, 0) && gives_values(c, 0), "takes a value and gives one");
@@ -93,6 +96,7 @@ void check_boundary(const struct checker *c)
         break;
     case OP_FOREIGN:
     case OP_FOREIGN_PURE: check_foreign(c); break;
+    case OP_BOTH:
     case OP_PARTS:
     case OP_PART: check_internal(c); break;
     case OP_CALL:

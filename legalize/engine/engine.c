@@ -15,6 +15,7 @@ void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options
                          .is_observed = options->check || options->trace,
                          .statistics = &f->module->statistics,
                          .order_seed = options->seed};
+    e->rules = rule_index_of(f->context);
     listener_init(e);
     f->context->types.on_new = learn_types;
     f->context->types.on_new_user = options->target;

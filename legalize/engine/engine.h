@@ -8,6 +8,7 @@
 
 #include "legalize/engine/legality.h"
 #include "legalize/engine/options.h"
+#include "legalize/rules/table.h"
 #include "targets/model/abi.h"
 
 /* A node's `state` is a stage and some marks. Later results share the stage only once it is Processed. */
@@ -48,6 +49,8 @@ struct engine {
     builder b;
     lgl_options options;
     bool is_observed; /* checked or traced */
+    const char *rule; /* the name of the one that applied last */
+    struct rule_index *rules;
     struct statistics *statistics;
     const node_id *input; /* in the order of admission; NULL if that is the order of the slots */
     uint32_t admitted, input_count;

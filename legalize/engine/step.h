@@ -128,11 +128,21 @@ ALWAYS_INLINE void commit(struct engine *e, node_id node, const struct task *tas
 static inline bool is_lowered_by_hook(struct engine *e, node_id node, value *results)
 {
     value chain = e->b.chain;
-    e->b.rule = "hook";
+    e->rule = "hook";
     if (e->options.hook(e->options.hook_user, &e->b, node, results))
         return true;
     e->b.chain = chain;
     return false;
+}
+
+/* The `both` that a rule made last has served its purpose. */
+static inline value unwrap_both(struct engine *e, node_id both, value *results)
+{
+    value first = first_of(&e->b, both);
+    results[1] = second_of(&e->b, both);
+    if (e->analysed < e->made.count && e->made.items[e->made.count - 1] == both)
+        node_delete(e->b.f, VECTOR_POP(e->made));
+    return first;
 }
 
 ALWAYS_INLINE void process(struct engine *e, node_id node, struct form form, bool bare)
@@ -143,8 +153,10 @@ ALWAYS_INLINE void process(struct engine *e, node_id node, struct form form, boo
     decode(b, node, &task, form);
     bool is_hooked = !bare && e->options.hook && is_lowered_by_hook(e, node, task.results);
     value first = is_hooked ? task.results[0] : lower(b, node, &task.o, task.results);
+    if (task.o.result_count == 2 && !is_hooked && node_at(b->f, first)->op == OP_BOTH)
+        first = unwrap_both(e, first, task.results);
     if (!bare && e->is_observed)
-        trace_step(e, node, b->rule);
+        trace_step(e, node, e->rule);
     if (e->analysed < e->made.count)
         engine_analyse_made(e);
     commit(e, node, &task, first, form, bare);

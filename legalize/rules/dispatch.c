@@ -1,4 +1,4 @@
-/* Choosing the rule for a node: a specific rule, then its class's, then its definition. */
+/* Choosing the rule for a node: indexing the table, and trying the rows that match. */
 #include "dag/support/text.h"
 #include "legalize/rules/lower.h"
 #include "legalize/rules/rules.h"
@@ -28,139 +28,111 @@ bool target_does(builder *b, enum op op, type_id first, type_id second)
     return has(b, op, first) && has(b, op, second);
 }
 
-/* Tries a rule, and returns its result if it applies. */
-#define TRY(candidate)                                                                                                 \
-    do {                                                                                                               \
-        value result = candidate(b, o);                                                                                \
-        b->rule = #candidate;                                                                                          \
-        if (result)                                                                                                    \
-            return result;                                                                                             \
-    } while (0)
-
-static value lower_integer(builder *b, const operation *o)
+static bool has_float_shape(enum op op)
 {
-    enum action action = action_for(b, o->types[0]);
-    if (action == ACTION_PROMOTE)
-        TRY(promote);
-    if (action == ACTION_EXPAND)
-        TRY(expand);
-    TRY(define_integer);
-    TRY(define_bit_operation);
-    TRY(lower_by_routine);
-    return 0;
-}
-
-static value lower_scalar(builder *b, const operation *o)
-{
-    switch (o->op) {
-    case OP_TRUNC:
-    case OP_ZEXT:
-    case OP_SEXT: TRY(lower_resize); return 0;
-    case OP_ICMP:
-    case OP_ICMP_MASK: TRY(lower_compare); return 0;
-    case OP_SELECT: TRY(lower_select); return 0;
-    case OP_FREEZE: TRY(lower_freeze); return 0;
-    case OP_PTRADD:
-    case OP_PTRTOINT:
-    case OP_INTTOPTR: TRY(lower_pointer_operation); return 0;
-    default: break;
-    }
-    if (!is_float(b, type_of(b, o->in[0])) && !is_float(b, o->types[0]))
-        return lower_integer(b, o);
-    TRY(lower_double_double);
-    TRY(lower_float_conversion);
-    TRY(lower_float);
-    TRY(define_float);
-    TRY(define_float_by_bits);
-    return 0;
-}
-
-static value lower_structural(builder *b, const operation *o)
-{
-    switch (o->op) {
-    case OP_BITCAST:
-    case OP_TO_BITS:
-    case OP_FROM_BITS: TRY(lower_bitcast); return 0;
-    case OP_ADDC:
-    case OP_ADDE:
-    case OP_SUBC:
-    case OP_SUBE: TRY(lower_glue); return 0;
-    case OP_SHUFFLE: TRY(lower_shuffle); return 0;
-    default: TRY(lower_lanes); return 0;
+    switch (op_table[op].shape) {
+    case SHAPE_OWN:
+    case SHAPE_INT_UNARY:
+    case SHAPE_INT_BINARY:
+    case SHAPE_INT_TERNARY:
+    case SHAPE_OVERFLOW:
+    case SHAPE_CARRY:
+    case SHAPE_GLUE_START:
+    case SHAPE_GLUE_NEXT:
+    case SHAPE_INT_COMPARE:
+    case SHAPE_INT_TO_INT: return false;
+    default: return true;
     }
 }
 
-static value lower_value(builder *b, const operation *o)
+static bool is_in_group(enum op op, unsigned group)
 {
-    switch (op_table[o->op].op_class) {
-    case CLASS_STRUCTURAL: return lower_structural(b, o);
-    case CLASS_REDUCTION: TRY(lower_reduction); return 0;
-    case CLASS_MEMORY:
-        TRY(lower_atomic);
-        TRY(lower_memory);
-        TRY(lower_masked);
-        return 0;
-    default: break;
+    enum op_class op_class = op_table[op].op_class;
+    switch (group) {
+    case EVERY_INTEGER_OP: return op_class == CLASS_LANEWISE && op_table[op].shape != SHAPE_OWN && !has_float_shape(op);
+    case EVERY_FLOAT_OP: return op_class == CLASS_LANEWISE && has_float_shape(op);
+    case EVERY_LANEWISE_OP: return op_class == CLASS_LANEWISE;
+    case EVERY_REDUCTION: return op_class == CLASS_REDUCTION;
+    case EVERY_STRUCTURAL_OP: return op_class == CLASS_STRUCTURAL;
+    case EVERY_MEMORY_OP: return op_class == CLASS_MEMORY;
+    case EVERY_BOUNDARY_OP: return op_class == CLASS_BOUNDARY;
+    default: return group == op;
     }
-    if (!type_lanes(b, o->types[0]))
-        return lower_scalar(b, o);
-    TRY(lower_lanewise);
-    TRY(unroll);
-    return 0;
+}
+
+bool row_names(const struct rule_row *row, enum op op)
+{
+    for (uint32_t i = 0; i < MOST_OPS_A_ROW && row->ops[i]; i++)
+        if (is_in_group(op, row->ops[i]))
+            return true;
+    return false;
+}
+
+static void destroy_rule_index(lgl_context *context, struct owned *owned)
+{
+    memory_release(context, owned, sizeof(struct rule_index));
+}
+
+struct rule_index *rule_index_of(lgl_context *context)
+{
+    if (!context->workspace)
+        context->workspace = owned_new(context, sizeof(struct rule_index), destroy_rule_index);
+    return (struct rule_index *)context->workspace;
+}
+
+static NEVER_INLINE void index_rows(builder *b, enum op op, uint8_t *rows)
+{
+    uint32_t count = 0;
+    for (uint8_t row = 1; rule_table[row].name; row++) {
+        if (!row_names(&rule_table[row], op))
+            continue;
+        if (count == MOST_ROWS_AN_OP)
+            fail(b->context, LGL_ERROR_INVARIANT, "%s has too many rows in the rule table", op_table[op].name);
+        rows[count++] = row;
+    }
+}
+
+ALWAYS_INLINE unsigned action_bit(const builder *b, type_id type)
+{
+    enum action action = action_for(b, type);
+    return action == ACTION_LEGAL && type_lanes(b, type) ? ON_VECTOR_REGISTER : 1U << action;
+}
+
+/* Returns whether a rule applied. */
+ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value *results)
+{
+    uint8_t *rows = b->engine->rules->rows[o->op];
+    if (UNLIKELY(!*rows))
+        index_rows(b, o->op, rows);
+    for (unsigned action = action_bit(b, o->types[0]); *rows; rows++) {
+        const struct rule_row *row = &rule_table[*rows];
+        if (!(row->actions & action))
+            continue;
+        if (!row->apply)
+            row->apply_at_boundary(b, node, o, results);
+        else if (!(results[0] = row->apply(b, o)))
+            continue;
+        else
+            results[1] = b->second;
+        b->engine->rule = row->name;
+        return true;
+    }
+    return false;
 }
 
 /* A node for each lane of an illegal type would be made only to be taken apart. A hook must see them all, though. */
 value lower_lane(builder *b, const operation *o)
 {
-    value result = 0;
-    if (!b->engine->options.hook && (!is_legal_type(b, o->types[0]) || !is_legal_type(b, type_of(b, o->in[0]))))
-        result = lower_scalar(b, o);
-    return result ? result : rebuild(b, o, o->in, o->types);
-}
-
-static const char *lower_boundary(builder *b, node_id node, const operation *o, value *results)
-{
-    switch (o->op) {
-    case OP_PART: results[0] = one_step_part(b, o->in[0], o->detail); return "one_step_part";
-    case OP_CALL:
-    case OP_INVOKE:
-    case OP_TAIL_CALL: lower_call(b, o, results); return "lower_call";
-    case OP_RET: lower_return(b, o); return "lower_return";
-    case OP_VA_ARG: results[0] = lower_va_arg(b, o); return "lower_va_arg";
-    case OP_DEBUG_VALUE: lower_debug_value(b, o); return "lower_debug_value";
-    case OP_FOREIGN:
-    case OP_FOREIGN_PURE: refuse(b, o, "it is a foreign operation, and no hook lowers it");
-    default: lower_control(b, node, o, results); return "lower_control";
-    }
-}
-
-static NEVER_INLINE value lower_any(builder *b, node_id node, const operation *o, value *results)
-{
-    if (op_table[o->op].op_class == CLASS_BOUNDARY) {
-        results[0] = 0;
-        b->rule = lower_boundary(b, node, o, results);
+    value results[2];
+    bool is_illegal = !is_legal_type(b, o->types[0]) || !is_legal_type(b, type_of(b, o->in[0]));
+    if (!b->engine->options.hook && is_illegal && try_rows(b, 0, o, results))
         return results[0];
-    }
-    value first = lower_value(b, o);
-    if (!first)
-        refuse(b, o, "the target has neither an instruction nor a routine for it");
-    results[1] = b->second;
-    return first;
+    return rebuild(b, o, o->in, o->types);
 }
 
-#define JUMP_TO(chosen) (b->rule = #chosen, chosen(b, o))
-
-/* The commonest nodes go straight to their rules. */
 value lower(builder *b, node_id node, const operation *o, value *results)
 {
-    if (o->op >= OP_ADD && o->op <= OP_ASHR) {
-        enum action action = action_for(b, o->types[0]);
-        if (action == ACTION_PROMOTE)
-            return JUMP_TO(promote);
-        if (action == ACTION_EXPAND)
-            return JUMP_TO(expand);
-    } else if ((o->op == OP_LOAD || o->op == OP_STORE) && !((union access){.detail = o->detail}).ordering) {
-        return JUMP_TO(lower_access);
-    }
-    return lower_any(b, node, o, results);
+    if (!try_rows(b, node, o, results))
+        refuse(b, o, "the target has neither an instruction nor a routine for it");
+    return results[0];
 }

@@ -2,7 +2,10 @@
  *
  * A rule takes an operation and returns a value of its result's type (`both`, for two). It only builds: it replaces
  * nothing, and what it builds need not be legal yet. A rule that does not apply returns 0. A definition is a rule that
- * uses words alone, no views, so it serves any type and can be the body of a generated routine. */
+ * uses words alone, no views, so it serves any type and can be the body of a generated routine.
+ *
+ * What a rule with two results returns stands for both: `first_of` and `second_of` take it apart. A rule at a boundary
+ * may have any number, and stores them. table.c says which rule a node gets. */
 #ifndef LEGALIZE_RULE_H
 #define LEGALIZE_RULE_H
 

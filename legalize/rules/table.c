@@ -1,0 +1,79 @@
+/* The one table that chooses a node's rule.
+ *
+ * A node goes to each row that names its operation and its action, from the top, until a rule applies. So a specific
+ * rule stands above its class's, and that above the definition. */
+#include "legalize/rules/table.h"
+
+#include "legalize/rules/rules.h"
+
+/* The boundary rules, in the form that the table holds. */
+#define BOUNDARY_RULE(name, statement)                                                                                 \
+    static void name(builder *b, node_id node, const operation *o, value *results)                                     \
+    {                                                                                                                  \
+        (void)node, (void)results;                                                                                     \
+        statement;                                                                                                     \
+    }
+BOUNDARY_RULE(take_part, results[0] = one_step_part(b, o->in[0], o->detail))
+BOUNDARY_RULE(take_both, (results[0] = o->in[0], results[1] = o->in[1], (void)b))
+BOUNDARY_RULE(cross_call, lower_call(b, o, results))
+BOUNDARY_RULE(cross_return, lower_return(b, o))
+BOUNDARY_RULE(split_debug_value, lower_debug_value(b, o))
+BOUNDARY_RULE(refuse_foreign, refuse(b, o, "it is a foreign operation, and no hook lowers it"))
+
+/* clang-format off */
+#define RULE(rule, actions, rank, ...) {{__VA_ARGS__}, ON_##actions, RANK_##rank, #rule, rule, NULL}
+#define EDGE(rule, actions, rank, ...) {{__VA_ARGS__}, ON_##actions, RANK_##rank, #rule, NULL, rule}
+
+const struct rule_row rule_table[] = {
+    {{0}, 0, 0, NULL, NULL, NULL},
+    /*   rule                     action    rank      operations */
+
+    /* Scalar integers and pointers */
+    RULE(lower_resize,            SCALAR,   INTEGER,  OP_TRUNC, OP_ZEXT, OP_SEXT),
+    RULE(lower_compare,           SCALAR,   INTEGER,  OP_ICMP, OP_ICMP_MASK),
+    RULE(lower_select,            SCALAR,   INTEGER,  OP_SELECT),
+    RULE(lower_freeze,            SCALAR,   INTEGER,  OP_FREEZE),
+    RULE(lower_pointer_operation, SCALAR,   INTEGER,  OP_PTRADD, OP_PTRTOINT, OP_INTTOPTR),
+    RULE(lower_glue,              ANY,      INTEGER,  OP_ADDC, OP_ADDE, OP_SUBC, OP_SUBE),
+    RULE(promote,                 PROMOTED, INTEGER,  EVERY_INTEGER_OP),
+    RULE(expand,                  EXPANDED, INTEGER,  EVERY_INTEGER_OP),
+    RULE(define_integer,          SCALAR,   INTEGER,  EVERY_INTEGER_OP),
+    RULE(define_bit_operation,    SCALAR,   INTEGER,  EVERY_INTEGER_OP),
+    RULE(lower_by_routine,        SCALAR,   INTEGER,  EVERY_INTEGER_OP),
+
+    /* Scalar floats */
+    RULE(lower_double_double,     SCALAR,   FLOAT,    EVERY_FLOAT_OP),
+    RULE(lower_float_conversion,  SCALAR,   FLOAT,    EVERY_FLOAT_OP),
+    RULE(lower_float,             SCALAR,   FLOAT,    EVERY_FLOAT_OP),
+    RULE(define_float,            SCALAR,   FLOAT,    EVERY_FLOAT_OP),
+    RULE(define_float_by_bits,    SCALAR,   FLOAT,    EVERY_FLOAT_OP),
+
+    /* Vectors */
+    RULE(lower_lanewise,          VECTOR,   VECTOR,   EVERY_LANEWISE_OP),
+    RULE(unroll,                  VECTOR,   VECTOR,   EVERY_LANEWISE_OP),
+    RULE(lower_bitcast,           ANY,      VECTOR,   OP_BITCAST, OP_TO_BITS, OP_FROM_BITS),
+    RULE(lower_shuffle,           ANY,      VECTOR,   OP_SHUFFLE),
+    RULE(lower_lanes,             ANY,      VECTOR,   EVERY_STRUCTURAL_OP),
+    RULE(lower_reduction,         ANY,      VECTOR,   EVERY_REDUCTION),
+
+    /* Memory */
+    RULE(lower_atomic,            ANY,      MEMORY,   OP_LOAD, OP_STORE, OP_ATOMIC_RMW, OP_CMPXCHG),
+    RULE(lower_access,            ANY,      MEMORY,   OP_LOAD, OP_STORE),
+    RULE(lower_memory,            ANY,      MEMORY,   OP_SLOT, OP_ALLOCA, OP_MEMCPY, OP_MEMMOVE, OP_MEMSET),
+    RULE(lower_masked,            ANY,      MEMORY,   OP_MASKED_LOAD, OP_MASKED_STORE, OP_GATHER, OP_SCATTER,
+                                                      OP_EXPAND_LOAD, OP_COMPRESS_STORE),
+
+    /* Boundaries */
+    EDGE(take_part,               ANY,      PARTS,    OP_PART),
+    EDGE(take_both,               ANY,      PARTS,    OP_BOTH),
+    EDGE(cross_call,              ANY,      BOUNDARY, OP_CALL, OP_INVOKE, OP_TAIL_CALL),
+    EDGE(cross_return,            ANY,      BOUNDARY, OP_RET),
+    RULE(lower_va_arg,            ANY,      BOUNDARY, OP_VA_ARG),
+    EDGE(split_debug_value,       ANY,      BOUNDARY, OP_DEBUG_VALUE),
+    EDGE(refuse_foreign,          ANY,      BOUNDARY, OP_FOREIGN, OP_FOREIGN_PURE),
+    EDGE(lower_control,           ANY,      BOUNDARY, EVERY_BOUNDARY_OP),
+
+    {{0}, 0, 0, NULL, NULL, NULL}};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(rule_table) <= UINT8_MAX, "the index holds a row's number in a byte");
