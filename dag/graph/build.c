@@ -26,7 +26,7 @@ ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, enum op op,
     fields->flags = (uint16_t)flags;
     fields->type = type;
     fields->block = b->block;
-    fields->operand_count = count & MOST_OPERANDS;
+    fields->operand_count = count & LIMIT_OPERANDS;
     fields->operands = fields->note = 0;
     fields->detail = detail;
     fields->location = b->location;

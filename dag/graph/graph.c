@@ -100,14 +100,14 @@ node_id node_make(lgl_function *f, const struct node_request *request)
                           .flags = (uint16_t)request->flags,
                           .type = request->result_count ? request->types[0] : TYPE_NONE,
                           .block = request->block,
-                          .operand_count = request->operand_count & MOST_OPERANDS,
+                          .operand_count = request->operand_count & LIMIT_OPERANDS,
                           .location = request->location};
     if (request->op == OP_CONST)
         fields.bits = request->detail;
     else
         fields.detail = (uint32_t)request->detail;
-    if (UNLIKELY(request->operand_count > MOST_OPERANDS))
-        fail(f->context, LGL_ERROR_LIMIT, "%s has more than %d operands", op_table[request->op].name, MOST_OPERANDS);
+    if (UNLIKELY(request->operand_count > LIMIT_OPERANDS))
+        fail(f->context, LGL_ERROR_LIMIT, "%s has more than %d operands", op_table[request->op].name, LIMIT_OPERANDS);
     while (request->op == OP_PIN && f->pins.count <= fields.detail)
         VECTOR_PUSH(f->context, f->pins, 0);
     node_id id = request->result_count > 1

@@ -91,8 +91,8 @@ struct listener {
 
 enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
-/* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to MOST_OPERANDS. */
-enum { MOST_FIXED_OPERANDS = 6, MOST_OPERANDS = (1 << 23) - 1 };
+/* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to LIMIT_OPERANDS. */
+enum { MOST_FIXED_OPERANDS = 6, LIMIT_OPERANDS = (1 << 23) - 1 };
 enum { POOLED_OPERANDS = 4, MOST_MERGEABLE_OPERANDS = 3 };
 
 /* Lets a new node that would need no work skip the `made` list. That is a leaf, or a node whose operands are all done

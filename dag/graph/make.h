@@ -96,7 +96,7 @@ ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, ui
     node->block = fields->block;
     node->serial = ++f->last_serial;
     node->first_use = node->next_result = 0;
-    node->operand_count = count & MOST_OPERANDS;
+    node->operand_count = count & LIMIT_OPERANDS;
     if (count) /* a load wider than the store that set it would stall */
         node->detail = fields->detail;
     else

@@ -116,6 +116,10 @@ void check_boundary(const struct checker *c)
     case OP_VA_ARG:
         require(c, has_counts(c, 1, 1) && takes_pointer && gives_values(c, 0), "takes a pointer and gives a value");
         break;
+    case OP_BARRIER:
+        require(c, has_counts(c, 1, 1) && gives_values(c, 0) && in(c, 0) == c->operation.types[0],
+                "takes a value and gives one of its type");
+        break;
     case OP_TRAP: require(c, has_counts(c, 0, 0), "takes nothing and gives nothing"); break;
     default: check_terminator(c);
     }

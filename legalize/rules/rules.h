@@ -2,6 +2,7 @@
 #ifndef LEGALIZE_RULES_H
 #define LEGALIZE_RULES_H
 
+#include "legalize/rules/boundary/barrier.h"
 #include "legalize/rules/boundary/boundary.h"
 #include "legalize/rules/float/float.h"
 #include "legalize/rules/integer/integer.h"

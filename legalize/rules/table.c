@@ -69,6 +69,7 @@ const struct rule_row rule_table[] = {
     EDGE(cross_call,              ANY,      BOUNDARY, OP_CALL, OP_INVOKE, OP_TAIL_CALL),
     EDGE(cross_return,            ANY,      BOUNDARY, OP_RET),
     RULE(lower_va_arg,            ANY,      BOUNDARY, OP_VA_ARG),
+    RULE(lower_barrier,           ANY,      BOUNDARY, OP_BARRIER),
     EDGE(split_debug_value,       ANY,      BOUNDARY, OP_DEBUG_VALUE),
     EDGE(refuse_foreign,          ANY,      BOUNDARY, OP_FOREIGN, OP_FOREIGN_PURE),
     EDGE(lower_control,           ANY,      BOUNDARY, EVERY_BOUNDARY_OP),
