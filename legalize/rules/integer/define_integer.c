@@ -1,9 +1,10 @@
 /* Definitions of derived integer arithmetic: high products, overflow, saturation, fixed point, order. */
+#include "dag/support/text.h"
 #include "legalize/rules/rules.h"
 
-static value widened(builder *b, value x, uint32_t extra_bits, enum extension extension)
+static value widened(builder *b, value x, uint32_t extra, enum extension extension)
 {
-    return resize(b, x, integer_like(b, type_of(b, x), (uint64_t)bits_of(b, x) + extra_bits), extension);
+    return resize(b, x, integer_like(b, type_of(b, x), (uint64_t)bits_of(b, x) + extra), extension);
 }
 
 static value full_product(builder *b, value x, value y, enum extension extension)
@@ -146,10 +147,40 @@ static value define_three_way(builder *b, type_id type, unsigned sign, value x, 
     return subtract(b, flag(b, type, sign | TEST_GREATER, x, y), flag(b, type, sign | TEST_LESS, x, y));
 }
 
+/* The bits beyond the operands' own that a definition computes in. */
+static uint32_t extra_bits(const operation *o, uint32_t bits)
+{
+    switch (o->op) {
+    case OP_UMULH:
+    case OP_SMULH:
+    case OP_UMULO:
+    case OP_SMULO:
+    case OP_UMUL_FIX:
+    case OP_SMUL_FIX:
+    case OP_UMUL_FIX_SAT:
+    case OP_SMUL_FIX_SAT: return bits;
+    case OP_UDIV_FIX:
+    case OP_SDIV_FIX:
+    case OP_UDIV_FIX_SAT:
+    case OP_SDIV_FIX_SAT: return o->detail + 1;
+    default: return 0;
+    }
+}
+
+static NEVER_INLINE void require_room(builder *b, const operation *o, uint32_t bits)
+{
+    if (bits + extra_bits(o, bits) > LIMIT_INT_BITS)
+        refuse(b, o,
+               scratch_format(b->context, "its exact result needs %u more bits, and integers have at most %d",
+                              extra_bits(o, bits), LIMIT_INT_BITS));
+}
+
 value define_integer(builder *b, const operation *o)
 {
     value x = o->in[0];
     value y = o->count > 1 ? o->in[1] : 0;
+    if (bits_of(b, x) >= LIMIT_INT_BITS / 2)
+        require_room(b, o, bits_of(b, x));
     if (op_table[o->op].shape == SHAPE_OVERFLOW)
         return define_overflow(b, o, x, y);
     switch (o->op) {

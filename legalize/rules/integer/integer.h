@@ -23,4 +23,7 @@ value compare_operand(builder *b, const operation *o, uint32_t index, type_id ty
 value from_truth(builder *b, const operation *o, value truth, bool is_mask);
 value select_by_mask(builder *b, value mask, value x, value y);
 
+/* Due after the rules, on a function that has an `undef`. */
+void fix_undefined_operands(lgl_function *f);
+
 #endif
