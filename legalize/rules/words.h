@@ -200,17 +200,18 @@ static inline void store(builder *b, value address, value x, union access access
 static inline value both(builder *b, value first, value second)
 {
     b->second = second;
-    return first;
+    return build_both(b, first, second);
 }
 
-/* An operation with two results; the second is left in `b->second`. */
+/* An operation with two results; `second_of` gives the other. */
 static inline value build_pair(builder *b, enum op op, type_id second, value x, value y, value z)
 {
     value results[2];
     struct operation o = {
         op, 0, 0, (uint32_t)1 + (y != 0) + (z != 0), 2, (value[]){x, y, z}, (type_id[]){type_of(b, x), second}};
     build_operation(b, &o, results);
-    return both(b, results[0], results[1]);
+    b->second = results[1];
+    return results[0];
 }
 
 /* The same operation on other operands and types. */
@@ -218,7 +219,8 @@ static inline value rebuild(builder *b, const struct operation *o, const value *
 {
     value results[2] = {0};
     build_operation(b, &(struct operation){o->op, o->flags, o->detail, o->count, o->result_count, in, types}, results);
-    return both(b, results[0], results[1]);
+    b->second = results[1];
+    return results[0];
 }
 
 static inline uint32_t log2_floor(uint64_t x)

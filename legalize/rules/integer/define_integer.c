@@ -79,9 +79,8 @@ static value define_carry(builder *b, const operation *o)
 {
     enum op op = o->op == OP_ADD_CARRY ? OP_UADDO : OP_USUBO;
     value plain = build_pair(b, op, o->types[1], o->in[0], o->in[1], 0);
-    value first = b->second;
     value whole = build_pair(b, op, o->types[1], plain, resize(b, o->in[2], o->types[0], EXTEND_ZERO), 0);
-    return both(b, whole, bit_or(b, first, b->second));
+    return both(b, whole, bit_or(b, second_of(b, plain), second_of(b, whole)));
 }
 
 /* The signed limit on x's side of zero. */
@@ -94,8 +93,7 @@ static value limit_towards(builder *b, value x)
 static value define_signed_saturation(builder *b, enum op checked, value x, value y)
 {
     value result = build_pair(b, checked, integer_like(b, type_of(b, x), 1), x, y, 0);
-    value overflowed = b->second;
-    return choose(b, overflowed, limit_towards(b, x), result);
+    return choose(b, second_of(b, result), limit_towards(b, x), result);
 }
 
 /* A shift lost bits if shifting back does not restore them. */

@@ -23,7 +23,7 @@ static value add_with_flags(builder *b, enum op op, value *x, const value *y, ui
     value carry = zero(b, type);
     for (uint32_t i = 0; i < count; i++) {
         x[i] = build_pair(b, op == OP_ADD ? OP_ADD_CARRY : OP_SUB_BORROW, type, x[i], y[i], carry);
-        carry = b->second;
+        carry = second_of(b, x[i]);
     }
     return carry;
 }
@@ -89,7 +89,7 @@ value lower_glue(builder *b, const operation *o)
     if (!carry || has(b, adds ? OP_ADDE : OP_SUBE, o->types[0]))
         refuse(b, o, "only part of its glued run is legal");
     value result = build_pair(b, adds ? OP_ADD_CARRY : OP_SUB_BORROW, TYPE_I1, o->in[0], o->in[1], carry);
-    value carry_out = b->second;
+    value carry_out = second_of(b, result);
     return both(b, result, record_parts(b, TYPE_GLUE, &carry_out, 1, EXTEND_ANY));
 }
 
