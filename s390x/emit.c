@@ -129,6 +129,7 @@ static const struct row {
     [LGL_OP_SELECT] = {emit_select, SECOND},
 
     [LGL_OP_FREEZE] = {emit_copy, FIRST},
+    [LGL_OP_BARRIER] = {emit_copy, FIRST},
     [LGL_OP_TRUNC] = {emit_copy, FIRST},
     [LGL_OP_PTRTOINT] = {emit_copy, FIRST},
     [LGL_OP_INTTOPTR] = {emit_copy, FIRST},

@@ -19,6 +19,7 @@ enum symbol_flag {
     SYMBOL_LOCAL = 1 << 4,     /* resolves within the same linked object */
     SYMBOL_RUNTIME = 1 << 5,   /* a routine of the target's, declared by legalization */
     SYMBOL_GENERATED = 1 << 6, /* an lgl.* routine */
+    SYMBOL_STRICT = 1 << 7,    /* a function that may read the floating-point flags, or change the rounding mode */
 };
 
 /* `size` bytes at `offset` hold the address of `symbol` (of its `block`, if that is not 0) plus `addend`,
@@ -44,6 +45,7 @@ struct symbol {
     signature_id signature;
     signature_id source_signature; /* as it was before legalization changed it; else 0 */
     symbol_id personality;
+    uint32_t made_for;      /* a generated routine's target, by its fingerprint; 0 if that is not known */
     lgl_function *function; /* NULL for a declaration */
 
     uint64_t size;

@@ -26,8 +26,10 @@ lgl_type type_handle(const lgl_context *context, type_id type)
 /* The id that the handle was made with. */
 static type_id own_id(lgl_context *context, lgl_type handle)
 {
-    if (!handle)
+    if (!handle) {
+        pass_on_lack_of_memory(context);
         fail(context, LGL_ERROR_INVALID, "the type is null: the call that should have made it failed");
+    }
     type_id type = (type_id)handle;
     if (handle >> 32 != tag_of(context) || type >= context->types.all.count || type_form(context, type) == FORM_DEBUG)
         fail(context, LGL_ERROR_INVALID, "the type does not belong to this context");

@@ -6,6 +6,13 @@
 
 #include <legalize/types.h>
 
+/* Due before refusing a null. If memory has just run out, that is where the null came from, and it is no misuse. */
+static inline void pass_on_lack_of_memory(lgl_context *context)
+{
+    if (context->status == LGL_ERROR_MEMORY)
+        fail_again(context);
+}
+
 /* TYPE_NONE is void. */
 lgl_type type_handle(const lgl_context *context, type_id type);
 /* What the handle means now. Fails for 0 and for a handle of another context. */

@@ -12,9 +12,17 @@
 #define LGL_API
 #endif
 
+/* The release of these headers. Its number is major * 1000000 + minor * 1000 + patch. */
+#define LGL_VERSION "0.2.0"
+#define LGL_VERSION_NUMBER 2000
+
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The same of the library that is running. */
+LGL_API const char *lgl_version(void);
+LGL_API uint32_t lgl_version_number(void);
 
 typedef struct lgl_context lgl_context;
 typedef struct lgl_module lgl_module;

@@ -21,6 +21,8 @@ extern "C" {
 LGL_API lgl_block lgl_block_new(lgl_function *function, const lgl_type *params, size_t count);
 /* The entry block's parameters are the function's. */
 LGL_API lgl_value lgl_block_param(lgl_function *function, lgl_block block, size_t index);
+/* For text and messages. The name is copied, and may be NULL. */
+LGL_API lgl_status lgl_block_set_name(lgl_function *function, lgl_block block, const char *name);
 /* Builds at the end of this block from now on. After its terminator, it takes no more effects. */
 LGL_API lgl_status lgl_block_enter(lgl_function *function, lgl_block block);
 
@@ -31,6 +33,12 @@ LGL_API lgl_status lgl_build(lgl_function *function, const lgl_operation *operat
 LGL_API lgl_value lgl_apply(lgl_function *function, lgl_op op, lgl_type type, lgl_value x, lgl_value y);
 /* Shorthand for a constant. The bits are cut to the type, or extended with zeros. */
 LGL_API lgl_value lgl_constant(lgl_function *function, lgl_type type, uint64_t bits);
+
+/* Effects that need not follow each other. The next effect of the current block comes after the one that
+ * lgl_last_effect names, which starts as the block's `entry`. lgl_set_after makes it follow these effects of the block
+ * instead, or nothing if there are none. An effect that the terminator neither follows nor needs is dead. */
+LGL_API lgl_node lgl_last_effect(lgl_function *function);
+LGL_API lgl_status lgl_set_after(lgl_function *function, const lgl_node *effects, size_t count);
 
 /* Checks all that one operation cannot show: that each block ends, that each definition dominates its uses, that glue
  * can be scheduled. lgl_legalize and lgl_schedule_new do this for you. */
@@ -44,6 +52,12 @@ typedef struct lgl_location {
     uint32_t line, column;
 } lgl_location;
 
+/* `bits` of a source variable, from `offset` on in the order of memory; or all of it if `bits` is 0. */
+typedef struct lgl_fragment {
+    uint64_t offset, bits;
+    bool is_address; /* the variable lives where the value points */
+} lgl_fragment;
+
 /* Only the library makes these, so later releases may add members. */
 typedef struct lgl_node_info {
     lgl_operation operation;
@@ -53,13 +67,11 @@ typedef struct lgl_node_info {
     size_t after_count;
     lgl_block block; /* LGL_NO_BLOCK for a leaf: a const, undef, address or block_address */
     lgl_location location;
-    /* A debug_value gives `bits` of the variable that its operation names, from `offset` on in the order of memory; or
-     * all of it if `bits` is 0. Its `data` is a DWARF expression to apply first, a uint64_t for each opcode and
-     * argument. An undef operand means that the variable is optimized out. */
-    struct {
-        uint64_t offset, bits;
-        bool is_address; /* the variable lives where the operand points */
-    } fragment;
+    /* A debug_value gives this much of the variable that its operation names. Its `data` is a DWARF expression to apply
+     * first, a uint64_t for each opcode and argument. An undef operand means that the variable is optimized out. */
+    lgl_fragment fragment;
+    lgl_debug_entry variable; /* of a debug_value */
+    lgl_debug_entry scope;    /* of the location, or 0 */
 } lgl_node_info;
 
 /* Describes a node, or the one that defines a value; or returns NULL. The description lasts until the function is
@@ -70,12 +82,19 @@ LGL_API lgl_type lgl_value_type(lgl_function *function, lgl_value value);
 LGL_API size_t lgl_value_index(lgl_function *function, lgl_value value);
 LGL_API size_t lgl_function_index_bound(const lgl_function *function);
 LGL_API size_t lgl_function_block_count(const lgl_function *function);
+LGL_API size_t lgl_block_param_count(lgl_function *function, lgl_block block);
+/* NULL if it has none. */
+LGL_API const char *lgl_block_name(lgl_function *function, lgl_block block);
+/* How many operands it is, not counting those of debug values. It takes that many steps. */
+LGL_API size_t lgl_value_use_count(lgl_function *function, lgl_value value);
 
 /* Pins. Legalization deletes nodes, and their handles go stale. A pin keeps a value alive, and finds it afterwards. */
 
 typedef uint64_t lgl_pin;
 
 LGL_API lgl_pin lgl_pin_new(lgl_function *function, lgl_value value);
+/* One pin for several values of one block, whose parts then follow each other. */
+LGL_API lgl_pin lgl_pin_values(lgl_function *function, const lgl_value *values, size_t count);
 /* Stores at most `room` of the value's parts, and returns how many there are. Before legalization the value is its own
  * one part. Afterwards its parts are legal and in memory order, and their spare bits or lanes may hold anything. */
 LGL_API size_t lgl_pin_parts(lgl_function *function, lgl_pin pin, lgl_value *parts, size_t room);

@@ -14,6 +14,16 @@ LGL_API lgl_module *lgl_module_new(lgl_context *context);
 LGL_API void lgl_module_free(lgl_module *module);
 LGL_API lgl_context *lgl_module_context(const lgl_module *module);
 
+typedef enum lgl_module_property {
+    LGL_MODULE_TRIPLE = 0,
+    LGL_MODULE_CPU = 1,
+    LGL_MODULE_LAYOUT = 2 /* LLVM's data layout */
+} lgl_module_property;
+
+/* What the front end compiled for. Each is NULL until it is set. */
+LGL_API lgl_status lgl_module_set(lgl_module *module, lgl_module_property property, const char *text);
+LGL_API const char *lgl_module_get(lgl_module *module, lgl_module_property property);
+
 /* Takes text in pieces. Returning false stops the writing, which then fails. */
 typedef bool lgl_writer(void *user, const char *bytes, size_t size);
 
@@ -43,14 +53,15 @@ typedef enum lgl_linkage {
     LGL_LINKAGE_COMMON = 3
 } lgl_linkage;
 
-enum {
+enum lgl_symbol_flag {
     LGL_SYMBOL_DEFINED = 1 << 0,
     LGL_SYMBOL_CONSTANT = 1 << 1,
     LGL_SYMBOL_THREAD_LOCAL = 1 << 2,
     LGL_SYMBOL_HIDDEN = 1 << 3,
-    LGL_SYMBOL_LOCAL = 1 << 4,    /* resolves within the same linked object */
-    LGL_SYMBOL_RUNTIME = 1 << 5,  /* a routine of the target's, which legalization declared */
-    LGL_SYMBOL_GENERATED = 1 << 6 /* an lgl.* routine */
+    LGL_SYMBOL_LOCAL = 1 << 4,     /* resolves within the same linked object */
+    LGL_SYMBOL_RUNTIME = 1 << 5,   /* a routine of the target's, which legalization declared */
+    LGL_SYMBOL_GENERATED = 1 << 6, /* an lgl.* routine */
+    LGL_SYMBOL_STRICT = 1 << 7     /* a function that may read the floating-point flags, or change the rounding mode */
 };
 
 /* What a name stands for. The name of a mere declaration that no function mentions may not outlast the next call that
@@ -77,9 +88,28 @@ typedef struct lgl_relocation {
     int64_t addend;
 } lgl_relocation;
 
+/* An entry of debug information (see debug.h), valid for the life of its context; 0 is none. */
+typedef uint64_t lgl_debug_entry;
+
+/* The rest of what a symbol has. Whatever it lacks is 0. */
+typedef struct lgl_symbol_details {
+    lgl_signature signature;        /* of a function */
+    lgl_signature source_signature; /* as it was, if legalization changed it */
+    const char *personality;        /* the function that unwinding consults */
+    lgl_debug_entry debug;          /* its DISubprogram or DIGlobalVariableExpression */
+    uint32_t address_space;
+} lgl_symbol_details;
+
+/* Declares a function or data, defines data (with LGL_SYMBOL_DEFINED) or an alias, or gives a function with a body its
+ * linkage and the like. It copies all, and ignores `symbol->function`. `details` may be NULL, but a declared function
+ * needs a signature. A relocation may name what is yet to be defined, unless it names a block. */
+LGL_API lgl_status lgl_module_define(lgl_module *module, const lgl_symbol *symbol, const lgl_symbol_details *details,
+                                     const lgl_relocation *relocations);
+
 /* Each returns false if there is no such thing. Symbols are numbered from 0; legalization adds more at the end. */
 LGL_API bool lgl_module_symbol(const lgl_module *module, size_t index, lgl_symbol *symbol);
 LGL_API bool lgl_module_find(const lgl_module *module, const char *name, lgl_symbol *symbol);
+LGL_API bool lgl_module_details(const lgl_module *module, const char *name, lgl_symbol_details *details);
 LGL_API bool lgl_module_relocation(const lgl_module *module, const char *name, size_t index,
                                    lgl_relocation *relocation);
 

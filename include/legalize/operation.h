@@ -17,6 +17,9 @@ typedef uint32_t lgl_block;
 
 #define LGL_NO_BLOCK UINT32_MAX
 #define LGL_UNDEFINED_LANE UINT32_MAX
+/* The same, for callers in other languages. */
+LGL_API lgl_block lgl_no_block(void);
+LGL_API uint32_t lgl_undefined_lane(void);
 
 /* <legalize/ops.def> lists the operations with their operands and results. Later releases add more at the end. */
 typedef enum lgl_op {
@@ -30,7 +33,7 @@ typedef enum lgl_op {
 LGL_API const char *lgl_op_name(lgl_op op);
 
 /* Promises about an operation, as in LLVM. Ignoring one is always right. */
-enum {
+enum lgl_flag {
     LGL_FLAG_NUW = 1 << 0,
     LGL_FLAG_NSW = 1 << 1,
     LGL_FLAG_EXACT = 1 << 2,
@@ -49,7 +52,7 @@ enum {
 };
 
 /* A compare's test is the set of outcomes that make it true: "at most" is LGL_TEST_LESS | LGL_TEST_EQUAL. */
-enum {
+enum lgl_test {
     LGL_TEST_EQUAL = 1,
     LGL_TEST_GREATER = 2,
     LGL_TEST_LESS = 4,
@@ -68,7 +71,7 @@ typedef enum lgl_ordering {
 } lgl_ordering;
 
 /* What an atomic_rmw does. */
-enum {
+enum lgl_rmw {
     LGL_RMW_XCHG = 0,
     LGL_RMW_ADD = 1,
     LGL_RMW_SUB = 2,
@@ -92,7 +95,7 @@ enum {
     LGL_RMW_FMINIMUM = 20
 };
 
-enum { LGL_ACCESS_VOLATILE = 1 << 0, LGL_ACCESS_SINGLE_THREAD = 1 << 1, LGL_ACCESS_WEAK = 1 << 2 };
+enum lgl_access_flag { LGL_ACCESS_VOLATILE = 1 << 0, LGL_ACCESS_SINGLE_THREAD = 1 << 1, LGL_ACCESS_WEAK = 1 << 2 };
 
 /* How a memory operation touches memory. All zeros is a plain access with no known alignment. */
 typedef struct lgl_access {

@@ -2,6 +2,8 @@
 #include "dag/verify/verify.h"
 #include "legalize/api/client.h"
 
+#include <string.h>
+
 enum { ACCESS_FLAGS = LGL_ACCESS_VOLATILE | LGL_ACCESS_SINGLE_THREAD | LGL_ACCESS_WEAK, WIDEST_NARROW_BYTES = 1 << 14 };
 
 static builder *builder_of(struct client *client)
@@ -130,16 +132,6 @@ value build_constant(builder *b, type_id type, const void *words, size_t size)
         size / sizeof(uint64_t) < word_count(LIMIT_INT_BITS) ? size / sizeof(uint64_t) : word_count(LIMIT_INT_BITS);
     const uint64_t *aligned = arena_copy(b->context, &b->context->scratch, words, count * sizeof(uint64_t));
     return constant_from_words(b, type, aligned, (uint32_t)count);
-}
-
-/* The library's own names can be mentioned once it has made them. */
-static const struct symbol *mentioned_symbol(lgl_module *module, const char *name)
-{
-    const struct symbol *symbol = name ? module_find(module, name) : NULL;
-    if (symbol && !symbol->is_spare)
-        return symbol;
-    check_name(module->context, name);
-    return symbol_named(module, name);
 }
 
 static value build_leaf(builder *b, const lgl_operation *given, const struct operation *operation)
@@ -272,14 +264,34 @@ lgl_block lgl_block_new(lgl_function *function, const lgl_type *params, size_t c
     return block_new(function, NULL, checked_types(function->context, params, count), (uint32_t)count);
 }
 
+lgl_status lgl_block_set_name(lgl_function *function, lgl_block block, const char *name)
+{
+    CALL_BUILDING(function, FAILURE_STATUS);
+    start_shaping(function);
+    block_at(function, checked_block(function, block))->name =
+        name && *name ? arena_string(function->context, &function->arena, name, strlen(name)) : NULL;
+    return LGL_OK;
+}
+
+/* It allocates nothing, since its failure does not stick. */
+static value find_param(struct client *client, block_id block, size_t index)
+{
+    struct param_cursor at = client->last_param;
+    if (!at.value || at.block != block || at.index > index)
+        at = (struct param_cursor){block, 0, block_at(client->f, block)->params};
+    for (; at.value && at.index < index; at.index++)
+        at.value = node_at(client->f, at.value)->next_result;
+    client->last_param = at;
+    return at.value;
+}
+
 lgl_value lgl_block_param(lgl_function *function, lgl_block block, size_t index)
 {
     CALL_ON(function, 0);
     struct client *client = client_of(function);
-    node_id params = block_at(function, checked_block(function, block))->params;
-    REQUIRE(function->context, params && index < describe(client, params)->operation.result_count,
-            "in @%s: block %u has no parameter %zu", function->symbol->name, block, index);
-    return describe(client, params)->results[index];
+    value param = find_param(client, checked_block(function, block), index);
+    REQUIRE(function->context, param, "in @%s: block %u has no parameter %zu", function->symbol->name, block, index);
+    return handle_of(client, param);
 }
 
 static void enter_block(struct client *client, block_id block)
@@ -297,5 +309,38 @@ lgl_status lgl_block_enter(lgl_function *function, lgl_block block)
     CALL_BUILDING(function, FAILURE_STATUS);
     struct client *client = start_shaping(function);
     enter_block(client, checked_block(function, block));
+    return LGL_OK;
+}
+
+lgl_node lgl_last_effect(lgl_function *function)
+{
+    CALL_BUILDING(function, 0);
+    struct client *client = start_shaping(function);
+    return handle_of(client, node_of(function, client->b.chain));
+}
+
+static value chain_of_effect(const struct client *client, lgl_node effect)
+{
+    const lgl_function *f = client->f;
+    node_id node = node_of(f, slot_from_handle(client, effect));
+    FOR_EACH_RESULT (f, v, node)
+        if (value_type(f, v) == TYPE_CHAIN && node_at(f, node)->block == client->b.block)
+            return v;
+    fail(f->context, LGL_ERROR_INVALID, "in @%s: this %s is no effect of block %u", f->symbol->name,
+         op_table[node_at(f, node)->op].name, client->b.block);
+}
+
+lgl_status lgl_set_after(lgl_function *function, const lgl_node *effects, size_t count)
+{
+    CALL_BUILDING(function, FAILURE_STATUS);
+    struct client *client = start_shaping(function);
+    value *chains = SCRATCH(call.context, value, checked_count(call.context, effects, count, "effects"));
+    for (size_t i = 0; i < count; i++)
+        chains[i] = chain_of_effect(client, effects[i]);
+    struct operation join = {
+        .op = OP_JOIN, .count = (uint32_t)count, .result_count = 1, .in = chains, .types = &(type_id){TYPE_CHAIN}};
+    client->b.chain = count > 1 ? build_operation(&client->b, &join, NULL)
+                      : count   ? chains[0]
+                                : block_at(function, client->b.block)->entry;
     return LGL_OK;
 }

@@ -39,6 +39,8 @@ void call_leave(struct call *call);
 
 static inline void require_given(lgl_context *context, const void *pointer, const char *what)
 {
+    if (!pointer)
+        pass_on_lack_of_memory(context);
     REQUIRE(context, pointer, "%s is null", what);
 }
 

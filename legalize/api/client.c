@@ -33,7 +33,11 @@ struct client *client_of(lgl_function *f)
     struct client *client = (struct client *)f->client;
     if (client && client->failure)
         fail(f->context, client->failure, "%s", client->message);
-    REQUIRE(f->context, !f->broken, "@%s can only be freed, since an earlier call on it failed", f->symbol->name);
+    if (f->broken) {
+        pass_on_lack_of_memory(f->context);
+        fail(f->context, LGL_ERROR_INVALID, "@%s can only be freed, since an earlier call on it failed",
+             f->symbol->name);
+    }
     forget_room(f);             /* the budget may have changed */
     if (client && client->hook) /* it may have gone on after running out of memory for a new type's breakdown */
         target_learn_types(client->hook->b->target);
@@ -65,6 +69,7 @@ void client_forget(struct client *client)
 {
     struct descriptions *described = &client->described;
     outdate_schedules(client);
+    client->last_param.value = 0;
     arena_release(client->f->context, &described->arena, (struct arena_mark){0});
     *described = (struct descriptions){.arena = described->arena, .by_node.arena = &described->arena};
 }
@@ -79,6 +84,8 @@ value slot_from_handle(const struct client *client, lgl_node handle)
     const lgl_function *f = client->f;
     value slot = (value)handle;
     uint32_t serial = (uint32_t)(handle >> 32) - client->tag;
+    if (!handle)
+        pass_on_lack_of_memory(f->context);
     REQUIRE(f->context, handle, "in @%s: a value is null", f->symbol->name);
     REQUIRE(f->context, slot < f->nodes.count && serial - 1 < f->last_serial,
             "in @%s: a value belongs to another function", f->symbol->name);

@@ -26,6 +26,11 @@ struct client {
     id_list chains;         /* by block: where it was left, or 0 */
     struct hook_call *hook; /* or NULL */
     bool is_unverified;     /* it was changed through the API since its last verification */
+    struct param_cursor {   /* the latest block parameter that was asked for, so that the next is one step away */
+        block_id block;
+        size_t index;
+        value value;
+    } last_param;
     lgl_status failure;
     char message[KEPT_MESSAGE_SIZE];
 
@@ -106,6 +111,10 @@ void outdate_schedules(struct client *client);
 
 /* The symbol of that name, or else a new declaration that lasts for as long as a function mentions it. */
 struct symbol *symbol_named(lgl_module *module, const char *name);
+/* The same, but the library's own names can be mentioned once it has made them. */
+const struct symbol *mentioned_symbol(lgl_module *module, const char *name);
+/* Keeps what nothing mentions yet, until that many more names have come. */
+void put_off_collection(lgl_module *module, uint32_t names);
 /* With its entry block. A failure leaves no body behind. */
 lgl_function *define_function(lgl_module *module, const char *name, signature_id signature);
 /* Fails for a name that is null, empty or the library's own. */

@@ -1,6 +1,7 @@
 /* Reading through the API. A node is described once, in the form in which it would be built. */
 #include "dag/debug/debug.h"
 #include "legalize/api/client.h"
+#include "legalize/api/debug.h"
 
 #include <string.h>
 
@@ -81,9 +82,8 @@ static void describe_variable(struct client *client, struct debug_use use, lgl_n
 {
     info->operation.name = kept_string(client, debug_string(client->f->context, use.variable, "name"));
     set_data(client, &info->operation, use.words, use.word_count * sizeof *use.words);
-    info->fragment.offset = use.offset;
-    info->fragment.bits = use.bits;
-    info->fragment.is_address = use.is_address;
+    info->fragment = (lgl_fragment){use.offset, use.bits, use.is_address};
+    info->variable = entry_handle(client->f->context, use.variable);
 }
 
 static void describe_detail(struct client *client, node_id id, lgl_node_info *info)
@@ -124,6 +124,7 @@ static const lgl_node_info *describe_anew(struct client *client, node_id id)
     info->node = handle_of(client, id);
     info->block = node->block;
     info->location = describe_location(client, location_at(f, node->location));
+    info->scope = entry_handle(f->context, location_at(f, node->location).scope);
     describe_operands(client, id, info);
     describe_results(client, id, info);
     describe_detail(client, id, info);
@@ -188,4 +189,25 @@ size_t lgl_function_index_bound(const lgl_function *function)
 size_t lgl_function_block_count(const lgl_function *function)
 {
     return function ? function->blocks.count : 0;
+}
+
+size_t lgl_block_param_count(lgl_function *function, lgl_block block)
+{
+    CALL_ON(function, 0);
+    return result_count(function, block_at(client_of(function)->f, checked_block(function, block))->params);
+}
+
+const char *lgl_block_name(lgl_function *function, lgl_block block)
+{
+    CALL_ON(function, NULL);
+    return block_at(client_of(function)->f, checked_block(function, block))->name;
+}
+
+size_t lgl_value_use_count(lgl_function *function, lgl_value handle)
+{
+    CALL_ON(function, 0);
+    size_t count = 0;
+    FOR_EACH_USE (function, use, value_from_handle(client_of(function), handle))
+        count += node_at(function, use_at(function, use)->user)->op != OP_DEBUG_VALUE;
+    return count;
 }

@@ -39,12 +39,17 @@ static void reset_symbol(lgl_module *module, struct symbol *symbol, const char *
         (struct symbol){.name = symbol->name, .id = symbol->id, .kind = SYMBOL_DATA, .name_room = symbol->name_room};
 }
 
-/* Marks the symbols that functions mention, and returns how many nodes that took. */
+/* Marks the symbols that functions and data mention, and returns how many nodes that took. */
 static uint64_t mark_mentioned(const lgl_module *module, bool *is_mentioned)
 {
     uint64_t nodes = 0;
     for (uint32_t i = 0; i < module->symbols.count; i++) {
-        const lgl_function *f = module->symbols.items[i]->function;
+        const struct symbol *symbol = module->symbols.items[i];
+        const lgl_function *f = symbol->function;
+        is_mentioned[symbol->personality] = true;
+        for (uint32_t r = 0; r < symbol->relocation_count; r++)
+            is_mentioned[symbol->relocations[r].symbol] = is_mentioned[symbol->relocations[r].minus] = true;
+        nodes += symbol->relocation_count;
         if (!f)
             continue;
         nodes += f->nodes.count;
@@ -91,6 +96,21 @@ struct symbol *symbol_named(lgl_module *module, const char *name)
     symbol = module_add(module, name, SYMBOL_DATA);
     symbol->name_room = (uint32_t)strlen(name) + 1;
     return symbol;
+}
+
+const struct symbol *mentioned_symbol(lgl_module *module, const char *name)
+{
+    const struct symbol *symbol = name ? module_find(module, name) : NULL;
+    if (symbol && !symbol->is_spare)
+        return symbol;
+    check_name(module->context, name);
+    return symbol_named(module, name);
+}
+
+void put_off_collection(lgl_module *module, uint32_t names)
+{
+    if (module->next_collection < module->symbols.count + names)
+        module->next_collection = module->symbols.count + names;
 }
 
 static void add_entry_block(lgl_function *f)

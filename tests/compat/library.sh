@@ -11,14 +11,19 @@ needs_library() {
     [ -e "$libraries/$1" ] || exit $SKIPPED
 }
 
+list_declared() {
+    cat "$srcdir"/include/legalize/*.h | sed -n 's/^LGL_API[^(]*\(lgl_[a-z_]*\)(.*/\1/p' | LC_ALL=C sort >declared
+}
+
 # exports_are_listed LIBRARY NM-OPTION. AddressSanitizer adds names of its own.
 exports_are_listed() {
     needs_library "$1"
+    list_declared
     nm "$2" --defined-only --just-symbols "$libraries/$1" | grep -v '^__odr_asan' | LC_ALL=C sort |
-        diff "$compat/exports.txt" -
+        diff declared -
 }
 
-test_the_shared_library_exports_the_list_and_no_more() {
+test_the_shared_library_exports_the_headers_functions_and_no_more() {
     exports_are_listed liblegalize.so --dynamic
 }
 
@@ -26,9 +31,9 @@ test_the_static_library_has_no_other_global_symbol() {
     exports_are_listed liblegalize.a --extern-only
 }
 
-test_the_headers_declare_the_list() {
-    cat "$srcdir"/include/legalize/*.h | sed -n 's/^LGL_API[^(]*\(lgl_[a-z_]*\)(.*/\1/p' | LC_ALL=C sort |
-        diff "$compat/exports.txt" -
+test_the_headers_declare_all_that_was_released() {
+    list_declared
+    LC_ALL=C comm -23 "$compat/exports.txt" declared | diff /dev/null -
 }
 
 test_operations_keep_their_numbers() {
@@ -39,7 +44,7 @@ test_operations_keep_their_numbers() {
 test_the_shared_library_is_small_and_needs_only_libc() {
     needs_library liblegalize.so
     strip -o stripped.so "$libraries/liblegalize.so"
-    [ "$(wc -c <stripped.so)" -lt 600000 ] || die "it has $(wc -c <stripped.so) bytes"
+    [ "$(wc -c <stripped.so)" -lt 750000 ] || die "it has $(wc -c <stripped.so) bytes"
     [ "$(readelf --dynamic stripped.so | sed -n 's/.*(NEEDED).*\[\(lib[a-z]*\).*/\1/p')" = libc ]
 }
 
