@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { MOST_VSCALE = 1024, DEFAULT_RADIUS = 2, MOST_RADIUS = 1000 };
+
 static _Noreturn void unknown_option(const struct command *command, const char *name)
 {
     const char *names[OPTION_COUNT];
@@ -54,6 +56,8 @@ static int take_option(struct command *command, char **words)
     if (!*word && (equals || separate))
         usage_error(command, "%s needs a value: %s", name, info->value_name);
     command->given[option] = word;
+    if (option == OPTION_FUNCTION)
+        command->functions[command->function_count++] = word;
     return separate ? 2 : 1;
 }
 
@@ -97,7 +101,7 @@ static enum fault chosen_fault(const struct command *command)
 
 static void read_values(struct command *command)
 {
-    static const char *const emit_names[] = {"dag", "llvm", "asm", "dot"};
+    static const char *const emit_names[] = {"dag", "llvm", "asm", "dot", "bc"};
     command->emit = choice(command, OPTION_EMIT, emit_names, COUNT_OF(emit_names));
     command->reuse = choice(command, OPTION_REUSE, reuse_names, COUNT_OF(reuse_names));
     command->order = choice(command, OPTION_ORDER, order_names, COUNT_OF(order_names));
@@ -111,6 +115,10 @@ static void read_values(struct command *command)
     if (command->given[OPTION_MAX_NODES])
         command->context->max_nodes = (uint32_t)number(command, OPTION_MAX_NODES, 1, INT32_MAX);
     command->max_nodes = command->context->max_nodes;
+    if (command->given[OPTION_VSCALE])
+        command->vscale = (uint32_t)number(command, OPTION_VSCALE, 1, MOST_VSCALE);
+    command->radius =
+        command->given[OPTION_RADIUS] ? (uint32_t)number(command, OPTION_RADIUS, 0, MOST_RADIUS) : DEFAULT_RADIUS;
     if (command->given[OPTION_TARGET])
         command->target = target_named(command, command->given[OPTION_TARGET]);
 }
@@ -170,6 +178,7 @@ struct command parse_arguments(lgl_context *context, int count, char **arguments
 {
     struct command command = {.context = context, .subcommand = subcommand_table};
     command.files = SCRATCH(context, const char *, (size_t)count + 1);
+    command.functions = SCRATCH(context, const char *, (size_t)count + 1);
     while (*arguments && strcmp(*arguments, "--") != 0) {
         if (**arguments == '-' && !is_standard_stream(*arguments))
             arguments += take_option(&command, arguments);

@@ -5,7 +5,7 @@
 #ifndef TOOLS_COMMAND_H
 #define TOOLS_COMMAND_H
 
-#include "legalize/toolkit.h"
+#include "tools/driver/driver.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,15 +17,20 @@ enum exit_status {
     EXIT_WRONG = 3 /* a broken invariant or a wrong result */
 };
 
-enum emit { EMIT_DAG, EMIT_LLVM, EMIT_ASM, EMIT_DOT };
+enum emit { EMIT_DAG, EMIT_LLVM, EMIT_ASM, EMIT_DOT, EMIT_BC };
 
 enum option_id {
     OPTION_TARGET,
     OPTION_EMIT,
     OPTION_OUTPUT,
     OPTION_NO_LEGALIZE,
+    OPTION_FUNCTION,
+    OPTION_KEEP_GOING,
+    OPTION_VSCALE,
     OPTION_CHECK,
     OPTION_TRACE,
+    OPTION_AROUND,
+    OPTION_RADIUS,
     OPTION_STATS,
     OPTION_REUSE,
     OPTION_ORDER,
@@ -34,6 +39,7 @@ enum option_id {
     OPTION_INJECT,
     OPTION_MAX_NODES,
     OPTION_PROVE,
+    OPTION_CONCLUSIVE,
     OPTION_TEST,
     OPTION_TYPE,
     OPTION_HELP,
@@ -58,8 +64,18 @@ struct command {
     enum work_order order;
     enum fault fault;
     uint64_t seed;
-    uint32_t max_nodes; /* the default if it was not given */
+    uint32_t max_nodes;     /* the default if it was not given */
+    uint32_t vscale;        /* 0 if it was not given */
+    uint32_t radius;        /* the default if it was not given */
+    const char **functions; /* those that --function picks; with none, all are */
+    uint32_t function_count;
+    struct refusal_listener *listener; /* NULL if the first refusal ends the run */
 };
+
+static inline bool is_llvm_format(enum emit emit)
+{
+    return emit == EMIT_LLVM || emit == EMIT_BC;
+}
 
 enum exit_status legalize_command(const struct command *command);
 enum exit_status verify_command(const struct command *command);  /* FILE [LEGALIZED] */
@@ -133,11 +149,18 @@ void input_free(struct input *input);
 /* A built-in target's name, or a description's path. A mistyped name is a usage error. */
 lgl_target *target_named(const struct command *command, const char *name);
 
-/* Legalizing: tools/command/legalize_command.c */
+/* Picking functions: tools/command/pick.c. Each makes declarations of those that --function does not name. */
 
-/* Legalizes every function and declaration, and returns the seconds spent inside lgl_legalize. Fails at the first
- * function that does. */
-double legalize_module(lgl_module *module, const lgl_options *options);
+void pick_functions(const struct command *command, const char *file_name, lgl_module *module);
+/* Between parsing and reading. It also hands on --vscale and the listener. */
+void prepare_bridge(const struct command *command, const char *file_name, struct bridge *bridge);
+
+/* --keep-going: tools/command/refusals.c */
+
+/* A listener that lasts as long as the context. */
+struct refusal_listener *collect_refusals(lgl_context *context);
+/* Prints them, grouped by cause. The input that they came from must still be there. */
+void report_refusals(struct refusal_listener *listener, const char *file_name);
 
 /* Statistics: tools/command/statistics.c */
 

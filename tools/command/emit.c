@@ -30,14 +30,16 @@ static struct rendering render_graph(enum emit emit, const struct input *input)
     return (struct rendering){text.bytes.items, text.bytes.count};
 }
 
-static struct rendering render_llvm(const struct input *input, bool legalized)
+static struct rendering render_llvm(enum emit emit, const struct input *input, bool legalized)
 {
 #ifdef HAVE_LLVM
     struct rendering llvm;
-    llvm.bytes = bridge_write(input->bridge, input->module, legalized ? input->options->target : NULL, &llvm.size);
+    lgl_target *target = legalized ? input->options->target : NULL;
+    llvm.bytes =
+        (emit == EMIT_BC ? bridge_write_bitcode : bridge_write)(input->bridge, input->module, target, &llvm.size);
     return llvm;
 #else
-    (void)legalized;
+    (void)emit, (void)legalized;
     fail(input->module->context, LGL_ERROR_UNSUPPORTED, "cannot write LLVM IR: legalize was built without LLVM");
 #endif
 }
@@ -62,7 +64,8 @@ static struct rendering render_assembly(lgl_module *module)
 struct rendering render(enum emit emit, const struct input *input, bool legalized)
 {
     switch (emit) {
-    case EMIT_LLVM: return render_llvm(input, legalized);
+    case EMIT_LLVM:
+    case EMIT_BC: return render_llvm(emit, input, legalized);
     case EMIT_ASM: return render_assembly(input->module);
     default: return render_graph(emit, input);
     }

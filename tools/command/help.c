@@ -4,11 +4,16 @@
 const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TARGET] = {"--target", NULL, VALUE_REQUIRED, "NAME|FILE.td",
                        "the machine; by default the input's own, or s390x"},
-    [OPTION_EMIT] = {"--emit", NULL, VALUE_REQUIRED, "dag|llvm|asm|dot", "what to write; by default dag"},
+    [OPTION_EMIT] = {"--emit", NULL, VALUE_REQUIRED, "dag|llvm|bc|asm|dot", "what to write; by default dag"},
     [OPTION_OUTPUT] = {"--output", "-o", VALUE_REQUIRED, "OUT", "where to write; by default standard output"},
     [OPTION_NO_LEGALIZE] = {"--no-legalize", NULL, VALUE_NONE, NULL, "only convert between formats"},
+    [OPTION_FUNCTION] = {"--function", NULL, VALUE_REQUIRED, "NAME", "only this function; may be repeated"},
+    [OPTION_KEEP_GOING] = {"--keep-going", NULL, VALUE_NONE, NULL, "report every function that is refused"},
+    [OPTION_VSCALE] = {"--vscale", NULL, VALUE_REQUIRED, "N", "the scale of scalable vectors, unless fixed"},
     [OPTION_CHECK] = {"--check", NULL, VALUE_OPTIONAL, "full|off", "check the invariants; full: all, at each step"},
     [OPTION_TRACE] = {"--trace", NULL, VALUE_NONE, NULL, "print each step on standard error"},
+    [OPTION_AROUND] = {"--around", NULL, VALUE_REQUIRED, "VALUE", "trace or draw only what is near, say, %12"},
+    [OPTION_RADIUS] = {"--radius", NULL, VALUE_REQUIRED, "N", "how many edges --around reaches; by default 2"},
     [OPTION_STATS] = {"--stats", NULL, VALUE_OPTIONAL, "FILE", "write times and counts as JSON"},
     [OPTION_REUSE] = {"--reuse", NULL, VALUE_REQUIRED, "lifo|fifo|never|random", "how freed node slots are reused"},
     [OPTION_ORDER] = {"--order", NULL, VALUE_REQUIRED, "lifo|random", "how the worklist is drained"},
@@ -17,6 +22,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_INJECT] = {"--inject", NULL, VALUE_REQUIRED, "FAULT|list", "add a deliberate bug (checking builds only)"},
     [OPTION_MAX_NODES] = {"--max-nodes", NULL, VALUE_REQUIRED, "N", "the budget for a function's nodes, or records"},
     [OPTION_PROVE] = {"--prove", NULL, VALUE_NONE, NULL, "ask Z3 for a proof"},
+    [OPTION_CONCLUSIVE] = {"--conclusive", NULL, VALUE_NONE, NULL, "fail if too little of a function was reached"},
     [OPTION_TEST] = {"--test", NULL, VALUE_REQUIRED, "COMMAND", "keep what makes 'COMMAND FILE' exit with 0"},
     [OPTION_TYPE] = {"--type", NULL, VALUE_REQUIRED, "TYPE", "explain the steps from this type to registers"},
     [OPTION_HELP] = {"--help", "-h", VALUE_NONE, NULL, "print this help"},
@@ -29,18 +35,19 @@ enum {
     COMMON_OPTIONS = TAKES(MAX_NODES) | TAKES(HELP) | TAKES(VERSION),
     RUN_OPTIONS = COMMON_OPTIONS | TAKES(TARGET) | TAKES(CHECK) | TAKES(TRACE) | TAKES(REUSE) | TAKES(ORDER) |
                   TAKES(SEED) | TAKES(INJECT),
-    MAIN_OPTIONS = RUN_OPTIONS | TAKES(EMIT) | TAKES(OUTPUT) | TAKES(NO_LEGALIZE) | TAKES(STATS) | TAKES(REPRODUCER)
+    INPUT_OPTIONS = RUN_OPTIONS | TAKES(FUNCTION) | TAKES(VSCALE),
+    MAIN_OPTIONS = INPUT_OPTIONS | TAKES(EMIT) | TAKES(OUTPUT) | TAKES(NO_LEGALIZE) | TAKES(STATS) | TAKES(REPRODUCER)
 };
 
 const struct subcommand subcommand_table[SUBCOMMAND_COUNT] = {
-    {NULL, legalize_command, MAIN_OPTIONS, 1, 1, "FILE",
+    {NULL, legalize_command, MAIN_OPTIONS | TAKES(KEEP_GOING) | TAKES(AROUND) | TAKES(RADIUS), 1, 1, "FILE",
      "Rewrite a module so that every value fits the target's registers",
      "FILE holds LLVM IR (.ll or .bc) or .dag text; - is standard input.\n",
      "  legalize --target=s390x --emit=llvm in.ll -o out.ll\n"
      "  legalize --target=my.td --check --trace in.dag\n"
      "  clang-22 -O2 -S -emit-llvm -o - in.c | legalize --emit=dot -\n"},
-    {"verify", verify_command, RUN_OPTIONS | TAKES(PROVE), 1, 2, "FILE [LEGALIZED]",
-     "Check that legalization keeps each function's meaning",
+    {"verify", verify_command, INPUT_OPTIONS | TAKES(PROVE) | TAKES(CONCLUSIVE) | TAKES(STATS), 1, 2,
+     "FILE [LEGALIZED]", "Check that legalization keeps each function's meaning",
      "Runs each function before and after, on random inputs that favour edge cases.\n"
      "With LEGALIZED, that file is checked as the legalized form of FILE.\n",
      "  legalize verify --target=avr in.ll\n"

@@ -2,6 +2,7 @@
 #include "tools/llvm/source.h"
 
 #include "tools/llvm/attributes.h"
+#include "tools/llvm/mangled.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
@@ -15,6 +16,13 @@
 static void stop_on_fatal_error(const char *reason)
 {
     (void)fprintf(stderr, "legalize: LLVM cannot take this input: %s\n", reason);
+    _Exit(EXIT_FAILURE);
+}
+
+static void stop_without_memory(void *user, const char *reason, bool crash_report)
+{
+    (void)user, (void)reason, (void)crash_report;
+    (void)fputs("legalize: error: out of memory\n", stderr);
     _Exit(EXIT_FAILURE);
 }
 
@@ -33,6 +41,8 @@ static void set_up_llvm(void)
     done = true;
     LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     LLVMInstallFatalErrorHandler(stop_on_fatal_error);
+    install_bad_alloc_handler(stop_without_memory, NULL);
+    install_new_handler();
     guard_stack();
 }
 
@@ -71,8 +81,16 @@ void bridge_free(struct bridge *bridge)
     owned_free(bridge->context, &bridge->owned);
 }
 
+void bridge_configure(struct bridge *bridge, uint32_t vscale, struct refusal_listener *listener)
+{
+    bridge->given_vscale = vscale;
+    bridge->listener = listener;
+}
+
 const char *take_string(lgl_context *context, char *message)
 {
+    if (!message)
+        fail(context, LGL_ERROR_MEMORY, "out of memory");
     size_t length = strlen(message);
     while (length && message[length - 1] == '\n')
         length--;
@@ -91,6 +109,21 @@ const char *name_of(LLVMValueRef v)
 struct map function_map(struct bridge *bridge)
 {
     return map_new(bridge->context, &bridge->function_arena);
+}
+
+/* The C API puts a function in the layout's address space for code, so another one needs another layout. */
+LLVMValueRef add_function_in(struct bridge *bridge, const char *name, LLVMTypeRef type, unsigned space)
+{
+    LLVMModuleRef module = bridge->module;
+    LLVMValueRef function = LLVMAddFunction(module, name, type);
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(function)) == space)
+        return function;
+    LLVMDeleteFunction(function);
+    const char *layout = scratch_format(bridge->context, "%s", LLVMGetDataLayoutStr(module));
+    LLVMSetDataLayout(module, scratch_format(bridge->context, "P%u", space));
+    function = LLVMAddFunction(module, name, type);
+    LLVMSetDataLayout(module, layout);
+    return function;
 }
 
 /* Whether the parser's complaint is one that it makes of syntax that LLVM once had. */
@@ -152,6 +185,7 @@ static void verify(struct bridge *bridge, const char *name)
 /* Returns the parser's complaint, or NULL. */
 static const char *parse(struct bridge *bridge, const char *name, const char *bytes, size_t size)
 {
+    bridge->has_source = true;
     bridge->input = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
     if (is_bitcode(bytes, size))
         bridge->may_have_empty_lists = true;

@@ -14,6 +14,7 @@ struct source_symbol {
     signature_id signature;                  /* a function's, as it was read */
     LLVMBasicBlockRef *blocks;               /* by block_id */
     uint32_t block_count, instruction_count; /* those that can be reached */
+    bool is_refused;
 };
 
 enum { PARAM_FLAG_ATTRIBUTES = 5 };
@@ -24,8 +25,12 @@ struct bridge {
     struct arena arena;
     struct arena function_arena; /* emptied between functions */
 
+    struct refusal_listener *listener; /* or NULL */
+    uint32_t given_vscale;             /* or 0 */
+
     LLVMContextRef llvm;
     LLVMModuleRef module;
+    bool has_source;           /* the module is not one that the writer began */
     LLVMMemoryBufferRef input; /* or NULL */
     LLVMBuilderRef builder;
     LLVMTargetDataRef layout;
@@ -54,6 +59,10 @@ const char *take_string(lgl_context *context, char *message);
 const char *name_of(LLVMValueRef v);
 /* An empty map in `function_arena`. */
 struct map function_map(struct bridge *bridge);
+
+LLVMValueRef add_function_in(struct bridge *bridge, const char *name, LLVMTypeRef type, unsigned space);
+/* pick.c: leaves only `unreachable`. */
+void empty_block(struct bridge *bridge, LLVMBasicBlockRef block);
 
 /* Questions about the input's text, which LLVM's C API cannot answer (scan.c). */
 bool is_bitcode(const char *bytes, size_t size);

@@ -19,15 +19,20 @@ void read_symbol_debug(struct reader *r, LLVMValueRef global, struct symbol *sym
     symbol->debug = import_metadata(r->bridge, node);
 }
 
-uint32_t read_location(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin)
+struct location location_of(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin)
 {
     if (!node)
-        return location_new(r->b.f, (struct location){.origin = origin});
+        return (struct location){.origin = origin};
     LLVMMetadataRef scope = LLVMDILocationGetScope(node);
     if (LLVMDILocationGetInlinedAt(node))
         scope = LLVMDIBuilderCreateDebugLocation(r->bridge->llvm, 0, 0, scope, LLVMDILocationGetInlinedAt(node));
-    return location_new(r->b.f, (struct location){LLVMDILocationGetLine(node), LLVMDILocationGetColumn(node),
-                                                  import_metadata(r->bridge, scope), origin});
+    return (struct location){LLVMDILocationGetLine(node), LLVMDILocationGetColumn(node),
+                             import_metadata(r->bridge, scope), origin};
+}
+
+uint32_t read_location(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin)
+{
+    return location_new(r->b.f, location_of(r, node, origin));
 }
 
 /* False if it is not an expression of one operand. The fragment is read even so. */

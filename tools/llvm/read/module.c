@@ -2,6 +2,7 @@
 #include "tools/llvm/debug.h"
 #include "tools/llvm/read/reader.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum { MOST_QUOTED = 600 };
@@ -141,22 +142,36 @@ const char *bridge_quote(lgl_context *context, void *origin)
     return scratch_format(context, "%.*s", MOST_QUOTED, take_string(context, LLVMPrintValueToString(origin)));
 }
 
-static _Noreturn void fail_in(struct reader *r, const struct symbol *symbol)
+/* What is left is a declaration. */
+static void refuse_symbol(struct reader *r, struct symbol *symbol)
 {
     lgl_context *context = r->context;
-    const char *block = r->instruction ? name_of(LLVMBasicBlockAsValue(LLVMGetInstructionParent(r->instruction))) : "";
+    LLVMValueRef instruction = r->instruction;
+    const char *block = instruction ? name_of(LLVMBasicBlockAsValue(LLVMGetInstructionParent(instruction))) : "";
     prefix_message(context, "in @%s%s%s: ", symbol->name, *block ? ", block %" : "", block);
-    if (!r->instruction)
-        fail_again(context);
-    fail(context, context->status, "%s\n%s", context->message, bridge_quote(context, r->instruction));
+    LLVMMetadataRef place = instruction ? LLVMInstructionGetDebugLoc(instruction) : NULL;
+    refuse_function(context, r->bridge->listener, symbol, location_of(r, place, instruction));
+    r->bridge->sources.items[symbol->id - 1].is_refused = true;
+    if (symbol->function)
+        function_free(symbol->function);
+    if (symbol->kind == SYMBOL_FUNCTION)
+        symbol->signature = signature_of_types(context, NULL, 0, NULL, 0);
+    r->instruction = NULL;
+    r->records = (record_list){0};
+    r->depth = 0;
 }
 
 static void take_step(struct reader *r, symbol_step *step, struct symbol *symbol)
 {
+    const struct source_symbol source = r->bridge->sources.items[symbol->id - 1];
     struct guard guard;
-    if (GUARD_FAILED(r->context, &guard))
-        fail_in(r, symbol);
-    step(r, r->bridge->sources.items[symbol->id - 1].global, symbol);
+    if (source.is_refused)
+        return;
+    if (GUARD_FAILED(r->context, &guard)) {
+        refuse_symbol(r, symbol);
+        return;
+    }
+    step(r, source.global, symbol);
     guard_leave(r->context, &guard);
 }
 

@@ -114,7 +114,8 @@ void read_bundles(struct reader *r, LLVMValueRef call);
 
 /* debug.c */
 void read_symbol_debug(struct reader *r, LLVMValueRef global, struct symbol *symbol);
-/* A new location. The DILocation and the origin may be NULL. */
+/* The DILocation and the origin may be NULL. The second of these adds the location to the function. */
+struct location location_of(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin);
 uint32_t read_location(struct reader *r, LLVMMetadataRef node, LLVMValueRef origin);
 /* The records that come just before an instruction. Their nodes are made after the whole function's, so that those
  * have the same order without them. */

@@ -102,11 +102,6 @@ void write_function(struct writer *w, const struct symbol *symbol)
 {
     struct arena *arena = &w->bridge->function_arena;
     struct arena_mark mark = arena_mark(arena);
-    struct guard guard;
-    if (GUARD_FAILED(w->context, &guard)) {
-        prefix_message(w->context, "in @%s: ", symbol->name);
-        fail_again(w->context);
-    }
     w->f = symbol->function;
     w->function = w->globals[symbol->id];
     w->blocks = w->bodies[symbol->id];
@@ -115,6 +110,5 @@ void write_function(struct writer *w, const struct symbol *symbol)
     w->extensions = (llvm_list){0};
     w->last_slot = NULL;
     write_blocks(w);
-    guard_leave(w->context, &guard);
     arena_release(w->context, arena, mark);
 }

@@ -4,11 +4,13 @@
 #include "tools/llvm/write/writer.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
 #include <string.h>
 
 struct printed {
     struct owned owned;
     char *text;
+    LLVMMemoryBufferRef bitcode;
 };
 
 typedef void symbol_step(struct writer *w, const struct symbol *symbol);
@@ -16,6 +18,7 @@ typedef void symbol_step(struct writer *w, const struct symbol *symbol);
 static void destroy_printed(lgl_context *context, struct owned *owned)
 {
     LLVMDisposeMessage(((struct printed *)owned)->text);
+    LLVMDisposeMemoryBuffer(((struct printed *)owned)->bitcode);
     memory_release(context, owned, sizeof(struct printed));
 }
 
@@ -24,7 +27,8 @@ static LLVMValueRef global_for(struct writer *w, const struct symbol *symbol)
     const struct source_symbol *source = source_of(w, symbol->id);
     if (!source)
         return symbol->kind == SYMBOL_FUNCTION ? declare_function(w, symbol) : declare_data(w, symbol);
-    bool has_changed = symbol->kind == SYMBOL_FUNCTION &&
+    bool is_refused = source->is_refused || (source->block_count && !symbol->function);
+    bool has_changed = symbol->kind == SYMBOL_FUNCTION && !is_refused &&
                        (symbol->signature != source->signature || has_illegal_aggregate(w, source->global));
     return has_changed ? redeclare_function(w, symbol, source->global) : source->global;
 }
@@ -53,26 +57,13 @@ static void define(struct writer *w, const struct symbol *symbol)
     write_function(w, symbol);
 }
 
-/* From the end, most instructions have lost their users by the time that they go. Their debug records are left
- * trailing, where LLVM would leak them, until a terminator takes them. */
-static void empty_block(struct writer *w, LLVMBasicBlockRef block)
-{
-    for (LLVMValueRef last = LLVMGetLastInstruction(block); last; last = LLVMGetLastInstruction(block)) {
-        if (LLVMGetFirstUse(last))
-            LLVMReplaceAllUsesWith(last, LLVMGetPoison(LLVMTypeOf(last)));
-        LLVMInstructionEraseFromParent(last);
-    }
-    LLVMPositionBuilderAtEnd(w->builder, block);
-    LLVMBuildUnreachable(w->builder);
-}
-
 static void delete_old_body(struct writer *w, const struct symbol *symbol, const struct source_symbol *source)
 {
     LLVMBasicBlockRef *blocks = w->bodies[symbol->id];
     bool is_in_place = source->global == w->globals[symbol->id];
     LLVMBasicBlockRef last = is_in_place ? LLVMGetPreviousBasicBlock(blocks[0]) : LLVMGetLastBasicBlock(source->global);
     for (LLVMBasicBlockRef block = last; block; block = LLVMGetPreviousBasicBlock(block))
-        empty_block(w, block);
+        empty_block(w->bridge, block);
     for (uint32_t i = 0; i < source->block_count && i < symbol->function->blocks.count; i++)
         LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(source->blocks[i]), LLVMBasicBlockAsValue(blocks[i]));
     while (last) {
@@ -131,13 +122,31 @@ static void keep_sectioned_data(struct writer *w)
     LLVMSetSection(list, "llvm.metadata");
 }
 
-static void for_each_symbol(struct writer *w, symbol_step *step)
+static void take_step(struct writer *w, symbol_step *step, const struct symbol *symbol)
 {
-    struct arena_mark mark = arena_mark(&w->context->scratch);
-    for (uint32_t i = 0; i < w->module->symbols.count; i++) {
-        step(w, w->module->symbols.items[i]);
-        arena_release(w->context, &w->context->scratch, mark);
+    struct guard guard;
+    w->f = NULL;
+    if (GUARD_FAILED(w->context, &guard)) {
+        prefix_message(w->context, "in @%s: ", symbol->name);
+        struct location location = w->f ? location_at(w->f, w->location) : (struct location){0};
+        location.origin = w->origin;
+        refuse_function(w->context, w->bridge->listener, symbol, location);
+        w->location = 0;
+        w->origin = NULL;
+        return;
     }
+    step(w, symbol);
+    guard_leave(w->context, &guard);
+}
+
+/* Returns false if it refused any. */
+static bool for_each_symbol(struct writer *w, symbol_step *step)
+{
+    const struct refusal_listener *listener = w->bridge->listener;
+    uint32_t before = listener ? listener->count : 0;
+    for (uint32_t i = 0; i < w->module->symbols.count; i++)
+        take_step(w, step, w->module->symbols.items[i]);
+    return !listener || listener->count == before;
 }
 
 static struct bridge *empty_bridge(const lgl_module *module, const lgl_target *target)
@@ -158,39 +167,68 @@ static void check_output(struct bridge *bridge)
     bool failed = LLVMVerifyModule(bridge->module, LLVMReturnStatusAction, &raw_message);
     const char *message = take_string(bridge->context, raw_message);
     if (failed)
-        fail(bridge->context, bridge->input ? LGL_ERROR_INVARIANT : LGL_ERROR_UNSUPPORTED,
+        fail(bridge->context, bridge->has_source ? LGL_ERROR_INVARIANT : LGL_ERROR_UNSUPPORTED,
              "LLVM rejects the output: %s", message);
+}
+
+bool bridge_rewrite(struct bridge *bridge, lgl_module *module, lgl_target *target)
+{
+    lgl_context *context = module->context;
+    struct writer w = {.bridge = bridge,
+                       .context = context,
+                       .module = module,
+                       .target = target,
+                       .builder = bridge->builder,
+                       .globals = SCRATCH_ZEROED(context, LLVMValueRef, module->symbols.count + 1),
+                       .bodies = SCRATCH_ZEROED(context, LLVMBasicBlockRef *, module->symbols.count + 1)};
+    w.legal_aggregates = w.named_tuples = map_new(context, &bridge->arena);
+    if (!for_each_symbol(&w, declare))
+        return false;
+    if (!bridge->has_source) {
+        export_metadata(bridge, module);
+        for_each_symbol(&w, write_symbol_debug);
+    }
+    for_each_symbol(&w, define);
+    if (bridge->listener && bridge->listener->count)
+        return false;
+    for_each_symbol(&w, retire_body);
+    for_each_symbol(&w, retire_function);
+    delete_unused_intrinsics(bridge->module);
+    end_assignment_tracking(bridge);
+    if (!bridge->has_source)
+        keep_sectioned_data(&w);
+    if (CHECKING || !bridge->has_source)
+        check_output(bridge);
+    return true;
+}
+
+static struct printed *print(struct bridge *source, lgl_module *module, lgl_target *target, bool as_bitcode)
+{
+    struct bridge *bridge = source ? source : empty_bridge(module, target);
+    if (!bridge_rewrite(bridge, module, target))
+        return NULL;
+    struct printed *printed = owned_new(module->context, sizeof *printed, destroy_printed);
+    if (as_bitcode)
+        printed->bitcode = LLVMWriteBitcodeToMemoryBuffer(bridge->module);
+    else
+        printed->text = LLVMPrintModuleToString(bridge->module);
+    if (!printed->bitcode && !printed->text)
+        fail(module->context, LGL_ERROR_MEMORY, "out of memory");
+    if (!source)
+        bridge_free(bridge);
+    return printed;
 }
 
 const char *bridge_write(struct bridge *bridge, lgl_module *module, lgl_target *target, size_t *size)
 {
-    lgl_context *context = module->context;
-    struct writer w = {.bridge = bridge ? bridge : empty_bridge(module, target),
-                       .context = context,
-                       .module = module,
-                       .target = target,
-                       .globals = SCRATCH_ZEROED(context, LLVMValueRef, module->symbols.count + 1),
-                       .bodies = SCRATCH_ZEROED(context, LLVMBasicBlockRef *, module->symbols.count + 1)};
-    w.builder = w.bridge->builder;
-    w.legal_aggregates = w.named_tuples = map_new(context, &w.bridge->arena);
-    for_each_symbol(&w, declare);
-    if (!bridge) {
-        export_metadata(w.bridge, module);
-        for_each_symbol(&w, write_symbol_debug);
-    }
-    for_each_symbol(&w, define);
-    for_each_symbol(&w, retire_body);
-    for_each_symbol(&w, retire_function);
-    delete_unused_intrinsics(w.bridge->module);
-    end_assignment_tracking(w.bridge);
-    if (!bridge)
-        keep_sectioned_data(&w);
-    if (CHECKING || !bridge)
-        check_output(w.bridge);
-    struct printed *printed = owned_new(context, sizeof *printed, destroy_printed);
-    printed->text = LLVMPrintModuleToString(w.bridge->module);
-    *size = strlen(printed->text);
-    if (!bridge)
-        bridge_free(w.bridge);
-    return printed->text;
+    const struct printed *printed = print(bridge, module, target, false);
+    *size = printed ? strlen(printed->text) : 0;
+    return printed ? printed->text : NULL;
+}
+
+const char *bridge_write_bitcode(struct bridge *bridge, lgl_module *module, lgl_target *target, size_t *size)
+{
+    const struct printed *printed = print(bridge, module, target, true);
+    *size = printed ? LLVMGetBufferSize(printed->bitcode) : 0;
+    return printed ? LLVMGetBufferStart(printed->bitcode) : NULL;
 }

@@ -38,21 +38,6 @@ void set_linkage(LLVMValueRef global, const struct symbol *symbol)
         LLVMSetSection(global, symbol->section);
 }
 
-/* The C API puts a function in the layout's address space for code, so another one needs another layout. */
-static LLVMValueRef add_function_in(struct writer *w, const char *name, LLVMTypeRef type, unsigned space)
-{
-    LLVMModuleRef module = w->bridge->module;
-    LLVMValueRef function = LLVMAddFunction(module, name, type);
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(function)) == space)
-        return function;
-    LLVMDeleteFunction(function);
-    const char *layout = scratch_format(w->context, "%s", LLVMGetDataLayoutStr(module));
-    LLVMSetDataLayout(module, scratch_format(w->context, "P%u", space));
-    function = LLVMAddFunction(module, name, type);
-    LLVMSetDataLayout(module, layout);
-    return function;
-}
-
 void inherit_cpu(LLVMValueRef function, LLVMValueRef caller)
 {
     static const char *const keys[] = {"target-cpu", "target-features"};
@@ -84,7 +69,7 @@ LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol)
     struct prototype p =
         prototype_for(w, needs_routine_helper(w, symbol) ? symbol->source_signature : symbol->signature, NULL);
     LLVMValueRef function = is_routine ? LLVMAddFunction(w->bridge->module, symbol->name, p.type)
-                                       : add_function_in(w, symbol->name, p.type, symbol->space);
+                                       : add_function_in(w->bridge, symbol->name, p.type, symbol->space);
     decorate(w, function, &p);
     set_linkage(function, symbol);
     if (is_routine)
@@ -131,7 +116,7 @@ LLVMValueRef redeclare_function(struct writer *w, const struct symbol *symbol, L
     const char *name = *name_of(old) ? symbol->name : "";
     LLVMSetValueName2(old, "", 0);
     struct prototype p = prototype_for(w, symbol->signature, old);
-    LLVMValueRef function = add_function_in(w, name, p.type, symbol->space);
+    LLVMValueRef function = add_function_in(w->bridge, name, p.type, symbol->space);
     decorate(w, function, &p);
     set_linkage_and_locality(function, LLVMGetLinkage(old), is_local);
     copy_properties(function, old);

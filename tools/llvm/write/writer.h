@@ -182,7 +182,7 @@ static inline const struct source_symbol *source_of(const struct writer *w, symb
 /* What a node was read from; or NULL. An origin means nothing without the module that it is in. */
 static inline LLVMValueRef origin_at(const struct writer *w, uint32_t location)
 {
-    return w->bridge->input ? location_at(w->f, location).origin : NULL;
+    return w->bridge->has_source ? location_at(w->f, location).origin : NULL;
 }
 
 static inline void set_value(struct writer *w, value v, LLVMValueRef llvm)
