@@ -1,5 +1,5 @@
 /* One function's body: its blocks in an order in which definitions come first, and the nodes of each in turn. */
-#include "tools/llvm/write/writer.h"
+#include "tools/llvm/write/freeze.h"
 
 static void write_phis(struct writer *w, block_id block)
 {
@@ -42,6 +42,8 @@ static void write_node(struct writer *w, node_id node)
     case OP_FOREIGN_PURE: write_foreign(w, node); break;
     default: (op_is(op, TRAIT_TERMINATOR) ? write_terminator : write_value_node)(w, node);
     }
+    if (w->to_freeze && w->state != BLOCK_ENDED)
+        freeze_results(w, node, w->to_freeze);
     arena_release(w->context, &w->context->scratch, mark);
 }
 
@@ -109,6 +111,7 @@ void write_function(struct writer *w, const struct symbol *symbol)
     w->renamed = function_map(w->bridge);
     w->extensions = (llvm_list){0};
     w->last_slot = NULL;
+    w->to_freeze = w->target ? find_values_to_freeze(w) : NULL;
     write_blocks(w);
     arena_release(w->context, arena, mark);
 }

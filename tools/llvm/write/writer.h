@@ -33,6 +33,7 @@ struct writer {
     LLVMValueRef function;
     LLVMBasicBlockRef *blocks;
     struct written *values; /* by value */
+    const bool *to_freeze;  /* by value; NULL if nothing was legalized */
     struct map renamed;     /* from the source's tokens and bundle operands to their successors */
     llvm_list extensions;   /* of conditions; the unused ones are erased at the end */
     LLVMValueRef last_slot;
