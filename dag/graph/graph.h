@@ -133,7 +133,7 @@ struct lgl_function {
     uint64_t reuse_seed;
     bool is_reordered; /* slot order, serial order and the order of dependence may differ */
     bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
-    bool has_debug_values;
+    bool has_debug_values, has_undef;
     bool locations_are_in_order; /* their numbers follow the source, whether or not they say anything */
     bool glue_blind;             /* a deliberate fault, for the searches of a public schedule */
     uint32_t failed_location;    /* of the node that broke it */

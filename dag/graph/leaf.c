@@ -69,6 +69,7 @@ value constant_ones(builder *b, type_id type, uint32_t low, uint32_t high)
 
 value undefined(builder *b, type_id type)
 {
+    b->f->has_undef = true;
     return leaf(b, OP_UNDEF, type, 0);
 }
 

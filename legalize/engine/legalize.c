@@ -1,5 +1,6 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
 #include "legalize/engine/input.h"
+#include "legalize/rules/integer/integer.h"
 #include "legalize/rules/lower.h"
 #include "targets/model/abi.h"
 
@@ -16,6 +17,8 @@ static void run(struct engine *e)
     if (e->options.check)
         check_drained(e);
     engine_detach(e);
+    if (f->has_undef)
+        fix_undefined_operands(f);
     function_sweep(f);
     function_trim(f);
     if (e->options.check)
