@@ -1,5 +1,5 @@
 // What every target description is written in. A description includes this file, or a built-in target's file, and
-// has one def of class Target.
+// has one def of class Target. Descriptions may use any other name for their own defs, so this file gains only fields.
 
 // A type, by the name that it has in LLVM IR.
 class Type<string spelling> {
@@ -90,6 +90,7 @@ class Target {
   int CompareResultBits = 32; // what the float comparison routines return
   int AtomicBits = 0;         // the widest atomic access
   int MaxAlign = 16;          // in bytes: no scalar is aligned to more
+  list<int> SeparateSpaces = []; // address spaces that an ordinary pointer cannot reach
   CarryStyle Carry = NoCarry;
   Truth ScalarTruth = TruthOne;
   Truth VectorTruth = TruthAllOnes;
@@ -99,6 +100,34 @@ class Target {
   list<Ops> Has = ?;
   list<Ops> Lacks = [];
   list<string> VectorLacks = [];
+
+  // Operations that a target has only if it says so, here or in Has, and that reach only a caller who knows them.
+  list<Ops> Extras = [];
+  // For LLVM IR: [operation, its first operand's type, intrinsic], or [operation, type, assembly, constraints].
+  list<list<string>> Spellings = [];
+
+  bit PrefersSize = false;            // a call to a shared routine beats inline code
+  list<string> ShorterInVectors = []; // operations on several limbs that the vector unit does in fewer instructions
+
+  // The shape of the code.
+  bit OneResult = false;
+  bit NoSwitch = false;
+  bit NoSelect = false;
+  string BlockParams = "on-edges"; // or "as-copies", or "in-slots"
+  list<string> IntTests = [];      // the compares that it has, such as "slt"; if empty, all
+  list<string> FloatTests = [];
+  int ConditionBits = 0;
+  int ShiftCountBits = 0;
+  int PointerOffsetBits = 0;
+  string NarrowAccesses = "as-needed"; // or "fused", or "never"
+  int InlineMemoryBytes = 0;
+  bit NoLifetimes = false;
+  int VaListBytes = 0;
+  bit SlotsInEntry = false;
+  int SlotAlign = 0;
+
+  // How values cross calls, as clauses. If it is empty, or one of the next six is set after it, those stand for it.
+  list<string> Convention = [];
 
   // Illegal scalars that are wider than this go by pointer. With 0, none do.
   int IndirectArgumentBits = 0;
@@ -110,6 +139,8 @@ class Target {
 
   list<string> Routines = [];
   list<Renamed> RenamedRoutines = [];
+  list<list<string>> RoutineConventions = []; // each is LLVM's number for a convention, and the symbols that have it
+  bit LacksMemoryRoutines = false;            // memcpy, memmove and memset
 }
 
 // Families of routine names, each in its field All. libgcc's modes are qi, hi, si, di and ti for integers of 8 to 128

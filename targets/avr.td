@@ -9,9 +9,11 @@ class AVR : Target {
   let PointerBits = 16;
   let IntBits = 16;
   let CompareResultBits = 8;
+  let SeparateSpaces = [1, 2, 3, 4, 5, 6];
   let AtomicBits = 16;
   let MaxAlign = 1;
   let Carry = GlueCarry;
+  let PrefersSize = true;
   let Lacks = [Ops<Division>];
   let VectorLacks = RarelyVectorized;
 

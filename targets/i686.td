@@ -7,6 +7,7 @@ class I686 : Target {
   let DataLayout = "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128";
 
   let Legal = [i8, i16, i32, float, double, x86_fp80];
+  let SeparateSpaces = [256, 257, 258];
   let AtomicBits = 32;
   let Carry = ValueCarry;
   let VectorLacks = RarelyVectorized;

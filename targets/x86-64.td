@@ -8,6 +8,7 @@ class X86_64 : Target {
 
   let Legal = [i8, i16, i32, i64, float, double, x86_fp80] # Vectors128;
   let PointerBits = 64;
+  let SeparateSpaces = [256, 257, 258];
   let AtomicBits = 64;
   let Carry = ValueCarry;
   let VectorLacks = RarelyVectorized;

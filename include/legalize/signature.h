@@ -11,7 +11,7 @@ extern "C" {
 /* Valid for the life of the context that made it. Equal signatures have equal handles; a failed call returns 0. */
 typedef uint64_t lgl_signature;
 
-enum {
+enum lgl_param_flag {
     LGL_PARAM_SIGNEXT = 1 << 0,
     LGL_PARAM_ZEROEXT = 1 << 1,
     LGL_PARAM_INREG = 1 << 2,
@@ -31,6 +31,8 @@ LGL_API lgl_signature lgl_signature_new(lgl_context *context, const lgl_param *p
                                         const lgl_param *results, size_t result_count);
 /* The same signature with an ellipsis after `fixed_count` parameters. A call's goes on to list the other arguments. */
 LGL_API lgl_signature lgl_signature_variadic(lgl_context *context, lgl_signature signature, size_t fixed_count);
+/* The same signature under the calling convention that has this number in LLVM. It starts as 0, which is C's. */
+LGL_API lgl_signature lgl_signature_with_convention(lgl_context *context, lgl_signature signature, uint32_t convention);
 /* That of a function type, with its aggregates flattened. */
 LGL_API lgl_signature lgl_signature_of_type(lgl_target *target, lgl_type function);
 
@@ -38,6 +40,9 @@ LGL_API lgl_signature lgl_signature_of_type(lgl_target *target, lgl_type functio
 LGL_API size_t lgl_signature_params(lgl_context *context, lgl_signature signature, lgl_param *params, size_t room);
 LGL_API size_t lgl_signature_results(lgl_context *context, lgl_signature signature, lgl_param *results, size_t room);
 LGL_API bool lgl_signature_is_variadic(lgl_context *context, lgl_signature signature);
+/* How many parameters come before the ellipsis; all of them if there is none. */
+LGL_API size_t lgl_signature_fixed_count(lgl_context *context, lgl_signature signature);
+LGL_API uint32_t lgl_signature_convention(lgl_context *context, lgl_signature signature);
 
 typedef enum lgl_passing_kind {
     LGL_PASS_PARTS = 0,   /* as its legal parts, in memory order; a legal value is its own one part */

@@ -23,6 +23,11 @@ LGL_API lgl_target *lgl_target_copy(const lgl_target *target);
 LGL_API void lgl_target_free(lgl_target *target);
 
 LGL_API lgl_context *lgl_target_context(const lgl_target *target);
+/* These last as long as the target. All but the name are LLVM's, and NULL if the description gives none. */
+LGL_API const char *lgl_target_name(const lgl_target *target);
+LGL_API const char *lgl_target_triple(const lgl_target *target);
+LGL_API const char *lgl_target_cpu(const lgl_target *target);
+LGL_API const char *lgl_target_layout(const lgl_target *target);
 
 typedef enum lgl_target_property {
     LGL_TARGET_BIG_ENDIAN = 0, /* 0 or 1 */
@@ -38,18 +43,43 @@ typedef enum lgl_target_property {
     LGL_TARGET_INDIRECT_RESULT_BITS = 10,
     LGL_TARGET_PAIRS = 11,             /* LGL_PAIRS_*: where an integer of two registers goes among the arguments */
     LGL_TARGET_INTEGER_REGISTERS = 12, /* for arguments; only LGL_TARGET_PAIRS needs these two */
-    LGL_TARGET_FLOAT_REGISTERS = 13
+    LGL_TARGET_FLOAT_REGISTERS = 13,
+    /* Set it to LGL_OP_COUNT to get the target's extras. Until then, the output holds none. */
+    LGL_TARGET_KNOWN_OPS = 14,
+    LGL_TARGET_PREFERS_SIZE = 15,          /* 1: a call to a shared routine beats inline code */
+    LGL_TARGET_LACKS_MEMORY_ROUTINES = 16, /* 1: memcpy, memmove and memset are generated where they are needed */
+
+    /* The shape of the code. With 0, each asks for nothing. */
+    LGL_TARGET_ONE_RESULT = 17,
+    LGL_TARGET_NO_SWITCH = 18,
+    LGL_TARGET_NO_SELECT = 19,
+    LGL_TARGET_BLOCK_PARAMS = 20, /* LGL_PARAMS_* */
+    LGL_TARGET_INT_TESTS = 21,    /* the compares that it has: bit n for the test n, made of LGL_TEST_* */
+    LGL_TARGET_FLOAT_TESTS = 22,
+    LGL_TARGET_CONDITION_BITS = 23,
+    LGL_TARGET_SHIFT_COUNT_BITS = 24,
+    LGL_TARGET_POINTER_OFFSET_BITS = 25,
+    LGL_TARGET_NARROW_ACCESSES = 26,     /* LGL_NARROW_* */
+    LGL_TARGET_INLINE_MEMORY_BYTES = 27, /* a memcpy, memmove or memset up to this size becomes loads and stores */
+    LGL_TARGET_NO_LIFETIMES = 28,
+    LGL_TARGET_VA_LIST_BYTES = 29, /* va_copy is a copy of that many bytes, and va_end is dropped */
+    LGL_TARGET_SLOTS_IN_ENTRY = 30,
+    LGL_TARGET_SLOT_ALIGN = 31 /* no slot or alloca asks for more */
 } lgl_target_property;
 
-enum {
+enum lgl_block_params { LGL_PARAMS_ON_EDGES = 0, LGL_PARAMS_AS_COPIES = 1, LGL_PARAMS_IN_SLOTS = 2 };
+
+enum lgl_narrow_accesses { LGL_NARROW_AS_NEEDED = 0, LGL_NARROW_FUSED = 1, LGL_NARROW_NEVER = 2 };
+
+enum lgl_carry {
     LGL_CARRY_NONE = 0,  /* a carry is found by comparing */
     LGL_CARRY_VALUE = 1, /* uaddo, usubo, add_carry and sub_borrow */
     LGL_CARRY_GLUE = 2   /* addc, adde, subc and sube */
 };
 
-enum { LGL_TRUTH_ONE = 0, LGL_TRUTH_ALL_ONES = 1 };
+enum lgl_truth { LGL_TRUTH_ONE = 0, LGL_TRUTH_ALL_ONES = 1 };
 
-enum {
+enum lgl_pairs {
     LGL_PAIRS_ANYWHERE = 0,
     LGL_PAIRS_UNSPLIT = 1,       /* never half in registers, and aligned to its size on the stack */
     LGL_PAIRS_EVEN_VARIADIC = 2, /* if variadic, it starts at an even register */
@@ -64,6 +94,8 @@ LGL_API uint64_t lgl_target_get(const lgl_target *target, lgl_target_property pr
 LGL_API lgl_status lgl_target_add_legal(lgl_target *target, lgl_type type);
 /* No such operation will have an operand or a result of this type, or of any type if it is 0. */
 LGL_API lgl_status lgl_target_add_lack(lgl_target *target, lgl_op op, lgl_type type);
+/* It has the operation once LGL_TARGET_KNOWN_OPS is set. A derived or a newer one is lacked unless it is added so. */
+LGL_API lgl_status lgl_target_add_extra(lgl_target *target, lgl_op op, lgl_type type);
 /* The runtime has the routine with this usual name, such as "__muldi3". It calls it `symbol`, unless that is NULL. */
 LGL_API lgl_status lgl_target_add_routine(lgl_target *target, const char *name, const char *symbol);
 /* An illegal float crosses calls inside a legal float or vector. */

@@ -14,6 +14,8 @@ lgl_signature signature_handle(const lgl_context *context, signature_id signatur
 signature_id signature_from_handle(lgl_context *context, lgl_signature handle)
 {
     signature_id id = (signature_id)handle & ~SIGNATURE_BIT;
+    if (!handle)
+        pass_on_lack_of_memory(context);
     REQUIRE(context, handle, "the signature is null");
     REQUIRE(context, handle == signature_handle(context, id) && id - 1 < context->signatures.all.count,
             "the signature does not belong to this context");
@@ -95,6 +97,26 @@ bool lgl_signature_is_variadic(lgl_context *context, lgl_signature signature)
 {
     CALL(context, false);
     return signature_for(context, signature)->variadic;
+}
+
+size_t lgl_signature_fixed_count(lgl_context *context, lgl_signature signature)
+{
+    CALL(context, 0);
+    return signature_for(context, signature)->fixed_count;
+}
+
+uint32_t lgl_signature_convention(lgl_context *context, lgl_signature signature)
+{
+    CALL(context, 0);
+    return signature_for(context, signature)->convention;
+}
+
+lgl_signature lgl_signature_with_convention(lgl_context *context, lgl_signature signature, uint32_t convention)
+{
+    CALL(context, 0);
+    struct signature changed = *signature_for(context, signature);
+    changed.convention = convention;
+    return intern_checked(context, &changed);
 }
 
 static void export_passings(const struct passing *own, uint32_t count, lgl_passing *passings)

@@ -1,32 +1,8 @@
 /* The public functions of targets. A change unfinishes a target, and its next use finishes it again. */
 #include "legalize/api/call.h"
+#include "targets/model/fields.h"
 #include "targets/model/layout.h"
 #include "targets/records/load.h"
-
-#include <string.h>
-
-/* Each but the byte order is a uint32_t, or an enum of that size. */
-static const struct property {
-    size_t offset;
-    uint32_t most;
-} properties[] = {
-    [LGL_TARGET_BIG_ENDIAN] = {offsetof(lgl_target, big_endian), true},
-    [LGL_TARGET_POINTER_BITS] = {offsetof(lgl_target, pointer_bits), LIMIT_INT_BITS},
-    [LGL_TARGET_INT_BITS] = {offsetof(lgl_target, int_bits), LIMIT_INT_BITS},
-    [LGL_TARGET_COMPARE_RESULT_BITS] = {offsetof(lgl_target, compare_result_bits), LIMIT_INT_BITS},
-    [LGL_TARGET_ATOMIC_BITS] = {offsetof(lgl_target, atomic_bits), LIMIT_INT_BITS},
-    [LGL_TARGET_MAX_ALIGN] = {offsetof(lgl_target, max_align), UINT16_MAX},
-    [LGL_TARGET_CARRY] = {offsetof(lgl_target, carry), CARRY_GLUE},
-    [LGL_TARGET_SCALAR_TRUTH] = {offsetof(lgl_target, scalar_truth), TRUTH_ALL_ONES},
-    [LGL_TARGET_VECTOR_TRUTH] = {offsetof(lgl_target, vector_truth), TRUTH_ALL_ONES},
-    [LGL_TARGET_INDIRECT_ARGUMENT_BITS] = {offsetof(lgl_target, indirect_argument_bits), LIMIT_INT_BITS},
-    [LGL_TARGET_INDIRECT_RESULT_BITS] = {offsetof(lgl_target, indirect_result_bits), LIMIT_INT_BITS},
-    [LGL_TARGET_PAIRS] = {offsetof(lgl_target, pairs), PAIRS_ALIGN_128},
-    [LGL_TARGET_INTEGER_REGISTERS] = {offsetof(lgl_target, integer_registers), UINT16_MAX},
-    [LGL_TARGET_FLOAT_REGISTERS] = {offsetof(lgl_target, float_registers), UINT16_MAX},
-};
-
-_Static_assert(sizeof(enum carry) == sizeof(uint32_t), "enums are read as uint32_t");
 
 const char *lgl_target_builtin(size_t index)
 {
@@ -72,34 +48,48 @@ lgl_context *lgl_target_context(const lgl_target *target)
     return target ? target->context : NULL;
 }
 
-static struct property checked_property(lgl_context *context, lgl_target_property property)
+const char *lgl_target_name(const lgl_target *target)
 {
-    REQUIRE(context, (size_t)property < COUNT_OF(properties), "a target has no property %u", (unsigned)property);
-    return properties[property];
+    return target ? target->name : NULL;
+}
+
+const char *lgl_target_triple(const lgl_target *target)
+{
+    return target ? target->triple : NULL;
+}
+
+const char *lgl_target_cpu(const lgl_target *target)
+{
+    return target ? target->cpu : NULL;
+}
+
+const char *lgl_target_layout(const lgl_target *target)
+{
+    return target ? target->data_layout : NULL;
+}
+
+static const struct target_field *checked_property(lgl_context *context, lgl_target_property property)
+{
+    REQUIRE(context, (size_t)property < target_field_count, "a target has no property %u", (unsigned)property);
+    return &target_fields[property];
 }
 
 lgl_status lgl_target_set(lgl_target *target, lgl_target_property property, uint64_t value)
 {
     CALL_ON(target, FAILURE_STATUS);
-    struct property field = checked_property(target->context, property);
-    REQUIRE(target->context, value <= field.most, "target property %u is at most %u, not %ju", (unsigned)property,
-            field.most, (uintmax_t)value);
-    if (property == LGL_TARGET_BIG_ENDIAN)
-        target->big_endian = value;
-    else
-        memcpy((char *)target + field.offset, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
-    target->finished = false;
+    const struct target_field *field = checked_property(target->context, property);
+    REQUIRE(target->context, value <= field->most, "target property %u is at most %u, not %ju", (unsigned)property,
+            field->most, (uintmax_t)value);
+    if (field->is_shorthand && value != target_field_get(target, field))
+        target->convention.count = 0;
+    target_field_set(target, field, (uint32_t)value);
     return LGL_OK;
 }
 
 uint64_t lgl_target_get(const lgl_target *target, lgl_target_property property)
 {
     CALL_ON(target, 0);
-    if (property == LGL_TARGET_BIG_ENDIAN)
-        return target->big_endian;
-    uint32_t number;
-    memcpy(&number, (const char *)target + checked_property(target->context, property).offset, sizeof number);
-    return number;
+    return target_field_get(target, checked_property(target->context, property));
 }
 
 lgl_status lgl_target_add_legal(lgl_target *target, lgl_type type)
@@ -115,6 +105,15 @@ lgl_status lgl_target_add_lack(lgl_target *target, lgl_op op, lgl_type type)
     CALL_ON(target, FAILURE_STATUS);
     target_add_lack(target, checked_op(target->context, op),
                     type ? value_type_from_handle(target->context, type) : TYPE_NONE);
+    target->finished = false;
+    return LGL_OK;
+}
+
+lgl_status lgl_target_add_extra(lgl_target *target, lgl_op op, lgl_type type)
+{
+    CALL_ON(target, FAILURE_STATUS);
+    target_add_extra(target, checked_op(target->context, op),
+                     type ? value_type_from_handle(target->context, type) : TYPE_NONE);
     target->finished = false;
     return LGL_OK;
 }
@@ -135,6 +134,7 @@ lgl_status lgl_target_add_carrier(lgl_target *target, lgl_type type, lgl_type ca
     struct carrier added = {value_type_from_handle(context, type), value_type_from_handle(context, carrier),
                             (enum carrier_fill)fill};
     VECTOR_PUSH(context, target->carriers, added);
+    target->convention.count = 0;
     target->finished = false;
     return LGL_OK;
 }

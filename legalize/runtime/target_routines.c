@@ -30,47 +30,52 @@ const char *float_routine(builder *b, enum op op, type_id type)
 }
 
 /* With no extension given, the parameters are plain. */
-static signature_id signature_for(builder *b, const value *in, uint32_t count, const type_id *types,
-                                  uint32_t result_count, enum extension extension)
+static signature_id routine_signature(builder *b, const char *symbol, const operation *o, enum extension extension)
 {
-    struct param *params = SCRATCH(b->context, struct param, count + result_count);
-    for (uint32_t i = 0; i < count + result_count; i++) {
-        params[i] = (struct param){.type = i < count ? type_of(b, in[i]) : types[i - count]};
-        if (extension && i < count && is_integer(b, params[i].type) &&
+    struct param *params = SCRATCH(b->context, struct param, o->count + o->result_count);
+    for (uint32_t i = 0; i < o->count + o->result_count; i++) {
+        params[i] = (struct param){.type = i < o->count ? type_of(b, o->in[i]) : o->types[i - o->count]};
+        if (extension && i < o->count && is_integer(b, params[i].type) &&
             type_bits(b, params[i].type) < type_bits(b, b->target->widest))
             params[i].flags = extension == EXTEND_SIGN ? PARAM_SIGNEXT : PARAM_ZEROEXT;
     }
     return signature_intern(b->context,
-                            &(struct signature){params, params + count, count, result_count, count, 0, false});
+                            &(struct signature){.params = params,
+                                                .results = params + o->count,
+                                                .param_count = o->count,
+                                                .result_count = o->result_count,
+                                                .fixed_count = o->count,
+                                                .convention = target_routine_convention(b->target, symbol)});
 }
 
-static value call(builder *b, const struct symbol *callee, signature_id signature, const operation *o)
+static const struct symbol *declared_routine(builder *b, const char *name, signature_id signature)
 {
-    value *in = SCRATCH(b->context, value, 1 + o->count);
-    in[0] = address_of(b, callee);
-    memcpy(in + 1, o->in, o->count * sizeof *in);
-    return rebuild(b, &(operation){OP_CALL, 0, signature, 1 + o->count, o->result_count, NULL, NULL}, in, o->types);
-}
-
-static struct symbol *declare(builder *b, const char *name, signature_id signature, uint32_t flags)
-{
-    struct symbol *symbol = module_add(b->f->module, name, SYMBOL_FUNCTION);
-    symbol->signature = signature;
-    symbol->space = b->f->symbol->space;
-    symbol->flags = flags;
+    struct symbol *symbol = module_find(b->f->module, name);
+    if (!symbol) {
+        symbol = module_add(b->f->module, name, SYMBOL_FUNCTION);
+        symbol->signature = signature;
+        symbol->space = b->f->symbol->space;
+        symbol->flags = SYMBOL_RUNTIME;
+    }
+    if (symbol->flags & SYMBOL_RUNTIME && !symbol->function)
+        legalize_declaration(symbol, b->target);
     return symbol;
+}
+
+value call_runtime_for(builder *b, const char *symbol, const operation *o, enum extension extension)
+{
+    signature_id signature = routine_signature(b, symbol, o, extension);
+    value *in = SCRATCH(b->context, value, 1 + o->count);
+    in[0] = address_of(b, declared_routine(b, symbol, signature));
+    memcpy(in + 1, o->in, o->count * sizeof *in);
+    operation call = {.op = OP_CALL, .detail = signature, .count = 1 + o->count, .result_count = o->result_count};
+    return rebuild(b, &call, in, o->types);
 }
 
 value call_runtime(builder *b, const char *symbol, type_id result, const value *in, uint32_t count,
                    enum extension extension)
 {
     operation o = {.count = count, .result_count = result != TYPE_NONE, .in = in, .types = &result};
-    signature_id signature = signature_for(b, in, count, &result, o.result_count, extension);
-    struct symbol *callee = module_find(b->f->module, symbol);
-    if (!callee)
-        callee = declare(b, symbol, signature, SYMBOL_RUNTIME);
-    if (callee->flags & SYMBOL_RUNTIME && !callee->function)
-        legalize_declaration(callee, b->target);
-    value returned = call(b, callee, signature, &o);
+    value returned = call_runtime_for(b, symbol, &o, extension);
     return o.result_count ? returned : b->chain;
 }

@@ -11,5 +11,7 @@ const char *float_routine(builder *b, enum op op, type_id type);
 /* Calls a routine of the target's. Narrow integer arguments are extended as told. TYPE_NONE: it returns nothing. */
 value call_runtime(builder *b, const char *symbol, type_id result, const value *in, uint32_t count,
                    enum extension extension);
+/* The same with the operands and the result types of `o`, of which there may be two. */
+value call_runtime_for(builder *b, const char *symbol, const operation *o, enum extension extension);
 
 #endif

@@ -1,7 +1,6 @@
-/* Finishing a target: checking that its description can work, and deriving which operations it has. */
-#include "targets/model/target.h"
-
+/* Finishing a target: checking that its description can work, and deriving what follows from it. */
 #include "dag/support/text.h"
+#include "targets/model/operations.h"
 
 #include <string.h>
 
@@ -19,7 +18,7 @@ static void find_integers(lgl_target *target)
 {
     target->narrowest = target->widest = target->offset_type = TYPE_NONE;
     for (type_id type = TYPE_I8; type <= TYPE_I128; type *= 2) {
-        if (!target_legal_mask(target, type))
+        if (!target_lists(target, type))
             continue;
         target->widest = type;
         if (!target->narrowest)
@@ -38,15 +37,13 @@ static void check_legal_type(const lgl_target *target, type_id id)
     struct type type = *type_at(target->context, id);
     if (type.kind != KIND_INT && type.kind != KIND_FLOAT)
         refuse_type(target, id, "cannot be legal: only integers, floats and vectors of them can");
-    if (type.kind == KIND_INT && !is_power_of_two_within(type.bits, 8, 128))
+    bool is_mask = type.lanes && type.bits == 1;
+    if (type.kind == KIND_INT && !is_mask && !is_power_of_two_within(type.bits, 8, 128))
         refuse_type(target, id, "cannot be legal: an integer in a register has 8, 16, 32, 64 or 128 bits");
-    if (!type.lanes)
-        return;
-    if (!is_power_of_two_within(type.lanes, 2, 1024) || !is_power_of_two_within(type.bits, 8, 128))
-        refuse_type(target, id, "cannot be legal: the number and width of its lanes must be powers of two");
-    if (type.kind == KIND_FLOAT ? !target_legal_mask(target, type.scalar)
-                                : type.bits > type_at(target->context, target->widest)->bits)
-        refuse_type(target, id, "cannot be legal: no scalar register holds one of its lanes");
+    if (type.lanes && !is_power_of_two_within(type.lanes, 1, 1024))
+        refuse_type(target, id, "cannot be legal: the number of its lanes must be a power of two, up to 1024");
+    if (type.lanes && (type.scalar == TYPE_X86_FP80 || type.scalar == TYPE_PPC_FP128))
+        refuse_type(target, id, "cannot be legal: no vector unit has such lanes");
 }
 
 static void check_carrier(const lgl_target *target, struct carrier carrier)
@@ -54,7 +51,7 @@ static void check_carrier(const lgl_target *target, struct carrier carrier)
     const struct type *type = type_at(target->context, carrier.type);
     if (type->kind != KIND_FLOAT || type->lanes)
         refuse_type(target, carrier.type, "cannot have a carrier: only a scalar float can");
-    if (!target_legal_mask(target, carrier.carrier) || target_bits(target, carrier.carrier) < type->bits)
+    if (!target_lists(target, carrier.carrier) || target_bits(target, carrier.carrier) < type->bits)
         refuse_type(target, carrier.type, "needs a carrier that is legal and at least as wide");
 }
 
@@ -71,67 +68,21 @@ static void check_widths(const lgl_target *target)
         target_refuse(target, "its atomic accesses are wider than its widest integer");
 }
 
-/* The masks of the legal types of one kind. */
-static uint32_t masks_of(const lgl_target *target, enum type_kind kind, bool vectors)
+static uint32_t fingerprint_of(const lgl_target *target)
 {
-    uint32_t masks = 0;
+    size_t numbers = offsetof(lgl_target, shorter_in_vectors) - offsetof(lgl_target, big_endian);
+    uint64_t hash = hash_mix(target->routines_hash, hash_bytes(&target->big_endian, numbers));
+    hash = hash_mix(hash, hash_bytes(target->has, sizeof target->has));
+    hash = hash_mix(hash, hash_bytes(target->legal_masks, target->legal_count * sizeof *target->legal_masks));
     for (uint32_t i = 0; i < target->legal_count; i++) {
         const struct type *type = type_at(target->context, target->legal[i]);
-        if (type->kind == kind && (type->lanes != 0) == vectors)
-            masks |= (uint32_t)MASK_FIRST_LEGAL << i;
+        hash = hash_mix(hash, (uint64_t)type->lanes << 32 | type->scalar);
     }
-    return masks;
-}
-
-static void keep_only(lgl_target *target, enum op first, enum op last, uint32_t masks)
-{
-    for (enum op op = first; op <= last; op++)
-        target->has[op] &= masks;
-}
-
-static void apply_truth(lgl_target *target, enum truth truth, bool vectors)
-{
-    uint32_t others = ~masks_of(target, KIND_INT, vectors);
-    target->has[truth == TRUTH_ONE ? OP_ICMP_MASK : OP_ICMP] &= others;
-    target->has[truth == TRUTH_ONE ? OP_FCMP_MASK : OP_FCMP] &= others;
-}
-
-static void apply_lack(lgl_target *target, struct lack lack)
-{
-    uint32_t vectors = masks_of(target, KIND_INT, true) | masks_of(target, KIND_FLOAT, true);
-    uint32_t masks = lack.type == TYPE_NONE  ? UINT32_MAX
-                     : lack.type == TYPE_PTR ? MASK_PTR
-                                             : target_legal_mask(target, lack.type);
-    bool is_essential =
-        op_is(lack.op, TRAIT_BASE) && (op_table[lack.op].op_class != CLASS_LANEWISE || masks & ~vectors);
-    if (is_essential && masks)
-        target_refuse(target, scratch_format(target->context,
-                                             "it lacks '%s', which is in the base set that all else is built on",
-                                             op_table[lack.op].name));
-    target->has[lack.op] &= ~masks;
-    if (lack.op == OP_FCMP || lack.op == OP_FCMP_MASK)
-        keep_only(target, OP_FCMP, OP_FCMP_MASK, ~masks);
-    if (lack.op == OP_ICMP || lack.op == OP_ICMP_MASK)
-        keep_only(target, OP_ICMP, OP_ICMP_MASK, ~masks);
-}
-
-static void derive_operations(lgl_target *target)
-{
-    for (enum op op = 0; op < OP_COUNT; op++)
-        target->has[op] = op_is(op, TRAIT_DERIVED | TRAIT_INTERNAL) ? 0 : ~MASK_ILLEGAL;
-    uint32_t integers = masks_of(target, KIND_INT, false);
-    keep_only(target, OP_ADDC, OP_SUBE, target->carry == CARRY_GLUE ? integers | MASK_ALWAYS : 0);
-    keep_only(target, OP_ADD_CARRY, OP_SUB_BORROW, target->carry == CARRY_VALUE ? integers : 0);
-    /* An overflow flag is a carry value that holds 1. */
-    bool has_flags = target->carry == CARRY_VALUE && target->scalar_truth == TRUTH_ONE;
-    keep_only(target, OP_UADDO, OP_SMULO, has_flags ? integers : 0);
-    apply_truth(target, target->scalar_truth, false);
-    apply_truth(target, target->vector_truth, true);
-    uint32_t addressing = MASK_ALWAYS | MASK_PTR | target_legal_mask(target, target->offset_type);
-    keep_only(target, OP_PTRADD, OP_INTTOPTR, addressing);
-    keep_only(target, OP_SLOT, OP_ALLOCA, addressing);
-    for (uint32_t i = 0; i < target->lacks.count; i++)
-        apply_lack(target, target->lacks.items[i]);
+    for (uint32_t i = 0; i < target->carriers.count; i++)
+        hash = hash_mix(hash, (uint64_t)target->carriers.items[i].fill << 32 | target->carriers.items[i].type);
+    for (uint32_t i = 0; i < target->convention.count; i++)
+        hash = hash_mix(hash, hash_bytes(target->convention.items[i], strlen(target->convention.items[i])));
+    return (uint32_t)(hash >> 32 ^ hash) | 1;
 }
 
 void target_finish(lgl_target *target)
@@ -145,6 +96,9 @@ void target_finish(lgl_target *target)
         check_carrier(target, target->carriers.items[i]);
     check_widths(target);
     derive_operations(target);
+    target_adopt_layout(target, target->adopted_layout.count ? target->adopted_layout.items : NULL);
+    target->fingerprint = fingerprint_of(target);
+    target->interpreter = NULL;
     target->breakdowns.count = 0;
     memset(target->first_masks, 0, sizeof target->first_masks);
     target->finished = true;

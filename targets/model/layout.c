@@ -5,11 +5,7 @@
 #include "dag/support/text.h"
 #include "dag/types/composite.h"
 #include "dag/types/type_handle.h"
-#include "targets/model/abi.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include "targets/model/data_layout.h"
 
 /* In bytes. The size includes the padding up to the next element of an array. */
 struct layout {
@@ -38,35 +34,6 @@ static struct measurer measurer_for(lgl_target *target)
         .context = target->context, .target = target, .types.index.arena = &target->context->scratch};
 }
 
-/* What the data layout says in an entry such as "f80:32", or else the fallback. */
-static uint64_t stated_alignment(const lgl_target *target, const char *prefix, uint64_t bits, uint64_t fallback)
-{
-    const char *entry = scratch_format(target->context, "-%s%" PRIu64 ":", prefix, bits);
-    const char *found = strstr(scratch_format(target->context, "-%s", target->data_layout), entry);
-    uint64_t stated = found ? strtoull(found + strlen(entry), NULL, 10) / 8 : 0;
-    return stated && stated <= UINT32_MAX ? stated : fallback;
-}
-
-/* The fallbacks are those of LLVM's language reference. */
-static uint64_t value_alignment(const lgl_target *target, type_id id)
-{
-    if (!target->data_layout)
-        return abi_alignment(target, id);
-    const struct type *type = type_at(target->context, id);
-    uint64_t bits = target_bits(target, id);
-    uint64_t natural = 1;
-    while (natural * 8 < bits)
-        natural *= 2;
-    if (type->lanes || type->kind == KIND_FLOAT)
-        return stated_alignment(target, type->lanes ? "v" : "f", bits, natural);
-    if (type->kind == KIND_PTR)
-        return stated_alignment(target, "p:", bits, stated_alignment(target, "p0:", bits, natural));
-    if (bits <= 32)
-        return stated_alignment(target, "i", natural * 8, natural);
-    uint64_t of_i64 = stated_alignment(target, "i", 64, 4);
-    return bits <= 64 ? of_i64 : stated_alignment(target, "i", 128, of_i64);
-}
-
 static uint64_t checked_size(const struct measurer *m, uint64_t size, uint64_t times, uint64_t more)
 {
     if (__builtin_mul_overflow(size, times, &size) || __builtin_add_overflow(size, more, &size))
@@ -81,7 +48,7 @@ static uint64_t align_up(const struct measurer *m, uint64_t size, uint64_t align
 
 static struct measure measure_value(const struct measurer *m, type_id type)
 {
-    uint64_t align = value_alignment(m->target, type);
+    uint64_t align = target_alignment(m->target, type);
     return (struct measure){{align_up(m, (target_bits(m->target, type) + 7) / 8, align), align}, 1, 0};
 }
 

@@ -4,8 +4,12 @@
 
 #include "dag/graph/ops.h"
 #include "dag/support/context.h"
+#include "targets/model/code_shape.h"
 
-enum { MOST_LEGAL_TYPES = 29 };
+enum { MOST_LEGAL_TYPES = 200 };
+
+/* How many operations the first release has. A target has a later one only as an extra. */
+enum { FIRST_RELEASE_OPS = 188 };
 
 enum carry { CARRY_NONE, CARRY_VALUE, CARRY_GLUE };
 
@@ -28,9 +32,26 @@ struct carrier {
     enum carrier_fill fill; /* its bits are the low ones; the same with ones above; or the high ones */
 };
 
-struct lack {
+struct op_on_type {
     enum op op;
     type_id type; /* TYPE_NONE: every type */
+};
+
+/* How LLVM IR spells an operation whose first operand has this type. */
+struct spelling {
+    struct op_on_type of;
+    const char *text;        /* an intrinsic's name, or one instruction of assembly */
+    const char *constraints; /* of the assembly; NULL for an intrinsic */
+};
+
+/* A routine that has a convention of its own, by LLVM's number for that. */
+struct routine_convention {
+    const char *symbol;
+    uint32_t number;
+};
+
+struct pointer_space {
+    uint32_t space, bits;
 };
 
 struct routine {
@@ -55,7 +76,7 @@ struct breakdown {
     enum action action;
     type_id part;
     uint32_t count;
-    uint32_t mask; /* this type's bit in `has`; never 0 */
+    uint32_t mask; /* its bit in `has`, which types with the same operations share; never 0 */
 };
 
 enum { MASK_ALWAYS = 1, MASK_PTR = 2, MASK_FIRST_LEGAL = 4 };
@@ -68,7 +89,7 @@ struct lgl_target {
 
     /* The description. Set these, then call target_finish. */
     const char *name, *triple, *cpu, *data_layout; /* all but the name may be NULL */
-    bool big_endian;
+    uint32_t big_endian;
     uint32_t pointer_bits;
     uint32_t int_bits;            /* C's int, for routines that take one */
     uint32_t compare_result_bits; /* what the float comparison routines return */
@@ -76,24 +97,41 @@ struct lgl_target {
     uint32_t max_align;           /* in bytes: no scalar is aligned to more in memory */
     enum carry carry;
     enum truth scalar_truth, vector_truth;
-    type_id legal[MOST_LEGAL_TYPES];
-    uint32_t legal_count;
     uint32_t indirect_argument_bits, indirect_result_bits; /* wider illegal scalars go by pointer; 0: none do */
     enum pair_rule pairs;
     uint32_t integer_registers, float_registers; /* for arguments; only `pairs` needs them */
-    VECTOR(struct lack) lacks;
+    uint32_t prefers_size;                       /* a call to a shared routine beats inline code */
+    uint32_t lacks_memory_routines;              /* memcpy, memmove and memset */
+    uint32_t known_ops;                          /* to the caller, who meets no extra from that number on */
+    struct code_shape shape;
+    bool shorter_in_vectors[OP_COUNT]; /* on integers of several limbs */
+    type_id legal[MOST_LEGAL_TYPES];
+    uint32_t legal_count;
+    VECTOR(struct op_on_type) lacks, extras;
+    VECTOR(struct spelling) spellings;
+    VECTOR(const char *) convention; /* clauses; if there are none, the shorthands stand for them */
     VECTOR(struct carrier) carriers;
     VECTOR(struct routine) routines;
+    VECTOR(struct routine_convention) routine_conventions;
+    id_list separate_spaces; /* address spaces that an ordinary pointer cannot reach */
 
     /* What follows from it. */
     bool finished;
+    uint32_t fingerprint;      /* a hash of the description; never 0 */
+    uint32_t routines_hash;    /* its share of that */
     type_id narrowest, widest; /* legal integers */
     type_id offset_type;       /* of sizes and offsets: the legal integer that holds a pointer */
     uint32_t has[OP_COUNT];    /* a node is legal if this holds the masks of all its operands and results */
+    uint32_t legal_masks[MOST_LEGAL_TYPES];
     uint32_t first_masks[256]; /* the masks of the first types, where they stay put; 0 until learnt */
     struct index routine_index;
     VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
     id_list illegal_registers;           /* with it: target_registers, at most UINT32_MAX; 0 for a legal type */
+    struct convention *interpreter;      /* of the clauses, with the plans that it has made; NULL until needed */
+
+    /* The layout of the module at hand: see target_adopt_layout. */
+    VECTOR(char) adopted_layout;
+    VECTOR(struct pointer_space) pointer_spaces;
 };
 
 /* Little-endian, with 32-bit pointers and ints, no carry, and no types yet. */
@@ -106,6 +144,11 @@ const char *target_string(lgl_target *target, const char *string);
 void target_add_legal(lgl_target *target, type_id type);
 /* A node lacks if any operand or result has the type. */
 void target_add_lack(lgl_target *target, enum op op, type_id type);
+/* It has the operation, but only for a caller who knows of extras. */
+void target_add_extra(lgl_target *target, enum op op, type_id type);
+void target_add_spelling(lgl_target *target, struct spelling spelling);
+void target_add_clause(lgl_target *target, const char *clause);
+void target_add_routine_convention(lgl_target *target, const char *symbol, uint32_t number);
 /* A later routine of the same name replaces an earlier. A NULL symbol is the name itself. */
 void target_add_routine(lgl_target *target, const char *name, const char *symbol);
 /* Fails, with the reason, if the description cannot work. Does nothing the second time. */
@@ -115,8 +158,30 @@ _Noreturn void target_refuse(const lgl_target *target, const char *reason);
 /* The routine's symbol, or NULL. */
 const char *target_routine(const lgl_target *target, const char *name);
 
-/* A listed legal type's bit in `has`, or 0. */
-uint32_t target_legal_mask(const lgl_target *target, type_id type);
+/* LLVM's number for the convention of the routine with this symbol; 0 is C's. */
+uint32_t target_routine_convention(const lgl_target *target, const char *symbol);
+/* NULL if the description gives none. */
+const struct spelling *target_spelling(const lgl_target *target, enum op op, type_id type);
+
+/* A type's place in `legal`, or `legal_count`. */
+uint32_t target_legal_place(const lgl_target *target, type_id type);
+
+static inline bool target_lists(const lgl_target *target, type_id type)
+{
+    return target_legal_place(target, type) < target->legal_count;
+}
+
+/* A listed legal type's bit in `has`, or 0. The target must be finished. */
+static inline uint32_t target_legal_mask(const lgl_target *target, type_id type)
+{
+    uint32_t place = target_legal_place(target, type);
+    return place < target->legal_count ? target->legal_masks[place] : 0;
+}
+
+/* Takes the widths of pointers outside address space 0 from a module's data layout, or with NULL, from its own. */
+void target_adopt_layout(lgl_target *target, const char *layout);
+bool target_space_is_apart(const lgl_target *target, uint32_t space);
+uint32_t target_pointer_bits(const lgl_target *target, uint32_t space);
 
 void target_learn_types(lgl_target *target);
 
@@ -145,7 +210,8 @@ uint64_t target_registers(lgl_target *target, type_id type, type_id *part);
 static inline uint64_t target_bits(const lgl_target *target, type_id type)
 {
     const struct type *t = type_at(target->context, type);
-    return (uint64_t)(t->kind == KIND_PTR ? target->pointer_bits : t->bits) * (t->lanes ? t->lanes : 1);
+    return (uint64_t)(t->kind == KIND_PTR ? target_pointer_bits(target, t->space) : t->bits) *
+           (t->lanes ? t->lanes : 1);
 }
 
 const char *action_name(enum action action);

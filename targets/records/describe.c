@@ -2,27 +2,13 @@
  * a field's type on trust, and a field that is missing or unset keeps target_new's value. */
 #include "targets/records/describe.h"
 
+#include "dag/text/words.h"
+#include "targets/model/fields.h"
+#include "targets/model/operations.h"
 #include "targets/records/typing.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
-
-const struct choices carry_choices = {"CarryStyle", {"NoCarry", "ValueCarry", "GlueCarry"}};
-const struct choices truth_choices = {"Truth", {"TruthOne", "TruthAllOnes"}};
-const struct choices pair_choices = {"PairRule",
-                                     {"PairsAnywhere", "PairsUnsplit", "PairsEvenVariadic", "PairsAlign128"}};
-const struct choices fill_choices = {"Fill", {"FillLow", "FillNaNBox", "FillHigh"}};
-
-const struct number_field number_fields[] = {{"PointerBits", offsetof(lgl_target, pointer_bits)},
-                                             {"IntBits", offsetof(lgl_target, int_bits)},
-                                             {"CompareResultBits", offsetof(lgl_target, compare_result_bits)},
-                                             {"AtomicBits", offsetof(lgl_target, atomic_bits)},
-                                             {"MaxAlign", offsetof(lgl_target, max_align)},
-                                             {"IndirectArgumentBits", offsetof(lgl_target, indirect_argument_bits)},
-                                             {"IndirectResultBits", offsetof(lgl_target, indirect_result_bits)},
-                                             {"IntegerRegisters", offsetof(lgl_target, integer_registers)},
-                                             {"FloatRegisters", offsetof(lgl_target, float_registers)},
-                                             {NULL, 0}};
 
 /* A value within one of the Target def's fields, which takes the blame for it. */
 struct setting {
@@ -35,6 +21,12 @@ static struct setting setting_of(struct records *records, const struct record *d
 {
     const struct slot *field = td_table_find(&def->fields, term_text(records, name));
     return (struct setting){records, field, field && !term_is(field->value, TERM_UNSET) ? field->value : NULL};
+}
+
+/* Whether its last `let` comes after the other's in the text. */
+static bool is_set_later(struct setting setting, struct setting other)
+{
+    return setting.value && other.value && setting.field->order > other.field->order;
 }
 
 static _Noreturn void reject_setting(struct setting setting, const char *wanted)
@@ -81,30 +73,65 @@ static const char *optional_string(struct setting setting)
     return setting.value && *string_of(setting) ? string_of(setting) : NULL;
 }
 
-static uint32_t number_or(struct setting setting, uint32_t otherwise)
+static uint32_t number_of(struct setting setting)
 {
-    if (!setting.value)
-        return otherwise;
     int64_t number = value_of(setting, TERM_NUMBER, "a number")->head.number;
     if (number < 0 || number > UINT32_MAX)
         reject_setting(setting, "a number from 0 to 2^32 - 1");
     return (uint32_t)number;
 }
 
-static unsigned choice_or(struct setting setting, const struct choices *choices, unsigned otherwise)
+static uint32_t place_among(struct setting setting, const char *word, struct words words, const char *wanted)
 {
-    if (!setting.value)
-        return otherwise;
-    const char *name = term_chars(value_of(setting, TERM_RECORD, "a def")->head.record->name);
-    for (unsigned i = 0; choices->names[i]; i++)
-        if (!strcmp(name, choices->names[i]))
+    for (uint32_t i = 0; i < words.count; i++)
+        if (words.words[i] && !strcmp(word, words.words[i]))
             return i;
-    reject_setting(setting,
-                   scratch_format(setting.records->context, "one of Target.td's %s defs", choices->class_name));
+    struct text all = {.context = setting.records->context};
+    text_add(&all, wanted);
+    for (uint32_t i = 0; !*wanted && i < words.count; i++)
+        if (words.words[i])
+            text_format(&all, "%s\"%s\"", all.bytes.count ? ", " : "one of ", words.words[i]);
+    reject_setting(setting, text_string(&all));
+}
+
+static struct words listed_words(const char *const *list)
+{
+    struct words words = {list, 0};
+    while (list[words.count])
+        words.count++;
+    return words;
+}
+
+/* The choices start with the name of their class. */
+static uint32_t chosen_def(struct setting setting, const char *const *choices)
+{
+    return place_among(setting, term_chars(value_of(setting, TERM_RECORD, "a def")->head.record->name),
+                       listed_words(choices + 1),
+                       scratch_format(setting.records->context, "one of Target.td's %s defs", choices[0]));
+}
+
+static uint32_t chosen_tests(struct setting list, struct words tests)
+{
+    uint32_t set = 0;
+    for (uint32_t i = 0; i < length_of(list); i++)
+        set |= 1U << place_among(element(list, i), string_of(element(list, i)), tests, "");
+    return set;
+}
+
+static uint32_t field_number(struct setting setting, const struct target_field *field)
+{
+    switch (field->form) {
+    case FIELD_BIT: return number_of(setting) != 0;
+    case FIELD_DEF: return chosen_def(setting, field->choices);
+    case FIELD_WORD: return place_among(setting, string_of(setting), listed_words(field->choices), "");
+    case FIELD_INT_TESTS: return chosen_tests(setting, int_test_words);
+    case FIELD_FLOAT_TESTS: return chosen_tests(setting, float_test_words);
+    default: return number_of(setting);
+    }
 }
 
 /* Puts the place in front of a failure that came from outside the description language. */
-static _Noreturn void fail_again_at(struct records *records, place_id place)
+static _Noreturn void fail_again_in_description(struct records *records, place_id place)
 {
     td_fail_at(records, place, records->context->status, records->context->message);
 }
@@ -123,17 +150,22 @@ static type_id try_spelling(lgl_context *context, const char *spelling, bool *fa
     return *rest ? TYPE_NONE : type;
 }
 
-static type_id type_of_setting(struct setting setting)
+static type_id spelled_type(struct setting setting)
 {
-    const char *spelling = string_of(member(setting, "Spelling"));
+    const char *spelling = string_of(setting);
     bool failed = false;
     type_id type = try_spelling(setting.records->context, spelling, &failed);
     if (failed)
-        fail_again_at(setting.records, setting.field->place);
+        fail_again_in_description(setting.records, setting.field->place);
     if (!type)
         REJECT(setting.records, setting.field->place, "unknown type '%s' in %s", spelling,
                term_chars(setting.field->name));
     return type;
+}
+
+static type_id type_of_setting(struct setting setting)
+{
+    return spelled_type(member(setting, "Spelling"));
 }
 
 static enum op op_of(struct setting setting)
@@ -147,63 +179,92 @@ static enum op op_of(struct setting setting)
     return op;
 }
 
-static void read_lacks(lgl_target *target, struct setting lacks)
+/* Calls `add` for each operation and type in a list of Ops. */
+static void read_ops(lgl_target *target, struct setting list, void (*add)(lgl_target *, enum op, type_id))
 {
-    for (uint32_t i = 0; i < length_of(lacks); i++) {
-        struct setting names = member(element(lacks, i), "Names");
-        struct setting types = member(element(lacks, i), "Types");
+    for (uint32_t i = 0; i < length_of(list); i++) {
+        struct setting names = member(element(list, i), "Names");
+        struct setting types = member(element(list, i), "Types");
         for (uint32_t n = 0; n < length_of(names); n++) {
             enum op op = op_of(element(names, n));
             if (!length_of(types))
-                target_add_lack(target, op, TYPE_NONE);
+                add(target, op, TYPE_NONE);
             for (uint32_t t = 0; t < length_of(types); t++)
-                target_add_lack(target, op, type_of_setting(element(types, t)));
+                add(target, op, type_of_setting(element(types, t)));
         }
     }
+}
+
+static bool is_listed_extra(const lgl_target *target, enum op op, type_id type)
+{
+    for (uint32_t i = 0; i < target->extras.count; i++)
+        if (target->extras.items[i].op == op && target->extras.items[i].type == type)
+            return true;
+    return false;
 }
 
 static void read_vector_lacks(lgl_target *target, struct setting names)
 {
     for (uint32_t n = 0; n < length_of(names); n++) {
         enum op op = op_of(element(names, n));
-        for (uint32_t t = 0; t < target->legal_count; t++)
-            if (type_at(target->context, target->legal[t])->lanes)
-                target_add_lack(target, op, target->legal[t]);
+        spend_steps(names.records, target->extras.count);
+        for (const type_id *type = target->legal; type < target->legal + target->legal_count; type++)
+            if (type_at(target->context, *type)->lanes && (op_is_extra(op) || !is_listed_extra(target, op, *type)))
+                target_add_lack(target, op, *type);
     }
 }
 
-/* Whether Has decides it. Carry decides the carries, and fcmp_mask goes with fcmp. */
-static bool is_optional(enum op op)
+/* The first release's derived operations stay derived, whatever Has says. */
+static void add_extra_if_new(lgl_target *target, enum op op, type_id type)
 {
-    return !op_is(op, TRAIT_BASE | TRAIT_DERIVED | TRAIT_INTERNAL) && op != OP_FCMP_MASK &&
-           (op < OP_ADD_CARRY || op > OP_SUBE);
+    if ((int)op >= FIRST_RELEASE_OPS && op_is_extra(op))
+        target_add_extra(target, op, type);
 }
 
-/* A pointer is always among them. */
-static uint32_t masks_of_types(const lgl_target *target, struct setting types)
+/* By operation, a flag for each legal type and then one for being listed at all. */
+static const bool *listed_ops(lgl_target *target, struct setting has)
 {
-    uint32_t masks = length_of(types) ? MASK_PTR : UINT32_MAX;
-    for (uint32_t t = 0; t < length_of(types); t++)
-        masks |= target_legal_mask(target, type_of_setting(element(types, t)));
-    return masks;
+    size_t row = target->legal_count + 1;
+    bool *listed = SCRATCH_ZEROED(target->context, bool, OP_COUNT *row);
+    for (uint32_t i = 0; i < length_of(has); i++) {
+        struct setting names = member(element(has, i), "Names");
+        struct setting types = member(element(has, i), "Types");
+        for (uint32_t n = 0; n < length_of(names); n++) {
+            enum op op = op_of(element(names, n));
+            bool *flags = listed + (op == OP_FCMP_MASK ? OP_FCMP : op) * row;
+            for (uint32_t t = 0; t < length_of(types); t++)
+                flags[target_legal_place(target, type_of_setting(element(types, t)))] = true;
+            for (uint32_t t = length_of(types) ? target->legal_count : 0; t < row; t++)
+                flags[t] = true;
+        }
+    }
+    return listed;
 }
 
 static void lack_all_but(lgl_target *target, struct setting has)
 {
-    uint32_t listed[OP_COUNT] = {0};
-    for (uint32_t i = 0; i < length_of(has); i++) {
-        struct setting names = member(element(has, i), "Names");
-        uint32_t masks = masks_of_types(target, member(element(has, i), "Types"));
-        for (uint32_t n = 0; n < length_of(names); n++)
-            listed[op_of(element(names, n))] |= masks;
-    }
-    listed[OP_FCMP] |= listed[OP_FCMP_MASK];
-    for (enum op op = 0; op < OP_COUNT; op++) {
-        if (is_optional(op) && !listed[op])
+    const bool *flags = listed_ops(target, has);
+    for (enum op op = 0; op < OP_COUNT; op++, flags += target->legal_count + 1) {
+        if (op_is_optional(op) && !flags[target->legal_count])
             target_add_lack(target, op, TYPE_NONE);
-        for (uint32_t t = 0; is_optional(op) && listed[op] && t < target->legal_count; t++)
-            if (!(listed[op] & target_legal_mask(target, target->legal[t])))
+        for (uint32_t t = 0; op_is_optional(op) && flags[target->legal_count] && t < target->legal_count; t++)
+            if (!flags[t])
                 target_add_lack(target, op, target->legal[t]);
+    }
+    read_ops(target, has, add_extra_if_new);
+}
+
+static void read_spellings(lgl_target *target, struct setting rows)
+{
+    for (uint32_t i = 0; i < length_of(rows); i++) {
+        struct setting row = element(rows, i);
+        if (length_of(row) != 3 && length_of(row) != 4)
+            reject_setting(row, "an operation, a type, and an intrinsic or else assembly and its constraints");
+        struct spelling spelling = {.of.op = op_of(element(row, 0))};
+        spelling.of.type = spelled_type(element(row, 1));
+        spelling.text = string_of(element(row, 2));
+        spelling.constraints = length_of(row) == 4 ? string_of(element(row, 3)) : NULL;
+        target_add_spelling(target, spelling);
     }
 }
 
@@ -213,7 +274,7 @@ static void read_carriers(lgl_target *target, struct setting carriers)
         struct carrier carrier;
         carrier.type = type_of_setting(member(element(carriers, i), "Carried"));
         carrier.carrier = type_of_setting(member(element(carriers, i), "Register"));
-        carrier.fill = choice_or(member(element(carriers, i), "Position"), &fill_choices, FILL_LOW);
+        carrier.fill = chosen_def(member(element(carriers, i), "Position"), fill_choices);
         VECTOR_PUSH(target->context, target->carriers, carrier);
     }
 }
@@ -234,32 +295,63 @@ static void read_scalars(lgl_target *target, struct records *records, const stru
     target->triple = target_string(target, optional_string(setting_of(records, def, "Triple")));
     target->cpu = target_string(target, optional_string(setting_of(records, def, "CPU")));
     target->data_layout = target_string(target, optional_string(setting_of(records, def, "DataLayout")));
-    target->big_endian = number_or(setting_of(records, def, "BigEndian"), target->big_endian);
-    for (const struct number_field *field = number_fields; field->name; field++) {
-        uint32_t *number = (uint32_t *)((char *)target + field->offset);
-        *number = number_or(setting_of(records, def, field->name), *number);
+    for (const struct target_field *field = target_fields; field < target_fields + target_field_count; field++) {
+        struct setting setting = setting_of(records, def, field->name);
+        if (setting.value && field->form != FIELD_UNWRITTEN)
+            target_field_set(target, field, field_number(setting, field));
     }
-    target->carry = choice_or(setting_of(records, def, "Carry"), &carry_choices, target->carry);
-    target->scalar_truth = choice_or(setting_of(records, def, "ScalarTruth"), &truth_choices, target->scalar_truth);
-    target->vector_truth = choice_or(setting_of(records, def, "VectorTruth"), &truth_choices, target->vector_truth);
-    target->pairs = choice_or(setting_of(records, def, "Pairs"), &pair_choices, target->pairs);
+    struct setting spaces = setting_of(records, def, "SeparateSpaces");
+    for (uint32_t i = 0; i < length_of(spaces); i++) {
+        uint32_t space = number_of(element(spaces, i));
+        VECTOR_PUSH(target->context, target->separate_spaces, space);
+    }
 }
 
-static void read_lists(lgl_target *target, struct records *records, const struct record *def)
+static void read_operations(lgl_target *target, struct records *records, const struct record *def)
 {
-    struct setting legal = setting_of(records, def, "Legal");
-    for (uint32_t i = 0; i < length_of(legal); i++)
-        target_add_legal(target, type_of_setting(element(legal, i)));
     struct setting has = setting_of(records, def, "Has");
     if (has.value)
         lack_all_but(target, has);
-    read_lacks(target, setting_of(records, def, "Lacks"));
+    read_ops(target, setting_of(records, def, "Lacks"), target_add_lack);
+    struct setting extras = setting_of(records, def, "Extras");
+    if (!is_set_later(has, extras))
+        read_ops(target, extras, target_add_extra);
     read_vector_lacks(target, setting_of(records, def, "VectorLacks"));
-    read_carriers(target, setting_of(records, def, "Carriers"));
+    read_spellings(target, setting_of(records, def, "Spellings"));
+    struct setting shorter = setting_of(records, def, "ShorterInVectors");
+    for (uint32_t i = 0; i < length_of(shorter); i++)
+        target->shorter_in_vectors[op_of(element(shorter, i))] = true;
+}
+
+/* A description that inherits clauses and then sets a shorthand means the shorthands alone. */
+static void read_convention(lgl_target *target, struct records *records, const struct record *def)
+{
+    struct setting clauses = setting_of(records, def, "Convention");
+    struct setting carriers = setting_of(records, def, "Carriers");
+    read_carriers(target, carriers);
+    bool is_overridden = is_set_later(carriers, clauses);
+    for (const struct target_field *field = target_fields; field < target_fields + target_field_count; field++)
+        is_overridden |= field->is_shorthand && is_set_later(setting_of(records, def, field->name), clauses);
+    for (uint32_t i = 0; !is_overridden && i < length_of(clauses); i++)
+        target_add_clause(target, string_of(element(clauses, i)));
+}
+
+static void read_routines(lgl_target *target, struct records *records, const struct record *def)
+{
     add_routines(target, setting_of(records, def, "Routines"), setting_of(records, def, "Routines"));
     struct setting renamed = setting_of(records, def, "RenamedRoutines");
     for (uint32_t i = 0; i < length_of(renamed); i++)
         add_routines(target, member(element(renamed, i), "Usual"), member(element(renamed, i), "Symbols"));
+    struct setting rows = setting_of(records, def, "RoutineConventions");
+    for (uint32_t i = 0; i < length_of(rows); i++) {
+        struct setting row = element(rows, i);
+        char *end = NULL;
+        unsigned long number = length_of(row) ? strtoul(string_of(element(row, 0)), &end, 10) : 0;
+        if (!number || number > UINT16_MAX || *end)
+            reject_setting(row, "the number of a convention, and then symbols");
+        for (uint32_t k = 1; k < length_of(row); k++)
+            target_add_routine_convention(target, string_of(element(row, k)), (uint32_t)number);
+    }
 }
 
 static const struct record *find_target_def(struct records *records)
@@ -292,10 +384,15 @@ static void describe(lgl_target *target, struct records *records, const struct r
         target_free(target);
         if (records->reported)
             fail_again(context);
-        fail_again_at(records, def->places.items[0]);
+        fail_again_in_description(records, def->places.items[0]);
     }
     read_scalars(target, records, def);
-    read_lists(target, records, def);
+    struct setting legal = setting_of(records, def, "Legal");
+    for (uint32_t i = 0; i < length_of(legal); i++)
+        target_add_legal(target, type_of_setting(element(legal, i)));
+    read_operations(target, records, def);
+    read_convention(target, records, def);
+    read_routines(target, records, def);
     target_finish(target);
     guard_leave(context, &guard);
 }

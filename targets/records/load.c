@@ -21,6 +21,12 @@ static const struct builtin {
     {"riscv32", "RISCV32", {"riscv32"}},
     {"wasm32", "Wasm32", {"wasm32"}},
     {"avr", "AVR", {"avr"}},
+    {"x86-64-v3", "X86_64V3", {NULL}},
+    {"aarch64", "AArch64", {"aarch64", "arm64"}},
+    {"arm", "ARM", {"arm", "armv7"}},
+    {"bpf", "BPF", {"bpf", "bpfel"}},
+    {"c32", "C32", {NULL}},
+    {"c64", "C64", {NULL}},
 };
 
 const char *target_builtin_name(size_t index)

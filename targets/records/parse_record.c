@@ -72,7 +72,7 @@ struct slot td_parse_assignment(struct parser *parser, const struct record *reco
         REJECT(records, name.place, "'%s' has no field '%s'", term_brief(records, record->term), term_chars(name.text));
     td_expect(parser, '=', "'='");
     struct term *value = parse_field_value(parser, name.text, field ? field->type : NULL);
-    return (struct slot){.name = name.text, .value = value, .place = name.place};
+    return (struct slot){.name = name.text, .value = value, .place = name.place, .order = ++records->let_count};
 }
 
 static void parse_field(struct parser *parser, struct record *record)

@@ -54,6 +54,7 @@ void record_assign(struct records *records, struct record *record, struct slot a
     if (term_is(assignment.value, TERM_VARIABLE) && assignment.value->head.name == assignment.name)
         REJECT(records, assignment.place, "cycle among fields: %s -> %s", name, name);
     field->place = assignment.place;
+    field->order = assignment.order;
     td_field_update(records, field, assignment.value);
 }
 

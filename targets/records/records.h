@@ -26,7 +26,7 @@ struct records {
     struct term_pool terms;
     struct table classes, multiclasses, defs, globals;
     struct table instances; /* from a class with its arguments to the def made of them */
-    uint32_t anonymous_count;
+    uint32_t anonymous_count, let_count;
     const struct record *current; /* being built, for messages */
     bool reported;                /* the failure under way has its place */
 

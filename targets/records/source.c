@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { READ_SIZE = 4096, REASON_SIZE = 128, INCLUDE_STEPS = 256 };
+enum { READ_SIZE = 4096, INCLUDE_STEPS = 256 };
 
 static struct source *add_source(struct records *records, const char *path, const char *text, size_t length)
 {
@@ -70,19 +70,12 @@ static struct source *read_source(struct records *records, const char *path, int
     return source;
 }
 
-static const char *reason_for(lgl_context *context, int error)
-{
-    char *reason = SCRATCH_ZEROED(context, char, REASON_SIZE);
-    (void)strerror_r(error, reason, REASON_SIZE);
-    return reason;
-}
-
 struct source *source_from_file(struct records *records, const char *path)
 {
     int error;
     struct source *source = read_source(records, path, &error);
     if (!source)
-        fail(records->context, LGL_ERROR_INVALID, "%s: cannot read: %s", path, reason_for(records->context, error));
+        fail(records->context, LGL_ERROR_INVALID, "%s: cannot read: %s", path, strerror(error));
     return source;
 }
 
@@ -92,7 +85,7 @@ static struct source *include_file(struct records *records, place_id place, cons
     int error;
     struct source *source = read_source(records, path, &error);
     if (!source && error != ENOENT && error != ENOTDIR)
-        REJECT(records, place, "cannot read '%s': %s", path, reason_for(records->context, error));
+        REJECT(records, place, "cannot read '%s': %s", path, strerror(error));
     return source;
 }
 

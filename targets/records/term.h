@@ -122,6 +122,7 @@ struct slot {
     struct term *result; /* the resolved value, or NULL while the resolver is at work on it */
     uint32_t stamp;      /* of that resolver */
     place_id place;
+    uint32_t order; /* of its last `let`, among all in the text; 0 if it has had none */
 };
 
 /* In order of addition. Empty when zeroed. */

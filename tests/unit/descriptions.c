@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { LONG_CHAIN = 100000, DIAMONDS = 60, BUILTIN_COUNT = 8 };
+enum { LONG_CHAIN = 100000, DIAMONDS = 60, BUILTIN_COUNT = 14 };
 
 static const char *json_of(const char *description)
 {
@@ -139,7 +139,7 @@ TEST(a_written_target_reads_back_the_same)
     size_t first = offsetof(lgl_target, big_endian);
     ck_assert_mem_eq((char *)again + first, (char *)target + first, offsetof(lgl_target, lacks) - first);
     ck_assert_mem_eq(again->has, target->has, sizeof target->has);
-    ck_assert_str_eq(again->data_layout, target->data_layout);
+    ck_assert_pstr_eq(again->data_layout, target->data_layout);
     ck_assert_uint_eq(again->carriers.count, target->carriers.count);
     ck_assert_uint_eq(again->routines.count, target->routines.count);
     for (uint32_t i = 0; i < target->routines.count; i++)
@@ -211,9 +211,9 @@ static const char *const refusals[][2] = {
     {"let Legal = [i32, ?];", "Legal needs a def, but has ?"},
     {"let Legal = [i32, Type<\"chain\">];", "chain cannot be legal: only integers, floats and vectors"},
     {"let Legal = [i32, Integer<24>];", "i24 cannot be legal: an integer in a register has"},
-    {"let Legal = [i32, Vector<3, i32>];", "<3 x i32> cannot be legal: the number and width of its lanes"},
-    {"let Legal = [i32, v4f32];", "<4 x float> cannot be legal: no scalar register holds"},
-    {"let Legal = [i32, v2i64];", "<2 x i64> cannot be legal: no scalar register holds"},
+    {"let Legal = [i32, Vector<3, i32>];", "<3 x i32> cannot be legal: the number of its lanes"},
+    {"let Legal = [i32, Vector<2, x86_fp80>];", "<2 x x86_fp80> cannot be legal: no vector unit has"},
+    {"let Legal = [i32]; let BlockParams = \"phis\";", "BlockParams needs one of \"on-edges\", \"as-copies\""},
     {"let Legal = [i32]; let Carriers = [Carrier<i8, i32>];", "i8 cannot have a carrier"},
     {"let Legal = [i32, float]; let Carriers = [Carrier<double, float>];", "double needs a carrier that is legal and"},
     {"let Legal = [i32]; let PointerBits = 24;", "a pointer must have 8, 16, 32 or 64 bits"},
@@ -332,9 +332,9 @@ TEST(legal_types_are_counted_once_and_up_to_a_limit)
 {
     ck_assert_uint_eq(toy_with("let Legal = [i32, ptr, i32];")->legal_count, 1);
     lgl_target *target = target_new(context, "toy");
-    for (type_id type = 1; type <= MOST_LEGAL_TYPES; type++)
-        target_add_legal(target, type);
-    ASSERT_FAILS(LGL_ERROR_INVALID, "more than 29 legal types", target_add_legal(target, TYPE_I64));
+    for (uint32_t lanes = 1; lanes <= MOST_LEGAL_TYPES; lanes++)
+        target_add_legal(target, type_vector(context, TYPE_I8, lanes));
+    ASSERT_FAILS(LGL_ERROR_INVALID, "more than 200 legal types", target_add_legal(target, TYPE_I64));
 }
 
 TEST(nesting_through_variables_meets_the_limit_too)

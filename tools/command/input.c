@@ -36,11 +36,20 @@ static void expect_builtin(const struct command *command, const char *name)
     expect_choice(command, "target", name, names.items, names.count);
 }
 
+/* The command's writers and its evaluator know every operation. */
+static lgl_target *with_extras(lgl_target *target)
+{
+    target->known_ops = OP_COUNT;
+    target->finished = false;
+    target_finish(target);
+    return target;
+}
+
 lgl_target *target_named(const struct command *command, const char *name)
 {
     if (!has_suffix(name, ".td") && !strchr(name, '/'))
         expect_builtin(command, name);
-    return target_load(command->context, name);
+    return with_extras(target_load(command->context, name));
 }
 
 /* What a data layout leaves unsaid is little-endian, with pointers of 64 bits. */
@@ -84,6 +93,7 @@ static lgl_target *target_for_module(const struct command *command, const struct
 static void read_dag(const struct command *command, const struct source *source, struct reproducer *run)
 {
     reproducer_parse(command->context, source->name, source->bytes, source->size, run);
+    pick_functions(command, source->name, run->module);
     if (command->target)
         run->options.target = command->target;
     if (!run->options.target)
@@ -95,11 +105,14 @@ static struct bridge *read_llvm(const struct command *command, const struct sour
 {
 #ifdef HAVE_LLVM
     struct bridge *bridge = bridge_parse(command->context, source->name, source->bytes, source->size);
+    prepare_bridge(command, source->name, bridge);
     run->options.target = command->target ? command->target
                                           : target_for_module(command, source, bridge_triple(bridge),
                                                               bridge_cpu(bridge), bridge_layout(bridge));
+    if (run->options.target)
+        target_adopt_layout(run->options.target, bridge_layout(bridge));
     bool only_goes_back =
-        !command->subcommand->name && command->emit == EMIT_LLVM && !command->given[OPTION_REPRODUCER];
+        !command->subcommand->name && is_llvm_format(command->emit) && !command->given[OPTION_REPRODUCER];
     struct guard naming_the_input;
     if (GUARD_FAILED(command->context, &naming_the_input))
         fail_in_file(command->context, source->name);
@@ -123,7 +136,7 @@ static lgl_options *settle_options(const struct command *command, const lgl_opti
 {
     const char *const *given = command->given;
     lgl_target *target = recorded->target ? recorded->target : target_builtin(command->context, default_target);
-    lgl_options *options = options_new(target_for_emitting(command->emit, target));
+    lgl_options *options = options_new(target_for_emitting(command->emit, with_extras(target)));
     options->check = given[OPTION_CHECK] ? command->check : recorded->check;
     options->reuse = given[OPTION_REUSE] ? command->reuse : recorded->reuse;
     options->order = given[OPTION_ORDER] ? command->order : recorded->order;
@@ -150,6 +163,7 @@ struct input input_read(const struct command *command, const struct source *sour
         context->max_nodes = run.max_nodes;
     input.module = run.module;
     input.options = settle_options(command, &run.options);
+    target_adopt_layout(input.options->target, run.module->data_layout);
     input.expectation = run.expectation;
     if (input.options->fault && !CHECKING && !command->given[OPTION_NO_LEGALIZE])
         fail(context, LGL_ERROR_UNSUPPORTED, "%s: it injects '%s', which needs a build with --enable-checking",
