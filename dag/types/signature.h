@@ -11,15 +11,22 @@ enum param_flag {
     PARAM_SIGNEXT = 1 << 0,
     PARAM_ZEROEXT = 1 << 1,
     PARAM_INREG = 1 << 2,
-    PARAM_BYVAL = 1 << 3,  /* points at `size` bytes, of which the callee gets a copy */
-    PARAM_SRET = 1 << 4,   /* points at `size` bytes for a result */
-    PARAM_PADDING = 1 << 5 /* only fills a register or a stack slot */
+    PARAM_BYVAL = 1 << 3,   /* points at `size` bytes, of which the callee gets a copy */
+    PARAM_SRET = 1 << 4,    /* points at `size` bytes for a result */
+    PARAM_PADDING = 1 << 5, /* only fills a register or a stack slot */
+    PARAM_NOEXT = 1 << 6,   /* a narrow integer that is known not to be extended */
+    PARAM_STRUCT = 1 << 7,  /* the first value of one struct argument */
+    PARAM_ARRAY = 1 << 8,   /* the same for an array */
+    PARAM_MEMBER = 1 << 9,  /* a further value of that argument */
+    PARAM_FLAGS = 2 * PARAM_MEMBER - 1,
+    PARAM_GROUPING = PARAM_STRUCT | PARAM_ARRAY | PARAM_MEMBER
 };
 
 struct param {
     type_id type;
     uint32_t flags;
     uint32_t size, align; /* in bytes, for byval and sret; else 0 */
+    uint32_t offset;      /* of a result in memory, unless all lie as in a plain struct; else 0 */
 };
 
 struct signature {

@@ -15,9 +15,13 @@ enum lgl_param_flag {
     LGL_PARAM_SIGNEXT = 1 << 0,
     LGL_PARAM_ZEROEXT = 1 << 1,
     LGL_PARAM_INREG = 1 << 2,
-    LGL_PARAM_BYVAL = 1 << 3,  /* points at `size` bytes, of which the callee gets a copy */
-    LGL_PARAM_SRET = 1 << 4,   /* points at `size` bytes for a result */
-    LGL_PARAM_PADDING = 1 << 5 /* only fills a register or a stack slot */
+    LGL_PARAM_BYVAL = 1 << 3,   /* points at `size` bytes, of which the callee gets a copy */
+    LGL_PARAM_SRET = 1 << 4,    /* points at `size` bytes for a result */
+    LGL_PARAM_PADDING = 1 << 5, /* only fills a register or a stack slot */
+    LGL_PARAM_NOEXT = 1 << 6,   /* a narrow integer that is known not to be extended */
+    LGL_PARAM_STRUCT = 1 << 7,  /* the first value of one struct argument, which some conventions keep together */
+    LGL_PARAM_ARRAY = 1 << 8,   /* the same for an array */
+    LGL_PARAM_MEMBER = 1 << 9   /* a further value of that argument */
 };
 
 /* A parameter or a result. */

@@ -38,7 +38,7 @@ static const struct param *import_params(lgl_context *context, const lgl_param *
     struct param *params = SCRATCH(context, struct param, count);
     for (uint32_t i = 0; i < count; i++)
         params[i] = (struct param){value_type_from_handle(context, given[i].type), given[i].flags, given[i].size,
-                                   given[i].align};
+                                   given[i].align, 0};
     return params;
 }
 
