@@ -98,10 +98,10 @@ static void add_flags(struct writer *w, LLVMValueRef holder, LLVMAttributeIndex 
 {
     LLVMContextRef llvm = w->bridge->llvm;
     if (type_at(w->context, param.type)->kind != KIND_INT || type_at(w->context, param.type)->lanes)
-        param.flags &= ~(uint32_t)(PARAM_SIGNEXT | PARAM_ZEROEXT);
+        param.flags &= ~(uint32_t)(PARAM_SIGNEXT | PARAM_ZEROEXT | PARAM_NOEXT);
     for (unsigned bit = 0; bit < PARAM_FLAG_ATTRIBUTES; bit++) {
-        uint32_t flag = param.flags & 1U << bit;
         unsigned kind = w->bridge->flag_attributes[bit];
+        uint32_t flag = kind ? param.flags & 1U << bit : 0;
         if (flag & (PARAM_BYVAL | PARAM_SRET))
             add_attribute(holder, index,
                           LLVMCreateTypeAttribute(llvm, kind, LLVMArrayType2(integer_type(w, 8), param.size)));
