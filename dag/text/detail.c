@@ -21,7 +21,8 @@ static bool has_blob(const lgl_function *f, const struct node *node)
 
 static void print_foreign(struct text *text, struct blob blob)
 {
-    size_t length = strnlen(blob.bytes, blob.size);
+    const char *end = memchr(blob.bytes, 0, blob.size); /* the verifier describes a node that lacks one */
+    size_t length = end ? (size_t)(end - (const char *)blob.bytes) : blob.size;
     text_add(text, " ");
     print_bytes(text, blob.bytes, length);
     if (length + 1 < blob.size) {

@@ -13,6 +13,7 @@ struct parser {
     lgl_module *module;
     const struct format_extension *extension;
     VECTOR(const char *) symbol_places;
+    uint64_t zero_count; /* asked for by `zeros` lines */
 };
 
 /* Leaves nothing in the scratch arena. */
@@ -157,6 +158,20 @@ static struct relocation expect_relocation(struct parser *p)
     }
 }
 
+/* A few characters can ask for much memory, so a file's zeros count against the budget. */
+static void expect_zeros(struct parser *p, struct text *bytes)
+{
+    enum { ZEROS_PER_NODE = 32 };
+    lgl_context *context = p->lexer.context;
+    uint32_t count = expect_u32(&p->lexer);
+    p->zero_count += count;
+    if (p->zero_count / ZEROS_PER_NODE > budget_for_estimates(context))
+        fail_beyond_budget(context, "the data's zeros exceed");
+    ARENA_RESERVE(context, &context->scratch, bytes->bytes, (size_t)count + 1);
+    memset(bytes->bytes.items + bytes->bytes.count, 0, count);
+    bytes->bytes.count += count;
+}
+
 static void parse_contents(struct parser *p, struct symbol *symbol, const char *place)
 {
     struct lexer *lexer = &p->lexer;
@@ -166,10 +181,12 @@ static void parse_contents(struct parser *p, struct symbol *symbol, const char *
         if (accept_word(lexer, "bytes")) {
             struct span more = expect_bytes(lexer);
             text_append(&bytes, more.bytes, more.length);
+        } else if (accept_word(lexer, "zeros")) {
+            expect_zeros(p, &bytes);
         } else if (accept_word(lexer, "relocation")) {
             SCRATCH_PUSH(lexer->context, relocations, expect_relocation(p));
         } else {
-            fail_expecting(lexer, "'bytes', 'relocation' or '}'");
+            fail_expecting(lexer, "'bytes', 'zeros', 'relocation' or '}'");
         }
     }
     uint32_t size = bytes.bytes.count;

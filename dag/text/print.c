@@ -77,13 +77,27 @@ static void print_relocation(struct text *text, const lgl_module *module, const 
     text_add(text, "\n");
 }
 
+/* In whole lines, and only if there are two or more. */
+static uint64_t leading_zeros(const uint8_t *bytes, uint64_t size)
+{
+    uint64_t count = 0;
+    while (count < size && !bytes[count])
+        count++;
+    count -= count < size ? count % BYTES_A_LINE : 0;
+    return count / BYTES_A_LINE > 1 ? count : 0;
+}
+
 static void print_contents(struct text *text, const lgl_module *module, const struct symbol *symbol)
 {
     uint64_t size = symbol->bytes ? symbol->size : 0;
     text_add(text, size || symbol->relocation_count ? "\n" : "");
-    for (uint64_t done = 0; done < size; done += BYTES_A_LINE) {
-        text_add(text, "  bytes ");
-        print_bytes(text, symbol->bytes + done, size - done < BYTES_A_LINE ? size - done : BYTES_A_LINE);
+    for (uint64_t done = 0, zeros; done < size; done += zeros ? zeros : BYTES_A_LINE) {
+        zeros = leading_zeros(symbol->bytes + done, size - done);
+        text_add(text, zeros ? "  zeros " : "  bytes ");
+        if (zeros)
+            print_number(text, zeros);
+        else
+            print_bytes(text, symbol->bytes + done, size - done < BYTES_A_LINE ? size - done : BYTES_A_LINE);
         text_add(text, "\n");
     }
     for (uint32_t i = 0; i < symbol->relocation_count; i++)

@@ -15,7 +15,7 @@ WORDS(ordering_words, NULL, "unordered", "monotonic", "acquire", "release", "acq
 WORDS(rmw_words, "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax",
       "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum");
 WORDS(param_flag_words, "signext", "zeroext", "inreg", "byval", "sret", "padding");
-WORDS(symbol_flag_words, "defined", "constant", "thread_local", "hidden", "local", "runtime", "generated");
+WORDS(symbol_flag_words, "defined", "constant", "thread_local", "hidden", "local", "runtime", "generated", "strict");
 WORDS(symbol_kind_words, "function", "data", "alias");
 WORDS(linkage_words, "external", "internal", "weak", "common");
 
@@ -54,6 +54,7 @@ const char *number_word(enum op op)
     case OP_IS_FPCLASS: return "classes";
     case OP_EXTRACT:
     case OP_INSERT: return "lane";
+    case OP_BARRIER: return "fence";
     default: return "scale";
     }
 }
@@ -63,6 +64,7 @@ static type_id implied_by_own_shape(const lgl_context *context, enum op op, uint
 {
     switch (op) {
     case OP_SELECT: return index ? result : TYPE_NONE;
+    case OP_BARRIER:
     case OP_FREEZE: return result;
     case OP_BUILD: return type_at(context, result)->scalar;
     case OP_INSERT:

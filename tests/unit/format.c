@@ -172,7 +172,7 @@ static const struct {
     {"dag 1\ndata @\"a\\00\"", "2:7: error: this string cannot hold a zero byte"},
     {"dag 1\ndata @g align 4294967296", "2:15: error: this number cannot go beyond 4294967295"},
     {"dag 1\ndata @g size 2 { bytes \"a\" }", "2:6: error: the size is 2, but there are 1 bytes"},
-    {"dag 1\ndata @g {", "2:10: error: expected 'bytes', 'relocation' or '}', found the end of the file"},
+    {"dag 1\ndata @g {", "2:10: error: expected 'bytes', 'zeros', 'relocation' or '}', found the end of the file"},
     {"dag 1\ndata @g sideways", "2:9: error: expected an attribute"},
     {"dag 1\nalias @a { relocation @b }", "2:23: error: no function, data or alias has this name"},
     {"dag 1 1", "1:7: error: expected the end of the line, found '1'"},
