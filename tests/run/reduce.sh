@@ -113,6 +113,57 @@ test_a_test_for_llvm_ir_gets_llvm_ir() {
     has small.dag urem
 }
 
+test_a_foreign_node_keeps_its_types_and_stays_valid() {
+    needs LLVM
+    cat >foreign.ll <<'END'
+target triple = "x86_64-unknown-linux-gnu"
+define <8 x float> @least(<8 x float> %a, <8 x float> %b) {
+  %slot = alloca i64
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %sum = fadd <8 x float> %a, %b
+  %r = call <8 x float> @llvm.x86.avx.min.ps.256(<8 x float> %sum, <8 x float> %b)
+  ret <8 x float> %r
+}
+END
+    for needed in avx.min lifetime.start; do
+        exits 0 legalize reduce --test="grep -q $needed" foreign.ll -o small.dag
+        exits 0 legalize --no-legalize --emit=llvm small.dag
+        has out "$needed"
+        lacks out fadd
+    done
+}
+
+test_the_name_of_the_output_chooses_llvm_ir() {
+    needs LLVM
+    write_haystack 2 '  %f = load %p align 16 : x86_fp80\n  %g = fmul %f, %f : x86_fp80\n  store %p, %g\n  %y = add %x, 1 : i64'
+    for output in small.ll small.bc; do
+        exits 0 legalize reduce --target=s390x haystack.dag -o $output
+        exits 1 legalize --target=s390x $output
+        has err 'fmul on x86_fp80'
+    done
+    has small.ll 'fmul x86_fp80'
+    [ "$(head -c 2 small.bc)" = BC ]
+}
+
+test_what_llvm_ir_cannot_hold_is_kept_beside_it() {
+    needs LLVM
+    printf 'dag 1\nfunction @f() -> i64 {\n  %%t = foreign "read_clock" : i64\n  ret %%t\n}\n' >clock.dag
+    exits 1 legalize reduce --test='grep -q read_clock' clock.dag -o small.ll
+    has err 'small.ll.dag'
+    has small.ll.dag read_clock
+}
+
+test_one_function_in_thousands_is_found_in_a_few_tries() {
+    awk 'BEGIN {
+        print "dag 1"
+        for (i = 0; i < 2000; i++)
+            printf "function @f%d(%%x: i64) -> i64 {\n  %%y = %s : i64\n  ret %%y\n}\n", i, i == 1234 ? "ctpop %x" : "add %x, 1"
+    }' >many.dag
+    exits 0 legalize reduce --test='grep -q ctpop' --stats=stats.json many.dag -o small.dag
+    has small.dag '@f1234('
+    [ "$(statistic stats.json tries)" -le 50 ]
+}
+
 test_an_input_with_nothing_to_keep_is_an_error() {
     write_wide_add
     exits 1 legalize reduce add.dag -o small.dag

@@ -22,8 +22,9 @@ struct judge judge_new(const struct command *command)
     const char *folder = temporary_folder(command->context);
     return (struct judge){.command = command,
                           .candidate = scratch_format(command->context, "%s/candidate.dag", folder),
+                          .translated = scratch_format(command->context, "%s/translated", folder),
                           .folder = folder,
-                          .tests_llvm = command->emit == EMIT_LLVM,
+                          .tests_llvm = is_llvm_format(command->emit),
                           .evaluates = !command->given[OPTION_NO_LEGALIZE]};
 }
 
@@ -32,23 +33,48 @@ static struct input read_candidate(const struct judge *judge)
 {
     struct command plain = *judge->command;
     plain.target = NULL;
+    plain.function_count = 0;
     plain.given[OPTION_TRACE] = NULL;
     struct source source = source_read(plain.context, judge->candidate);
     return input_read(&plain, &source);
 }
 
-static void run_legalizer(const struct judge *judge)
+/* Its translation gets those same options. */
+static struct input read_translated(const struct judge *judge)
+{
+    struct command plain = *judge->command;
+    lgl_options *options = read_candidate(judge).options;
+    plain.target = options->target;
+    plain.function_count = 0;
+    struct source source = source_read(plain.context, judge->translated);
+    struct input input = input_read(&plain, &source);
+    input.options = options;
+    return input;
+}
+
+typedef struct input input_reader(const struct judge *judge);
+
+static void look_for_wrong_result(const struct judge *judge, lgl_module *original, const struct input *legalized)
+{
+    struct eval_options options = {
+        .target = legalized->options->target, .seed = legalized->options->seed, .haste = judge->haste};
+    for (symbol_id id = 1; id <= original->symbols.count; id++) {
+        lgl_function *f = symbol_at(original, id)->function;
+        if (f && eval_compare_namesake(f, legalized->module, &options).outcome == EVAL_DIFFERS)
+            fail(f->context, LGL_ERROR_INVARIANT, "in @%s: %s", f->symbol->name, wrong_result);
+    }
+}
+
+static void run_legalizer(const struct judge *judge, input_reader *read_input)
 {
     const struct command *command = judge->command;
-    struct input input = read_candidate(judge);
+    struct input input = read_input(judge);
     if (!command->given[OPTION_NO_LEGALIZE]) {
         legalize_module(input.module, input.options);
         verify_module(input.module);
     }
-    struct eval_options options = {.target = input.options->target, .seed = input.options->seed, .haste = judge->haste};
-    if (judge->evaluates &&
-        eval_compare_modules(read_candidate(judge).module, input.module, &options).outcome == EVAL_DIFFERS)
-        fail(command->context, LGL_ERROR_INVARIANT, "%s", wrong_result);
+    if (judge->evaluates)
+        look_for_wrong_result(judge, read_input(judge).module, &input);
     if (command->given[OPTION_EMIT])
         render(command->emit, &input, !command->given[OPTION_NO_LEGALIZE]);
 }
@@ -57,11 +83,15 @@ static void run_legalizer(const struct judge *judge)
 static const char *copy_for_test(const struct judge *judge)
 {
     lgl_context *context = judge->command->context;
-    const char *path = scratch_format(context, "%s/test.%s", judge->folder, judge->tests_llvm ? "ll" : "dag");
+    bool is_bitcode = judge->command->emit == EMIT_BC;
+    const char *path = scratch_format(context, "%s/test.%s", judge->folder,
+                                      is_bitcode          ? "bc"
+                                      : judge->tests_llvm ? "ll"
+                                                          : "dag");
     struct input input = read_candidate(judge); /* what does not parse is no candidate */
     struct source source = source_read(context, judge->candidate);
-    struct rendering text =
-        judge->tests_llvm ? render(EMIT_LLVM, &input, false) : (struct rendering){source.bytes, source.size};
+    struct rendering text = judge->tests_llvm ? render(is_bitcode ? EMIT_BC : EMIT_LLVM, &input, false)
+                                              : (struct rendering){source.bytes, source.size};
     output_write(context, path, text.bytes, text.size);
     return path;
 }
@@ -90,6 +120,7 @@ struct hearing {
     const struct judge *judge;
     candidate_maker *make; /* NULL if the candidate is there */
     void *user;
+    bool is_translated;
 };
 
 static void hold_hearing(void *user, int report)
@@ -98,7 +129,10 @@ static void hold_hearing(void *user, int report)
     if (hearing->make && !hearing->make(hearing->user))
         return;
     dprintf(report, "%s", judged);
-    (hearing->judge->command->given[OPTION_TEST] ? run_test : run_legalizer)(hearing->judge);
+    if (hearing->judge->command->given[OPTION_TEST])
+        run_test(hearing->judge);
+    else
+        run_legalizer(hearing->judge, hearing->is_translated ? read_translated : read_candidate);
 }
 
 /* How it failed; "" if it did not; NULL if there was no candidate. */
@@ -129,7 +163,7 @@ static const char *cause_of(lgl_context *context, const char *message)
         return scratch_format(context, "%.*s", (int)strcspn(name, "'"), name);
     }
     if (!strncmp(message, "in @", 4) && strstr(message, ": "))
-        message = strstr(message, ": ");
+        message = strstr(message, ": ") + strlen(": ");
     struct text cause = {.context = context};
     while (*message && *message != '\n') {
         size_t skipped = particular_at(message);
@@ -168,14 +202,15 @@ static void learn_failure(struct judge *judge, const char *name)
         fail(context, LGL_ERROR_INVALID,
              "%s: nothing to reduce: it legalizes, and no wrong result shows; for another symptom, use --test", name);
     fprintf(stderr, "keeping: %.*s\n", (int)strcspn(failure, "\n"), failure);
+    judge->failure = failure;
     judge->cause = cause_of(context, failure);
-    judge->evaluates = !strcmp(failure, wrong_result);
+    judge->evaluates = judge_keeps_wrong_result(judge);
 }
 
 void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)
 {
     double start = seconds_now();
-    judge->cause = "";
+    judge->failure = judge->cause = "";
     if (judge->command->given[OPTION_TEST])
         learn_test(judge, name, came_from_llvm);
     else
@@ -183,10 +218,49 @@ void judge_learn(struct judge *judge, const char *name, bool came_from_llvm)
     judge->seconds = LEAST_SECONDS + (unsigned)((double)MOST_SLOWDOWN * (seconds_now() - start));
 }
 
+static bool is_same_failure(const struct judge *judge, const char *failure)
+{
+    return failure && !*failure == !*judge->cause && !strcmp(cause_of(judge->command->context, failure), judge->cause);
+}
+
 bool judge_accepts(const struct judge *judge, candidate_maker *make, void *user)
 {
-    const char *failure = hear((struct hearing){judge, make, user});
-    return failure && !*failure == !*judge->cause && !strcmp(cause_of(judge->command->context, failure), judge->cause);
+    return is_same_failure(judge, hear((struct hearing){judge, make, user, false}));
+}
+
+bool judge_suspects(const struct judge *judge, const char *function)
+{
+    if (strncmp(judge->failure, "in @", strlen("in @")) != 0)
+        return false;
+    const char *name = judge->failure + strlen("in @");
+    size_t length = strlen(function);
+    return !strncmp(name, function, length) && (name[length] == ':' || name[length] == ',');
+}
+
+struct translating {
+    const struct judge *judge;
+    enum emit format;
+};
+
+static void translate(void *user, int report)
+{
+    const struct translating *job = user;
+    struct input input = read_candidate(job->judge);
+    struct rendering text = render(job->format, &input, false);
+    output_write(input.module->context, job->judge->translated, text.bytes, text.size);
+    (void)report;
+}
+
+enum translation judge_translate(const struct judge *judge, enum emit format, bool asks_if_faithful,
+                                 const char **complaint)
+{
+    const struct command *command = judge->command;
+    *complaint = run_in_child(command->context, translate, &(struct translating){judge, format}, judge->seconds);
+    if (**complaint || !asks_if_faithful)
+        return **complaint ? TRANSLATION_INVALID : TRANSLATION_VALID;
+    bool is_faithful = command->given[OPTION_TEST] ||
+                       is_same_failure(judge, hear((struct hearing){.judge = judge, .is_translated = true}));
+    return is_faithful ? TRANSLATION_FAITHFUL : TRANSLATION_VALID;
 }
 
 bool judge_keeps_wrong_result(const struct judge *judge)

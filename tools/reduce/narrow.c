@@ -32,13 +32,20 @@ struct shrinking {
     type_id *new_types;
 };
 
+static uint32_t size_of_type(const lgl_context *context, bool by_lanes, type_id id)
+{
+    return by_lanes                                 ? type_at(context, id)->lanes
+           : type_at(context, id)->kind == KIND_INT ? type_at(context, id)->bits
+                                                    : 0;
+}
+
 /* There is one opportunity for each width, or each lane count: all types that share it change together. */
 static void consider_type(lgl_context *context, struct shrinking *s, type_id id)
 {
     struct type type = *type_at(context, id);
-    uint32_t size = s->by_lanes ? type.lanes : type.bits;
+    uint32_t size = size_of_type(context, s->by_lanes, id);
     uint32_t new_size = (s->by_lanes ? shorter : narrower)(type, s->selection->variant);
-    if (new_size == size)
+    if (!size || new_size == size)
         return;
     if (s->choices[size] == UNSEEN)
         s->choices[size] = is_chosen(s->selection) ? CHOSEN : PASSED_OVER;
@@ -47,6 +54,17 @@ static void consider_type(lgl_context *context, struct shrinking *s, type_id id)
     type_id scalar = s->by_lanes ? type.scalar : type_int(context, new_size);
     uint32_t lanes = s->by_lanes ? new_size : type.lanes;
     s->new_types[id] = lanes ? type_vector(context, scalar, lanes) : scalar;
+}
+
+/* Only whoever made a foreign node knows what other types it could have. */
+static void spare_foreign_types(const lgl_function *f, struct shrinking *s, node_id node)
+{
+    if (node_at(f, node)->op != OP_FOREIGN && node_at(f, node)->op != OP_FOREIGN_PURE)
+        return;
+    FOR_EACH_RESULT (f, v, node)
+        s->choices[size_of_type(f->context, s->by_lanes, value_type(f, v))] = PASSED_OVER;
+    for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
+        s->choices[size_of_type(f->context, s->by_lanes, value_type(f, operand(f, node, i)))] = PASSED_OVER;
 }
 
 static void retype_symbol(lgl_context *context, struct symbol *symbol, const type_id *new_types)
@@ -65,11 +83,15 @@ static void shrink_types(lgl_module *module, struct selection *selection, bool b
     lgl_context *context = module->context;
     uint32_t largest = 0;
     for (type_id id = 1; id < context->types.all.count; id++) {
-        uint32_t size = by_lanes ? type_at(context, id)->lanes : type_at(context, id)->bits;
+        uint32_t size = size_of_type(context, by_lanes, id);
         largest = size > largest ? size : largest;
     }
     struct shrinking s = {selection, by_lanes, SCRATCH_ZEROED(context, enum choice, largest + 1),
                           SCRATCH_ZEROED(context, type_id, context->types.all.count)};
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (symbol_at(module, id)->function)
+            FOR_EACH_NODE (symbol_at(module, id)->function, node)
+                spare_foreign_types(symbol_at(module, id)->function, &s, node);
     for (symbol_id id = 1; id <= module->symbols.count; id++) {
         const lgl_function *f = symbol_at(module, id)->function;
         for (value v = 1; f && v < f->nodes.count; v++)

@@ -43,6 +43,8 @@ uint32_t pass_run(const struct pass *pass, lgl_module *module, struct selection 
 const bool *referenced_symbols(lgl_module *module);
 void drop_definitions(lgl_module *module, struct selection *selection);
 void drop_declarations(lgl_module *module, struct selection *selection);
+/* The reverse of the others: it keeps the chosen functions, and drops the rest with what only they need. */
+void isolate_functions(lgl_module *module, struct selection *selection);
 void drop_attributes(lgl_module *module, struct selection *selection);
 
 /* Types: tools/reduce/narrow.c */

@@ -19,6 +19,10 @@ struct reduction {
     struct judge judge;
     struct reproducer best;
     struct source best_text;
+    enum emit format; /* of the output */
+    /* No candidate may fare worse as LLVM IR than the best, if the output is that or only LLVM can check its nodes. */
+    enum translation translation;
+    struct source best_translation;
     struct size size;
     const struct pass *pass; /* what to try next; NULL for the best as it is */
     struct selection selection;
@@ -80,13 +84,77 @@ static bool make_candidate(void *user)
     return true;
 }
 
-static void write_best(const struct reduction *r)
+static enum emit format_named(const char *path)
+{
+    return !path ? EMIT_DAG : has_suffix(path, ".ll") ? EMIT_LLVM : has_suffix(path, ".bc") ? EMIT_BC : EMIT_DAG;
+}
+
+static void write_output(const struct reduction *r)
+{
+    struct source best = r->format == EMIT_DAG ? r->best_text : r->best_translation;
+    if (best.bytes)
+        output_write(r->command->context, r->command->given[OPTION_OUTPUT], best.bytes, best.size);
+}
+
+/* What LLVM IR cannot hold, or does not show, is kept beside it. */
+static void write_fallback(struct reduction *r)
+{
+    lgl_context *context = r->command->context;
+    const char *output = r->command->given[OPTION_OUTPUT];
+    const char *path = r->command->given[OPTION_REPRODUCER];
+    const char *complaint;
+    path = path ? path : scratch_format(context, "%s.dag", output);
+    output_write(context, path, r->best_text.bytes, r->best_text.size);
+    if (r->translation == TRANSLATION_VALID)
+        fail(context, LGL_ERROR_UNSUPPORTED, "%s: the failure does not show in LLVM IR; it does in %s", output, path);
+    write_candidate(r);
+    judge_translate(&r->judge, r->format, false, &complaint);
+    fail(context, LGL_ERROR_UNSUPPORTED, "%s: the result is in %s instead: %s", output, path, complaint);
+}
+
+static void write_best(struct reduction *r)
 {
     const char *const *given = r->command->given;
     if (given[OPTION_REPRODUCER])
         output_write(r->command->context, given[OPTION_REPRODUCER], r->best_text.bytes, r->best_text.size);
     if (given[OPTION_OUTPUT] || !given[OPTION_REPRODUCER])
-        output_write(r->command->context, given[OPTION_OUTPUT], r->best_text.bytes, r->best_text.size);
+        write_output(r);
+    if (r->format != EMIT_DAG && r->translation != TRANSLATION_FAITHFUL)
+        write_fallback(r);
+}
+
+static bool has_foreign_nodes(const lgl_module *module)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++) {
+        const lgl_function *f = symbol_at(module, id)->function;
+        for (value v = 1; f && v < f->nodes.count; v++)
+            if (node_at(f, v)->op == OP_FOREIGN || node_at(f, v)->op == OP_FOREIGN_PURE)
+                return true;
+    }
+    return false;
+}
+
+static void replace_source(lgl_context *context, struct source *kept, struct source source)
+{
+    if (kept->storage)
+        owned_free(context, kept->storage);
+    *kept = source;
+}
+
+static bool survives_translation(struct reduction *r, const lgl_module *module)
+{
+    const char *complaint;
+    bool is_output = r->format != EMIT_DAG;
+    if (!is_output && !has_foreign_nodes(module))
+        return true;
+    enum translation translation = judge_translate(&r->judge, is_output ? r->format : EMIT_BC, is_output, &complaint);
+    if (translation < r->translation)
+        return false;
+    r->translation = translation;
+    if (is_output && translation != TRANSLATION_INVALID)
+        replace_source(r->command->context, &r->best_translation,
+                       source_read(r->command->context, r->judge.translated));
+    return true;
 }
 
 /* What a pass made must still be smaller once it is read back, or the same pass could succeed for ever. */
@@ -97,19 +165,18 @@ static bool adopt_candidate(struct reduction *r)
     struct reproducer parsed = r->best;
     reproducer_parse(context, text.name, text.bytes, text.size, &parsed);
     target_free(parsed.options.target);
-    bool is_better = !r->pass || is_smaller(parsed.module, r->size);
-    struct owned *stale_text = is_better ? r->best_text.storage : text.storage;
-    if (stale_text)
-        owned_free(context, stale_text);
+    bool is_better = (!r->pass || is_smaller(parsed.module, r->size)) && survives_translation(r, parsed.module);
     module_free(is_better ? r->best.module : parsed.module);
-    if (!is_better)
+    if (!is_better) {
+        owned_free(context, text.storage);
         return false;
-    r->best_text = text;
+    }
+    replace_source(context, &r->best_text, text);
     r->best.module = parsed.module;
     r->size = size_of(parsed.module);
     /* An output that can be written again and again always holds the best, whatever becomes of this process. */
     if (output_is_replaceable(r->command->given[OPTION_OUTPUT]))
-        output_write(context, r->command->given[OPTION_OUTPUT], text.bytes, text.size);
+        write_output(r);
     return true;
 }
 
@@ -186,8 +253,39 @@ static struct round run_round(struct reduction *r, uint32_t pieces)
     return round;
 }
 
+static bool keeps_only(struct reduction *r, uint32_t begin, uint32_t end)
+{
+    static const struct pass isolation = {"functions", isolate_functions, NULL, 1, false};
+    if (was_interrupted() || !try_candidate(r, &isolation, (struct selection){.begin = begin, .end = end}))
+        return false;
+    show_progress(r, isolation.name);
+    return true;
+}
+
+/* Most failures need one function: the one that the message names, or else one that bisection finds. */
+static void find_the_function(struct reduction *r)
+{
+    uint32_t count = 0, suspect = UINT32_MAX;
+    for (symbol_id id = 1; id <= r->best.module->symbols.count; id++) {
+        const struct symbol *symbol = symbol_at(r->best.module, id);
+        suspect = symbol->function && judge_suspects(&r->judge, symbol->name) ? count : suspect;
+        count += symbol->function != NULL;
+    }
+    if (count > 1 && suspect < count && keeps_only(r, suspect, suspect + 1))
+        return;
+    while (count > 1) {
+        if (keeps_only(r, 0, count / 2))
+            count /= 2;
+        else if (keeps_only(r, count / 2, count))
+            count -= count / 2;
+        else
+            return;
+    }
+}
+
 static void shrink(struct reduction *r)
 {
+    find_the_function(r);
     for (uint32_t pieces = 1; !was_interrupted();) {
         struct round round = run_round(r, pieces);
         if (round.is_finest && !round.progressed)
@@ -203,6 +301,7 @@ enum exit_status reduce_command(const struct command *command)
     struct input input = input_read(command, &source);
     catch_interrupts();
     struct reduction r = {command, judge_new(command), reproducer_of(input.module, input.options), .tries = 1};
+    r.format = format_named(command->given[OPTION_OUTPUT]);
     r.best.expectation = input.expectation;
     if (input.expectation.words)
         r.best.expectation.words = scratch_format(command->context, "%s", input.expectation.words);

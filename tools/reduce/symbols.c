@@ -40,22 +40,24 @@ static bool is_declaration(const struct symbol *symbol)
     return !(symbol->flags & SYMBOL_DEFINED) && symbol->kind != SYMBOL_ALIAS;
 }
 
+static void drop_definition(struct symbol *symbol)
+{
+    if (symbol->function)
+        function_free(symbol->function);
+    *symbol = (struct symbol){.name = symbol->name,
+                              .id = symbol->id,
+                              .kind = symbol->kind == SYMBOL_FUNCTION ? SYMBOL_FUNCTION : SYMBOL_DATA,
+                              .flags = symbol->flags & SYMBOL_THREAD_LOCAL,
+                              .space = symbol->space,
+                              .signature = symbol->signature,
+                              .size = symbol->size};
+}
+
 void drop_definitions(lgl_module *module, struct selection *selection)
 {
-    for (symbol_id id = 1; id <= module->symbols.count; id++) {
-        struct symbol *symbol = symbol_at(module, id);
-        if (is_declaration(symbol) || !is_chosen(selection))
-            continue;
-        if (symbol->function)
-            function_free(symbol->function);
-        *symbol = (struct symbol){.name = symbol->name,
-                                  .id = id,
-                                  .kind = symbol->kind == SYMBOL_FUNCTION ? SYMBOL_FUNCTION : SYMBOL_DATA,
-                                  .flags = symbol->flags & SYMBOL_THREAD_LOCAL,
-                                  .space = symbol->space,
-                                  .signature = symbol->signature,
-                                  .size = symbol->size};
-    }
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (!is_declaration(symbol_at(module, id)) && is_chosen(selection))
+            drop_definition(symbol_at(module, id));
 }
 
 void drop_attributes(lgl_module *module, struct selection *selection)
@@ -103,4 +105,25 @@ void drop_declarations(lgl_module *module, struct selection *selection)
         return;
     visit_references(module, renumber, new_ids);
     rebuild_indexes(module);
+}
+
+/* An alias, or the address of a block, may need a body that has gone. */
+static bool may_need_a_body(const struct symbol *symbol)
+{
+    for (uint32_t i = 0; i < symbol->relocation_count; i++)
+        if (symbol->relocations[i].block)
+            return true;
+    return symbol->kind == SYMBOL_ALIAS;
+}
+
+void isolate_functions(lgl_module *module, struct selection *selection)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (symbol_at(module, id)->function ? !is_chosen(selection) : may_need_a_body(symbol_at(module, id)))
+            drop_definition(symbol_at(module, id));
+    const bool *referenced = referenced_symbols(module);
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (!referenced[id] && !symbol_at(module, id)->function)
+            drop_definition(symbol_at(module, id));
+    drop_declarations(module, &(struct selection){.end = UINT32_MAX});
 }
