@@ -134,6 +134,102 @@ test_what_cannot_be_run_is_listed_and_not_counted() {
     has out '1 verified, 1 not run'
 }
 
+# Only a tag, a key, a length and an aligned stride, some found through two pointers, lead to the last store.
+write_guarded() {
+    cat >guarded.dag <<'END'
+dag 1
+function @guarded(%header: ptr, %stride: i32, %key: i64) {
+  %record = load %header align 8 : ptr
+  %tag = load %record align 4 : i32
+  %moved = add %tag, 77 : i32
+  switch %moved, ^done, 1193046 ^tagged
+^tagged:
+  %masked = and %key, 1099511627520 : i64
+  %fits = icmp eq %masked, 78187493376 : i1
+  br_if %fits, ^loop(0), ^done
+^loop(%i: i32):
+  %offset = mul %i, %stride : i32
+  %at = ptradd %record, %offset : ptr
+  %old = load %at align 16 : i128
+  %new = add %old, 5 : i128
+  store %at, %new align 16
+  %next = add %i, 1 : i32
+  %place = ptradd %header, i64 8 : ptr
+  %count = load %place align 4 : i32
+  %more = icmp ult %next, %count : i1
+  br_if %more, ^loop(%next), ^counted
+^counted:
+  %is_long = icmp ugt %next, 2 : i1
+  br_if %is_long, ^long, ^done
+^long:
+  %twice = shl %new, 1 : i128
+  store %record, %twice align 16
+  br ^done
+^done:
+  ret
+}
+END
+}
+
+test_inputs_are_steered_past_guards() {
+    write_guarded
+    exits 0 legalize verify --conclusive --stats=stats.json guarded.dag
+    has out 'reached 6/6 blocks and 2/2 outputs'
+    [ "$(statistic stats.json blocks_reached)" -eq 6 ]
+    sed 's/shl %new, 1/shl %new, 2/' guarded.dag >changed.dag
+    exits 3 legalize verify guarded.dag changed.dag
+}
+
+test_code_that_never_ran_is_named_and_not_verified() {
+    cat >dead.dag <<'END'
+dag 1
+function @dead(%x: i128, %p: ptr) {
+  %square = mul %x, %x : i128
+  %is_two = icmp eq %square, 2 : i1
+  br_if %is_two, ^never, ^always
+^never:
+  store %p, %x
+  ret
+^always:
+  %odd = or %x, 1 : i128
+  %poison = lshr exact %odd, 1 : i128
+  store %p, %poison
+  ret
+}
+END
+    exits 0 legalize verify dead.dag
+    has out '@dead: inconclusive'
+    has out 'reached 2/3 blocks and 0/2 outputs'
+    has out 'never reached: ^never'
+    has out 'never defined: a store in ^always'
+    lacks out verified
+    exits 1 legalize verify --conclusive dead.dag
+}
+
+test_a_call_that_does_not_return_is_compared() {
+    cat >panic.dag <<'END'
+dag 1
+function @panic(i128)
+function @f(%x: i128) {
+  %y = add %x, 1 : i128
+  call @panic(%y)
+  unreachable
+}
+END
+    exits 0 legalize verify --conclusive panic.dag
+    sed 's/%x, 1/%x, 2/' panic.dag >changed.dag
+    exits 3 legalize verify panic.dag changed.dag
+}
+
+test_one_function_is_checked_against_a_whole_second_file() {
+    write_wide_add
+    printf 'function @twice(%%a: i128) -> i128 {\n  %%r = call @add(%%a, %%a) : i128\n  ret %%r\n}\n' >>add.dag
+    legalize add.dag -o whole.dag
+    exits 0 legalize verify --function=twice add.dag whole.dag
+    has out 'external calls modelled'
+    has out '1 verified'
+}
+
 test_a_file_with_nothing_to_run_does_not_pass() {
     echo 'dag 1' >ticks.dag
     write_foreign ticks.dag

@@ -13,7 +13,7 @@ struct form {
     const char *origin; /* the options that made it, or the file that held it */
 };
 
-enum result { RESULT_PROVED, RESULT_VERIFIED, RESULT_WRONG, RESULT_NOT_RUN, RESULT_COUNT };
+enum result { RESULT_PROVED, RESULT_VERIFIED, RESULT_INCONCLUSIVE, RESULT_WRONG, RESULT_NOT_RUN, RESULT_COUNT };
 
 struct verification {
     const struct command *command;
@@ -22,6 +22,7 @@ struct verification {
     struct form forms[1 + RANDOM_ORDERS]; /* no two alike */
     uint32_t form_count;
     uint32_t counts[RESULT_COUNT];
+    struct eval_coverage coverage; /* of all the functions that were run */
 };
 
 static const char *spell_options(lgl_context *context, const lgl_options *options)
@@ -99,7 +100,7 @@ static enum result report(const struct verification *v, const lgl_function *f, e
 {
     struct text name = {.context = v->command->context};
     print_name(&name, '@', f->symbol->name);
-    const char *colour = result == RESULT_WRONG ? RED : result == RESULT_NOT_RUN ? "" : GREEN;
+    const char *colour = result == RESULT_WRONG ? RED : result <= RESULT_VERIFIED ? GREEN : "";
     printf("%s%s%s: %s\n", in_colour(stdout, colour), text_string(&name), in_colour(stdout, PLAIN), words);
     return result;
 }
@@ -120,7 +121,27 @@ static struct proof prove_form(const struct verification *v, lgl_function *f, co
     return prove_refinement(f, namesake->function, &options);
 }
 
-static enum result verify_one(const struct verification *v, lgl_function *f)
+static enum result result_of(struct eval_verdict verdict)
+{
+    if (verdict.outcome == EVAL_NOT_RUN)
+        return RESULT_NOT_RUN;
+    return eval_is_covered(verdict.coverage) ? RESULT_VERIFIED : RESULT_INCONCLUSIVE;
+}
+
+static const char *describe_verdict(lgl_context *context, struct eval_verdict verdict)
+{
+    struct eval_coverage coverage = verdict.coverage;
+    if (verdict.outcome == EVAL_NOT_RUN)
+        return scratch_format(context, "could not run: %s", verdict.explanation);
+    return scratch_format(context, "%s on %u inputs%s%s; reached %u/%u blocks and %u/%u outputs%s",
+                          eval_is_covered(coverage) ? "verified" : "inconclusive", verdict.agreed,
+                          verdict.exact ? "" : ", on each of which some output may be anything",
+                          verdict.modelled_calls ? ", with its external calls modelled" : "", coverage.blocks_reached,
+                          coverage.blocks, coverage.outputs_defined, coverage.outputs, coverage.gaps);
+}
+
+/* The first form is what a user gets. It has most of the effort, and the coverage is its own. */
+static enum result verify_one(struct verification *v, lgl_function *f)
 {
     struct eval_options options = {.target = v->original.options->target, .seed = v->original.options->seed};
     struct eval_verdict total = {.outcome = EVAL_AGREES};
@@ -128,15 +149,15 @@ static enum result verify_one(const struct verification *v, lgl_function *f)
         struct eval_verdict verdict = eval_compare_namesake(f, v->forms[i].module, &options);
         if (verdict.outcome == EVAL_DIFFERS)
             return report_wrong(v, f, &v->forms[i], verdict.explanation);
-        verdict.agreed += total.agreed;
-        verdict.exact += total.exact;
-        total = total.outcome == EVAL_AGREES ? verdict : total;
+        total = i ? total : verdict;
+        total.agreed += i ? verdict.agreed : 0;
+        options.haste = 2;
     }
-    const char *words = total.outcome == EVAL_NOT_RUN
-                            ? scratch_format(f->context, "could not run: %s", total.explanation)
-                            : scratch_format(f->context, "verified on %u inputs%s%s", total.agreed,
-                                             total.exact ? "" : ", on each of which some output may be anything",
-                                             total.modelled_calls ? ", with its external calls modelled" : "");
+    v->coverage.blocks += total.coverage.blocks;
+    v->coverage.blocks_reached += total.coverage.blocks_reached;
+    v->coverage.outputs += total.coverage.outputs;
+    v->coverage.outputs_defined += total.coverage.outputs_defined;
+    const char *words = describe_verdict(f->context, total);
     if (v->command->given[OPTION_PROVE]) {
         struct proof proof = prove_form(v, f, &v->forms[0]);
         if (proof.outcome == PROOF_REFUTED)
@@ -145,26 +166,55 @@ static enum result verify_one(const struct verification *v, lgl_function *f)
             return report(v, f, RESULT_PROVED, "proved");
         words = scratch_format(f->context, "unknown: %s; %s", proof.explanation, words);
     }
-    return report(v, f, total.outcome == EVAL_NOT_RUN ? RESULT_NOT_RUN : RESULT_VERIFIED, words);
+    return report(v, f, result_of(total), words);
+}
+
+static const char *statistics_of(const struct verification *v)
+{
+    struct text json = {.context = v->command->context};
+    static const char *const keys[RESULT_COUNT] = {"proved", "verified", "inconclusive", "wrong", "not_run"};
+    for (enum result result = 0; result < RESULT_COUNT; result++)
+        text_format(&json, "%s  \"%s\": %u,\n", result ? "" : "{\n", keys[result], v->counts[result]);
+    text_format(&json,
+                "  \"blocks\": %u,\n  \"blocks_reached\": %u,\n  \"outputs\": %u,\n  \"outputs_reached\": %u\n}\n",
+                v->coverage.blocks, v->coverage.blocks_reached, v->coverage.outputs, v->coverage.outputs_defined);
+    return text_string(&json);
 }
 
 static enum exit_status summarize(const struct verification *v)
 {
-    static const char *const words[RESULT_COUNT] = {"proved", "verified", "wrong", "not run"};
+    static const char *const words[RESULT_COUNT] = {"proved", "verified", "inconclusive", "wrong", "not run"};
     bool is_first = true;
     for (enum result result = 0; result < RESULT_COUNT; result++) {
         if (v->counts[result])
             printf("%s%u %s", is_first ? "" : ", ", v->counts[result], words[result]);
         is_first &= !v->counts[result];
     }
-    uint32_t unknown = v->counts[RESULT_VERIFIED] + v->counts[RESULT_NOT_RUN];
+    uint32_t unknown = v->counts[RESULT_VERIFIED] + v->counts[RESULT_INCONCLUSIVE] + v->counts[RESULT_NOT_RUN];
     if (v->command->given[OPTION_PROVE] && unknown)
         printf("; the proof is unknown for %u", unknown);
     puts(is_first ? "no functions" : "");
     if (v->counts[RESULT_WRONG])
         return EXIT_WRONG;
-    bool checked_nothing = !v->counts[RESULT_PROVED] && !v->counts[RESULT_VERIFIED];
+    if (v->command->given[OPTION_CONCLUSIVE] && (v->counts[RESULT_INCONCLUSIVE] || v->counts[RESULT_NOT_RUN]))
+        return EXIT_BAD_INPUT;
+    bool checked_nothing = !v->counts[RESULT_PROVED] && unknown == v->counts[RESULT_NOT_RUN];
     return checked_nothing && v->counts[RESULT_NOT_RUN] ? EXIT_BAD_INPUT : EXIT_DONE;
+}
+
+/* With --function, it keeps the helpers that it has gained, and has the same functions modelled as the original. */
+static struct form read_form(const struct verification *v, const char *path)
+{
+    struct command whole = *v->command;
+    whole.function_count = 0;
+    struct source source = source_read(whole.context, path);
+    lgl_module *module = input_read(&whole, &source).module;
+    for (symbol_id id = 1; v->command->function_count && id <= module->symbols.count; id++) {
+        const struct symbol *namesake = module_find(v->original.module, symbol_at(module, id)->name);
+        if (namesake && !namesake->function && symbol_at(module, id)->function)
+            function_free(symbol_at(module, id)->function);
+    }
+    return (struct form){module, NULL, source.name};
 }
 
 enum exit_status verify_command(const struct command *command)
@@ -172,12 +222,10 @@ enum exit_status verify_command(const struct command *command)
     lgl_context *context = command->context;
     struct verification v = {.command = command, .source = source_read(context, command->files[0])};
     v.original = input_read(command, &v.source);
-    if (command->file_count > 1) {
-        struct source second = source_read(context, command->files[1]);
-        v.forms[v.form_count++] = (struct form){input_read(command, &second).module, NULL, second.name};
-    } else {
+    if (command->file_count > 1)
+        v.forms[v.form_count++] = read_form(&v, command->files[1]);
+    else
         make_forms(&v);
-    }
     for (symbol_id id = 1; id <= v.original.module->symbols.count; id++) {
         struct arena_mark mark = arena_mark(&context->scratch);
         lgl_function *f = symbol_at(v.original.module, id)->function;
@@ -186,5 +234,7 @@ enum exit_status verify_command(const struct command *command)
         output_flush(context);
         arena_release(context, &context->scratch, mark);
     }
-    return summarize(&v);
+    enum exit_status status = summarize(&v);
+    statistics_write(command, statistics_of(&v));
+    return status;
 }

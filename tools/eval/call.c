@@ -5,7 +5,7 @@
 #include "tools/eval/crossing.h"
 #include "tools/eval/memory.h"
 
-enum { OUTSIDE_CALL_COST = 200, INVOKES_PER_THROW = 4 };
+enum { OUTSIDE_CALL_COST = 200 };
 
 static const char *callee_name(struct machine *m, const struct outside_call *call)
 {
@@ -27,8 +27,19 @@ static bool call_inside(struct machine *m, lgl_function *f, const struct outside
     return run_function(m, f, arguments, call->results);
 }
 
+/* On a third of the inputs nothing throws, so that long runs of calls get to their end. */
+static bool throws(const struct machine *m, uint32_t call)
+{
+    static const uint32_t calls_per_throw[] = {0, 3, 12};
+    uint32_t odds = calls_per_throw[hash_mix(m->seed, 0) % COUNT_OF(calls_per_throw)];
+    const struct frame *catcher = m->frame;
+    while (catcher && !catcher->catches)
+        catcher = catcher->caller;
+    return catcher && odds && hash_mix(m->seed, call + 1) % odds == 0;
+}
+
 /* Another run of the same input finds the results that the first one drew. */
-static const struct outside_call *note_call(struct machine *m, struct outside_call call, bool may_unwind)
+static const struct outside_call *note_call(struct machine *m, struct outside_call call)
 {
     uint32_t n = m->call_counts[ORIGINAL]++;
     if (n == m->calls.count)
@@ -41,7 +52,7 @@ static const struct outside_call *note_call(struct machine *m, struct outside_ca
     }
     call.results = noted->results;
     call.arguments = keep(m, call.arguments);
-    call.unwinds = may_unwind && hash_mix(m->seed, n) % INVOKES_PER_THROW == 0;
+    call.unwinds = throws(m, n);
     call.pointees = arena_allocate(m->context, &m->input_arena, sizeof *call.pointees * call.arguments.count);
     for (uint32_t i = 0; i < call.arguments.count; i++)
         call.pointees[i] = take_snapshot(m, call.arguments.items[i].lanes);
@@ -72,14 +83,14 @@ static const struct outside_call *match_call(struct machine *m, const struct out
     return noted;
 }
 
-static bool call_outside(struct machine *m, const struct outside_call *call, bool may_unwind)
+static bool call_outside(struct machine *m, const struct outside_call *call)
 {
     struct crossing crossing = {0};
     spend(m, OUTSIDE_CALL_COST);
     m->modelled_calls = true;
-    const struct outside_call *noted =
-        m->side == ORIGINAL ? note_call(m, *call, may_unwind) : match_call(m, call, &crossing);
+    const struct outside_call *noted = m->side == ORIGINAL ? note_call(m, *call) : match_call(m, call, &crossing);
     lower_results(m, &crossing, noted->results, call->arguments, call->results);
+    m->has_just_called = true;
     return !noted->unwinds;
 }
 
@@ -97,10 +108,11 @@ void run_call(struct machine *m, const struct step *step)
     if (!callee || call.callee & ON_STACK)
         stop(m, ENDING_FAULTED, "calls %s, which is no function", callee_name(m, &call));
     const struct symbol *symbol = callee->symbols[m->side];
+    m->frame->catches = step->op == OP_INVOKE;
     if (symbol && symbol->function)
         m->frame->is_unwinding = !call_inside(m, symbol->function, &call);
     else if (!symbol || !call_routine(m, call.callee, call.signature, call.arguments, call.results))
-        m->frame->is_unwinding = !call_outside(m, &call, step->op == OP_INVOKE);
+        m->frame->is_unwinding = !call_outside(m, &call);
     m->temporaries.top = mark;
     arena_release(m->context, &m->context->scratch, scratch);
 }

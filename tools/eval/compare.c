@@ -4,10 +4,11 @@
  * under every tape of choices, if they are few, and last with all that is left open counted as unknown. */
 #include "tools/eval/crossing.h"
 #include "tools/eval/memory.h"
-#include "tools/eval/program.h"
+#include "tools/eval/steer.h"
 
 enum {
     DEFAULT_INPUTS = 1000,
+    MOST_INPUTS = 8000,         /* while some of the function is unreached */
     ORIGINAL_STEPS = 1 << 21,   /* for one run */
     LEGALIZED_STEPS = 1 << 26,  /* for one run */
     COMPARISON_STEPS = 1 << 23, /* after these, no new input is tried */
@@ -25,6 +26,7 @@ struct comparison {
     struct data arguments;
     bool is_exhaustive; /* the arguments' bits are those of `input_number` */
     uint32_t input_number;
+    uint64_t original_steps;
     /* How the original's latest run ended. */
     enum ending ending;
     struct data results;
@@ -109,8 +111,10 @@ static void run_legalized(struct comparison *c)
 
 static void check_effects(struct comparison *c)
 {
-    static const char *const verbs[] = {
-        [ENDING_RETURNED] = "returns", [ENDING_UNWOUND] = "unwinds", [ENDING_TRAPPED] = "traps"};
+    static const char *const verbs[] = {[ENDING_RETURNED] = "returns",
+                                        [ENDING_UNWOUND] = "unwinds",
+                                        [ENDING_TRAPPED] = "traps",
+                                        [ENDING_LEFT] = "reaches 'unreachable'"};
     struct machine *m = c->m;
     if (m->ending != c->ending)
         stop(m, ENDING_FAULTED, "%s where the original %s", verbs[m->ending], verbs[c->ending]);
@@ -139,9 +143,14 @@ static enum finding run_both(struct comparison *c, uint32_t tape, bool vague)
     struct machine *m = c->m;
     m->tape = tape;
     m->vague = vague;
-    machine_begin_run(m, ORIGINAL, ORIGINAL_STEPS >> c->haste);
-    if (!completes(c, run_original))
+    if (m->coverage)
+        coverage_settle(m->coverage, false);
+    machine_begin_run(m, ORIGINAL, c->original_steps);
+    if (!completes(c, run_original)) {
+        if (m->steering)
+            steer_fault(m);
         return m->ending == ENDING_UNSUPPORTED ? FOUND_OBSTACLE : FOUND_NOTHING;
+    }
     c->ending = m->ending;
     c->is_exact = true;
     machine_begin_run(m, LEGALIZED, LEGALIZED_STEPS);
@@ -175,11 +184,27 @@ static const char *explain(const struct machine *m)
     return scratch_format(m->context, "the %s %s", m->side == ORIGINAL ? "original" : "legalized form", m->reason);
 }
 
-static enum input_style style_for(uint32_t input)
+static bool wants_more(const struct comparison *c, uint32_t asked)
 {
-    static const enum input_style styles[] = {STYLE_EDGES, STYLE_MIXED, STYLE_PLAIN, STYLE_EDGES,
-                                              STYLE_MIXED, STYLE_SMALL, STYLE_EDGES, STYLE_MIXED};
-    return styles[input % COUNT_OF(styles)];
+    const struct machine *m = c->m;
+    uint32_t usual = m->steering && !steer_is_satisfied(m) ? MOST_INPUTS : DEFAULT_INPUTS;
+    return c->input_number < (asked ? asked : usual) &&
+           (c->is_exhaustive || m->total_steps < (uint64_t)COMPARISON_STEPS >> c->haste);
+}
+
+static enum finding try_next_input(struct comparison *c, uint64_t *seeds)
+{
+    struct machine *m = c->m;
+    c->arguments = (struct data){0};
+    c->original_steps = ORIGINAL_STEPS >> c->haste;
+    if (!m->steering) {
+        machine_begin_input(m, random_next(seeds));
+        return try_input(c);
+    }
+    c->original_steps = steer_next_input(m, c->original_steps);
+    enum finding finding = try_input(c);
+    steer_end_input(m, finding == FOUND_AGREEMENT);
+    return finding;
 }
 
 static struct eval_verdict try_inputs(struct comparison *c, const struct eval_options *options)
@@ -187,13 +212,8 @@ static struct eval_verdict try_inputs(struct comparison *c, const struct eval_op
     struct machine *m = c->m;
     struct eval_verdict verdict = {.outcome = EVAL_AGREES};
     uint64_t seeds = options->seed;
-    uint32_t inputs = options->inputs ? options->inputs : DEFAULT_INPUTS;
-    for (uint32_t i = 0; i < inputs && (c->is_exhaustive || m->total_steps < (uint64_t)COMPARISON_STEPS >> c->haste);
-         i++) {
-        c->input_number = i;
-        machine_begin_input(m, random_next(&seeds), style_for(i));
-        c->arguments = (struct data){0};
-        enum finding finding = try_input(c);
+    for (; wants_more(c, options->inputs); c->input_number++) {
+        enum finding finding = try_next_input(c, &seeds);
         verdict.agreed += finding == FOUND_AGREEMENT;
         verdict.exact += finding == FOUND_AGREEMENT && c->is_exact;
         if (finding == FOUND_DIFFERENCE) {
@@ -210,6 +230,8 @@ static struct eval_verdict try_inputs(struct comparison *c, const struct eval_op
         verdict.outcome = EVAL_NOT_RUN;
         verdict.explanation = scratch_format(m->context, "no input could be compared: on the last, %s", explain(m));
     }
+    if (verdict.outcome == EVAL_AGREES && m->coverage)
+        verdict.coverage = coverage_report(m, true);
     verdict.modelled_calls = m->modelled_calls;
     return verdict;
 }
@@ -229,6 +251,8 @@ static struct eval_verdict compare(lgl_function *original, lgl_function *legaliz
     m->given = input;
     if (input)
         objects_take_given(m);
+    else
+        steer_start(m, options->seed, signature_at(m->context, original->symbol->signature)->param_count);
     if (find_crossing(m, &c.crossing, original->symbol->signature, legalized->symbol->signature))
         verdict = try_inputs(&c, options);
     owned_free(m->context, &m->owned);

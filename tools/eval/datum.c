@@ -8,7 +8,7 @@ _Static_assert(GMP_LIMB_BITS == 64, "addresses and words pass through GMP as sin
 struct datum datum_form(const lgl_target *target, type_id type)
 {
     const struct type *t = type_at(target->context, type);
-    struct datum datum = {NULL, t->lanes ? t->lanes : 1, t->bits, type, t->scalar, t->kind};
+    struct datum datum = {NULL, t->lanes ? t->lanes : 1, t->bits, type, t->scalar, t->kind, NULL};
     if (t->kind == KIND_PTR)
         datum.bits = target->pointer_bits;
     if (t->kind == KIND_GLUE)

@@ -32,6 +32,7 @@ struct datum {
     uint32_t bits;  /* of a lane */
     type_id type, scalar;
     enum type_kind kind;
+    struct sources *sources; /* of the original's registers, while inputs are steered: see coverage.h */
 };
 
 struct data {
@@ -63,7 +64,7 @@ enum lane_state datum_state(const struct datum *datum);
 /* Lane i as a scalar that shares its storage. */
 static inline struct datum datum_lane(const struct datum *datum, uint32_t i)
 {
-    return (struct datum){&datum->lanes[i], 1, datum->bits, datum->scalar, datum->scalar, datum->kind};
+    return (struct datum){&datum->lanes[i], 1, datum->bits, datum->scalar, datum->scalar, datum->kind, NULL};
 }
 
 static inline uint64_t datum_bytes(const struct datum *datum)

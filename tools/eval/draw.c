@@ -2,6 +2,7 @@
  * constants, and near copies of what was drawn before. */
 #include "tools/eval/memory.h"
 #include "tools/eval/real.h"
+#include "tools/eval/steer.h"
 
 static uint32_t below(struct machine *m, uint32_t limit)
 {
@@ -71,12 +72,18 @@ static void draw_edge(struct machine *m, mpz_ptr x, uint32_t bits)
 
 static void draw_integer(struct machine *m, mpz_ptr x, uint32_t bits, enum input_style style)
 {
-    if (style == STYLE_SMALL)
+    switch (style) {
+    case STYLE_EDGES: draw_edge(m, x, bits); break;
+    case STYLE_SMALL:
         mpz_set_ui(x, below(m, bits == 1 ? 2 : one_in(m, 2) ? bits : 4) + (bits > 2 && one_in(m, 2)));
-    else if (style == STYLE_PLAIN)
-        set_random(x, one_in(m, 2) ? bits : 1 + below(m, bits), &m->random);
-    else
-        draw_edge(m, x, bits);
+        break;
+    case STYLE_PLAIN: set_random(x, one_in(m, 2) ? bits : 1 + below(m, bits), &m->random); break;
+    case STYLE_STRIDES: mpz_set_ui(x, 16UL * (1 + below(m, one_in(m, 2) ? 8 : 64))); break;
+    case STYLE_WORDS: mpz_set_ui(x, 4UL * below(m, one_in(m, 2) ? 3 : 8)); break;
+    case STYLE_COUNTS: mpz_set_ui(x, 1 + below(m, one_in(m, 2) ? 3 : 8)); break;
+    case STYLE_ZERO: mpz_set_ui(x, 0); break;
+    default: set_random(x, bits, &m->random); break;
+    }
     wrap(x, bits);
 }
 
@@ -119,12 +126,25 @@ static void draw_binary(struct machine *m, mpz_ptr x, struct float_format format
     mpz_ior(x, x, m->z[0]);
 }
 
+/* Sums and products of these are mostly exact, so it does not matter whether they are fused. */
+static void draw_short_float(struct machine *m, mpfr_ptr real, enum input_style style)
+{
+    mpfr_set_prec(real, 8);
+    switch (style) {
+    case STYLE_SMALL: mpfr_set_si_2exp(real, (long)below(m, 8) - 3, -one_in(m, 16), MPFR_RNDZ); break;
+    case STYLE_STRIDES: mpfr_set_si_2exp(real, (long)below(m, 129) - 64, -4, MPFR_RNDZ); break;
+    case STYLE_WORDS: mpfr_set_si_2exp(real, below(m, 32), -7, MPFR_RNDZ); break;
+    case STYLE_ZERO: mpfr_set_zero(real, 1); break;
+    case STYLE_COUNTS: mpfr_set_si_2exp(real, 1, 1 - (long)below(m, 5), MPFR_RNDZ); break;
+    default: mpfr_set_si_2exp(real, (long)below(m, 48) - 8, -5, MPFR_RNDZ); break;
+    }
+}
+
 static void draw_float(struct machine *m, mpz_ptr x, type_id type, enum input_style style)
 {
     mpfr_ptr real = m->r[0];
-    if (style == STYLE_SMALL) {
-        mpfr_set_prec(real, 8);
-        mpfr_set_si_2exp(real, (long)below(m, 8) - 3, -one_in(m, 16), MPFR_RNDZ);
+    if (style == STYLE_SMALL || style >= STYLE_ORDINARY) {
+        draw_short_float(m, real, style);
         real_encode(x, type, real, false);
         return;
     }
@@ -138,11 +158,11 @@ static void draw_float(struct machine *m, mpz_ptr x, type_id type, enum input_st
     real_encode(x, type, real, false);
 }
 
-static void draw_pointer(struct machine *m, struct lane *lane)
+static void draw_pointer(struct machine *m, struct lane *lane, enum input_style style)
 {
-    if (m->style == STYLE_EDGES && one_in(m, 24))
+    if ((style == STYLE_EDGES && one_in(m, 24)) || (style == STYLE_ZERO && one_in(m, 4)))
         return;
-    bool aliases = m->buffers_used && m->style == STYLE_MIXED && one_in(m, 6);
+    bool aliases = m->buffers_used && style == STYLE_MIXED && one_in(m, 6);
     point_at_buffer(m, lane, aliases ? below(m, m->buffers_used) : m->buffers_used++);
 }
 
@@ -181,8 +201,10 @@ static void draw_lane(struct machine *m, const struct datum *datum, uint32_t i, 
 {
     struct lane *lane = &datum->lanes[i];
     lane_set(lane, 0);
-    if (datum->kind == KIND_PTR) {
-        draw_pointer(m, lane);
+    bool is_address = style == STYLE_POINTERS && datum->kind == KIND_INT && datum->bits == m->target->pointer_bits;
+    if (datum->kind == KIND_PTR || is_address) {
+        draw_pointer(m, lane, style);
+        lane->object = is_address ? 0 : lane->object;
         return;
     }
     const struct lane *model = style == STYLE_EDGES && one_in(m, 4) ? find_model(m, datum, i) : NULL;
@@ -199,9 +221,13 @@ static void draw_lane(struct machine *m, const struct datum *datum, uint32_t i, 
 void draw(struct machine *m, struct drawn drawn)
 {
     static const enum input_style mixture[] = {STYLE_EDGES, STYLE_EDGES, STYLE_SMALL, STYLE_SMALL, STYLE_PLAIN};
-    enum input_style style = m->style == STYLE_MIXED ? mixture[below(m, COUNT_OF(mixture))] : m->style;
+    enum input_style style = m->steering ? steer_before_draw(m, &drawn) : STYLE_MIXED;
+    if (style == STYLE_MIXED && drawn.datum.kind != KIND_PTR)
+        style = mixture[below(m, COUNT_OF(mixture))];
     bool is_given = m->given && !drawn.call;
     for (uint32_t i = 0; i < drawn.datum.count && !is_given; i++)
         draw_lane(m, &drawn.datum, i, style);
+    if (m->steering)
+        steer_after_draw(m, &drawn);
     VECTOR_PUSH(m->context, m->drawn, drawn);
 }

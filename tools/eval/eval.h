@@ -10,7 +10,7 @@
 struct eval_options {
     lgl_target *target;
     uint64_t seed;
-    uint32_t inputs; /* how many to try; 0 means a thousand. Fewer are tried if they are slow. */
+    uint32_t inputs; /* how many to try; 0 means a thousand, or more to reach everything. Fewer if they are slow. */
     uint32_t haste;  /* each unit halves the steps that the original, and the whole comparison, may take */
 };
 
@@ -20,6 +20,18 @@ enum eval_outcome {
     EVAL_NOT_RUN  /* it holds something that cannot be run, or no input proved anything */
 };
 
+/* How much of the original ran, on inputs that were compared. An output is a store, or a `ret` with a value. */
+struct eval_coverage {
+    uint32_t blocks, blocks_reached;
+    uint32_t outputs, outputs_defined;
+    const char *gaps; /* in the scratch arena: what is missing, in lines that each start with a newline */
+};
+
+static inline bool eval_is_covered(struct eval_coverage coverage)
+{
+    return coverage.blocks_reached == coverage.blocks && coverage.outputs_defined == coverage.outputs;
+}
+
 struct eval_verdict {
     enum eval_outcome outcome;
     uint32_t agreed;     /* inputs on which the original is defined and the two agree */
@@ -27,9 +39,10 @@ struct eval_verdict {
     bool modelled_calls; /* it calls functions with no body, whose results were made up */
     const char
         *explanation; /* in the scratch arena, with no final newline: the counterexample, or why it was not run */
+    struct eval_coverage coverage; /* of one function that agrees, on inputs that were not given */
 };
 
-/* Compares them on edge-heavy random arguments and memory. */
+/* Compares them on edge-heavy random arguments and memory, steered towards what has not yet run. */
 struct eval_verdict eval_compare(lgl_function *original, lgl_function *legalized, const struct eval_options *options);
 
 /* The same, with the function of the same name in another module. */

@@ -45,12 +45,11 @@ struct machine *machine_new(lgl_target *target, lgl_module *original, lgl_module
     return m;
 }
 
-void machine_begin_input(struct machine *m, uint64_t seed, enum input_style style)
+void machine_begin_input(struct machine *m, uint64_t seed)
 {
     arena_release(m->context, &m->input_arena, (struct arena_mark){0});
     m->input_pool.top = (struct pool_mark){0};
     m->seed = m->random = seed;
-    m->style = style;
     m->drawn.count = m->calls.count = 0;
     memory_begin_input(m);
 }
@@ -62,6 +61,8 @@ void machine_begin_run(struct machine *m, enum side side, uint64_t steps)
     m->side = side;
     m->noise = hash_mix(m->seed, side + 1);
     m->steps_left = steps;
+    m->step = NULL;
+    m->has_just_called = false;
     m->stack.count = m->argument_lists.count = 0;
     m->call_counts[side] = m->fence_counts[side] = 0;
     if (side == ORIGINAL) {

@@ -25,12 +25,14 @@ struct step {
     enum op op;
     unsigned flags;
     uint32_t detail;
+    node_id node;
 };
 
 enum ending {
     ENDING_RETURNED,
     ENDING_UNWOUND,
     ENDING_TRAPPED,
+    ENDING_LEFT,       /* in an unknown call, which must not have returned, since `unreachable` follows */
     ENDING_FAULTED,    /* the original is undefined on this input, or the legalized form is wrong */
     ENDING_EXHAUSTED,  /* out of steps or stack */
     ENDING_UNSUPPORTED /* it met something that cannot be run */
@@ -68,6 +70,7 @@ struct drawn {
     object_id object; /* 0 for an argument, or the result of a call */
     uint64_t address;
     uint32_t call; /* not 0: a result of the nth call */
+    uint32_t site; /* see coverage.h */
 };
 
 /* A call of a function that has no body and is no runtime routine. */
@@ -80,7 +83,20 @@ struct outside_call {
     bool unwinds;
 };
 
-enum input_style { STYLE_EDGES, STYLE_SMALL, STYLE_MIXED, STYLE_PLAIN, STYLE_COUNT };
+/* How values are drawn. Those from STYLE_ORDINARY on have floats of ordinary size and few digits. */
+enum input_style {
+    STYLE_EDGES,
+    STYLE_SMALL,
+    STYLE_MIXED,
+    STYLE_PLAIN,
+    STYLE_ORDINARY, /* integers with random bits */
+    STYLE_POINTERS, /* integers that are the address of a buffer */
+    STYLE_STRIDES,  /* multiples of 16 */
+    STYLE_WORDS,    /* small multiples of 4 */
+    STYLE_COUNTS,   /* from 1 to 8 */
+    STYLE_ZERO,
+    STYLE_COUNT
+};
 
 enum { SPARE_INTEGERS = 5, SPARE_REALS = 5 };
 
@@ -102,6 +118,8 @@ struct machine {
     id_list buffers;
     VECTOR(struct datum) constants; /* of the original, as likely inputs */
     const struct eval_input *given;
+    struct coverage *coverage; /* these two are NULL if the input is given */
+    struct steering *steering;
     uint64_t total_steps;
     bool modelled_calls;
 
@@ -109,7 +127,6 @@ struct machine {
     struct arena input_arena;
     struct pool input_pool;
     uint64_t seed, random;
-    enum input_style style;
     VECTOR(struct drawn) drawn;
     uint32_t buffers_used;
     VECTOR(struct page *) pages;
@@ -131,6 +148,8 @@ struct machine {
     VECTOR(struct object) stack;
     VECTOR(struct argument_list) argument_lists;
     struct frame *frame;
+    const struct step *step; /* the latest to start */
+    bool has_just_called;    /* an unknown function, and has only branched since */
     jmp_buf stopped;
     enum ending ending;
     char reason[MESSAGE_SIZE / 2];
@@ -142,6 +161,7 @@ struct frame {
     struct program *program;
     uint32_t depth;
     struct data variadic;
+    bool catches;      /* its latest call is an invoke */
     bool is_unwinding; /* its latest call threw */
 };
 
@@ -154,7 +174,7 @@ struct argument_list {
 /* machine.c */
 
 struct machine *machine_new(lgl_target *target, lgl_module *original, lgl_module *legalized);
-void machine_begin_input(struct machine *m, uint64_t seed, enum input_style style);
+void machine_begin_input(struct machine *m, uint64_t seed);
 void machine_begin_run(struct machine *m, enum side side, uint64_t steps);
 /* Ends the run. The reason is a phrase with the function as its subject. */
 _Noreturn void stop(struct machine *m, enum ending ending, const char *format, ...) PRINTF_LIKE(3);

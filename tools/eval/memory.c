@@ -195,7 +195,7 @@ static bool is_drawn(struct machine *m, uint64_t address)
 /* Settles the bytes of a value at `address` that nothing has settled yet. */
 static void draw_memory(struct machine *m, object_id object, uint64_t address, type_id type)
 {
-    struct drawn drawn = {datum_new(m->target, &m->input_pool, type), object, address, 0};
+    struct drawn drawn = {datum_new(m->target, &m->input_pool, type), object, address, 0, 0};
     uint64_t size = datum_bytes(&drawn.datum);
     struct byte *bytes = SCRATCH(m->context, struct byte, size);
     draw(m, drawn);
@@ -213,7 +213,15 @@ static void draw_memory(struct machine *m, object_id object, uint64_t address, t
 
 /* Reading and writing */
 
-/* Fresh bytes are drawn as one value of `type`, or one by one if that is TYPE_NONE. */
+/* What a copy reads has no type. It is drawn in words where they fit, since some of them may be pointers. */
+static void draw_untyped(struct machine *m, struct range range, uint64_t offset)
+{
+    uint64_t word = m->target->pointer_bits / 8;
+    bool has_room = (range.address + offset) % word == 0 && range.size - offset >= word;
+    draw_memory(m, range.object, range.address + offset, has_room ? type_int(m->context, word * 8) : TYPE_I8);
+}
+
+/* Fresh bytes are drawn as one value of `type`, unless that is TYPE_NONE. */
 static struct byte *read_bytes(struct machine *m, struct range range, struct touch touch, type_id type)
 {
     struct object object = *object_at(m, range.object);
@@ -231,8 +239,10 @@ static struct byte *read_bytes(struct machine *m, struct range range, struct tou
         } else if (initializer) {
             bytes[i] = (struct byte){initializer_byte(m, initializer, address - object.address), LANE_EXACT, 0};
         } else {
-            if (!is_drawn(m, address))
-                draw_memory(m, range.object, type ? range.address : address, type ? type : TYPE_I8);
+            if (!is_drawn(m, address) && type)
+                draw_memory(m, range.object, range.address, type);
+            else if (!is_drawn(m, address))
+                draw_untyped(m, range, i);
             bytes[i] = (struct byte){page->initial[at], LANE_EXACT, 0};
         }
     }

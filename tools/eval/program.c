@@ -1,5 +1,5 @@
 /* Turning a graph into a program, and choosing what runs each operation. */
-#include "tools/eval/program.h"
+#include "tools/eval/coverage.h"
 #include "tools/eval/memory.h"
 
 #include <string.h>
@@ -19,6 +19,12 @@ static void run_undef(struct machine *m, const struct step *step)
 {
     for (uint32_t i = 0; i < step->out->count; i++)
         (m->side == ORIGINAL ? set_poison : leave_unknown)(m, &step->out->lanes[i], step->out->bits);
+}
+
+static void run_barrier(struct machine *m, const struct step *step)
+{
+    (void)m;
+    datum_copy(step->out, step->in);
 }
 
 static void run_trap(struct machine *m, const struct step *step)
@@ -75,6 +81,7 @@ step_runner *runner_of(enum op op)
 {
     switch (op) {
     case OP_UNDEF: return run_undef;
+    case OP_BARRIER: return run_barrier;
     case OP_TRAP: return run_trap;
     case OP_LANDING_PAD: return run_landing_pad;
     case OP_SELECT: return run_select;
@@ -109,7 +116,10 @@ static struct datum new_register(struct machine *m, type_id type)
     m->register_bits += (uint64_t)form.count * (form.bits + sizeof(struct lane) * 8);
     if (m->register_bits > MOST_REGISTER_BITS)
         stop(m, ENDING_UNSUPPORTED, "holds more values than the evaluator has room for");
-    return datum_new(m->target, &m->registers, type);
+    struct datum datum = datum_new(m->target, &m->registers, type);
+    if (m->coverage && m->side == ORIGINAL)
+        datum.sources = arena_zeroed(m->context, &m->arena, sizeof *datum.sources);
+    return datum;
 }
 
 static void fill_constant(struct compiler *c, value v, struct datum datum)
@@ -171,7 +181,7 @@ static struct step step_of(struct compiler *c, node_id id)
     for (uint32_t i = 0; i < count; i++)
         in[i] = datum_of(c, operand(f, id, first + i));
     struct data out = results_of(c, id);
-    return (struct step){runner_of(node->op), in, out.items, count, out.count, node->op, node->flags, node->detail};
+    return (struct step){runner_of(node->op), in, out.items, count, out.count, node->op, node->flags, node->detail, id};
 }
 
 static void compile_block(struct compiler *c, block_id id, struct node_span span)
@@ -210,6 +220,8 @@ static struct program *compile(struct machine *m, lgl_function *f)
     for (uint32_t i = 0; i < order.order.reachable_count; i++)
         compile_block(&compiler, order.order.blocks[i], order.in_block[order.order.blocks[i]]);
     arena_release(m->context, &m->context->scratch, mark);
+    if (m->coverage)
+        cover_program(m, program);
     return program;
 }
 

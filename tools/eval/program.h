@@ -18,7 +18,8 @@ struct program {
     lgl_function *f;
     enum side side;
     struct program_block *blocks;
-    VECTOR(struct step) setup; /* slots and undefs, which are made on entry */
+    struct sighting *sightings; /* by node: see coverage.h */
+    VECTOR(struct step) setup;  /* slots and undefs, which are made on entry */
 };
 
 /* Of making these values, in steps. */

@@ -1,6 +1,6 @@
 /* The interpreter: frames, blocks and the branches between them. */
 #include "tools/eval/memory.h"
-#include "tools/eval/program.h"
+#include "tools/eval/steer.h"
 
 enum { DEEPEST_CALL = 200 };
 
@@ -28,6 +28,19 @@ static uint32_t addressed_successor(struct machine *m, const struct step *termin
     stop(m, ENDING_FAULTED, "branches to an address that is none of the successors");
 }
 
+/* At `unreachable`: whether the latest call cannot have returned. The legalized form may have more steps after it. */
+static bool has_left(const struct machine *m)
+{
+    return m->side == ORIGINAL ? m->has_just_called : m->call_counts[LEGALIZED] != 0;
+}
+
+static void pass_value(const struct datum *to, const struct datum *from)
+{
+    datum_copy(to, from);
+    if (to->sources && from->sources)
+        *to->sources = *from->sources;
+}
+
 /* Which of the block's successors comes next. */
 static uint32_t successor_taken(struct machine *m, const struct step *terminator, block_id id)
 {
@@ -38,7 +51,7 @@ static uint32_t successor_taken(struct machine *m, const struct step *terminator
     case OP_SWITCH: return matching_case(m, terminator, program->blocks[id].own_operands);
     case OP_BR_INDIRECT: return addressed_successor(m, terminator, block_at(program->f, id));
     case OP_BR_UNWIND: return m->frame->is_unwinding;
-    default: stop(m, ENDING_FAULTED, "reaches 'unreachable'");
+    default: stop(m, has_left(m) ? ENDING_LEFT : ENDING_FAULTED, "reaches 'unreachable'");
     }
 }
 
@@ -52,9 +65,9 @@ static block_id branch(struct machine *m, const struct step *terminator, block_i
         arguments += program->blocks[successors[i]].params.count;
     const struct program_block *to = &program->blocks[successors[taken]];
     for (uint32_t i = 0; i < to->params.count; i++)
-        datum_copy(&to->incoming.items[i], &arguments[i]);
+        pass_value(&to->incoming.items[i], &arguments[i]);
     for (uint32_t i = 0; i < to->params.count; i++)
-        datum_copy(&to->params.items[i], &to->incoming.items[i]);
+        pass_value(&to->params.items[i], &to->incoming.items[i]);
     m->frame->is_unwinding = false;
     return successors[taken];
 }
@@ -62,14 +75,25 @@ static block_id branch(struct machine *m, const struct step *terminator, block_i
 /* Returns the `ret` that it reaches, or NULL if it unwinds. */
 static const struct step *run_blocks(struct machine *m, const struct frame *frame)
 {
+    bool is_steered = m->steering && m->side == ORIGINAL;
     for (block_id id = 0;;) {
         const struct program_block *block = &frame->program->blocks[id];
         const struct step *terminator = &block->steps[block->step_count - 1];
         spend(m, block->cost);
-        for (const struct step *step = block->steps; step < terminator && !frame->is_unwinding; step++)
+        if (m->coverage)
+            cover_block(m, id);
+        for (const struct step *step = block->steps; step < terminator && !frame->is_unwinding; step++) {
+            m->step = step;
+            m->has_just_called = false;
             step->run(m, step);
+            if (is_steered)
+                steer_step(m, step);
+        }
         if (terminator->op == OP_RESUME || (frame->is_unwinding && terminator->op != OP_BR_UNWIND))
             return NULL;
+        m->step = terminator;
+        if (is_steered)
+            steer_step(m, terminator);
         if (terminator->op == OP_RET)
             return terminator;
         id = branch(m, terminator, id);
@@ -82,7 +106,9 @@ static void take_arguments(struct machine *m, struct frame *frame, struct data a
     struct data params = frame->program->blocks[0].params;
     for (uint32_t i = 0; i < params.count; i++) {
         struct param param = signature->params[i];
-        datum_copy(&params.items[i], &arguments.items[i]);
+        pass_value(&params.items[i], &arguments.items[i]);
+        if (params.items[i].sources && !frame->caller)
+            add_site(params.items[i].sources, i % SITE_COUNT);
         if (param.flags & PARAM_BYVAL) {
             point_at_new_stack(m, params.items[i].lanes, param.size, param.align ? param.align : m->target->max_align);
             copy_bytes(m, params.items[i].lanes, arguments.items[i].lanes, param.size, (struct touch){0});
@@ -115,12 +141,13 @@ bool run_function(struct machine *m, lgl_function *f, struct data arguments, str
     struct frame *frame = arena_allocate(m->context, &m->stack_arena, sizeof *frame);
     *frame = (struct frame){.caller = m->frame, .program = program_take(m, f), .depth = depth};
     m->frame = frame;
+    m->step = NULL;
     take_arguments(m, frame, arguments);
     for (uint32_t i = 0; i < frame->program->setup.count; i++)
         frame->program->setup.items[i].run(m, &frame->program->setup.items[i]);
     const struct step *ret = run_blocks(m, frame);
     for (uint32_t i = 0; ret && i < results.count; i++)
-        datum_copy(&results.items[i], &ret->in[i]);
+        pass_value(&results.items[i], &ret->in[i]);
     leave_frame(m);
     m->stack.count = stack_count;
     arena_release(m->context, &m->stack_arena, mark);
