@@ -62,6 +62,8 @@ void accept_param_words(struct lexer *lexer, struct param *param)
             param->size = expect_u32(lexer);
         else if (points && accept_word(lexer, "align"))
             param->align = expect_u32(lexer);
+        else if (accept_word(lexer, "offset"))
+            param->offset = expect_u32(lexer);
         else
             return;
     }

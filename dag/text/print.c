@@ -13,6 +13,7 @@ void print_param_words(struct text *text, struct param param)
     print_flags(text, param_flag_words, param.flags);
     print_field(text, "size", param.size);
     print_field(text, "align", param.align);
+    print_field(text, "offset", param.offset);
 }
 
 static void print_params(struct text *text, const struct param *params, uint32_t count, bool named)

@@ -14,7 +14,8 @@ WORDS(float_test_words, "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"
 WORDS(ordering_words, NULL, "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst");
 WORDS(rmw_words, "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax",
       "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum");
-WORDS(param_flag_words, "signext", "zeroext", "inreg", "byval", "sret", "padding");
+WORDS(param_flag_words, "signext", "zeroext", "inreg", "byval", "sret", "padding", "noext", "struct", "array",
+      "member");
 WORDS(symbol_flag_words, "defined", "constant", "thread_local", "hidden", "local", "runtime", "generated", "strict");
 WORDS(symbol_kind_words, "function", "data", "alias");
 WORDS(linkage_words, "external", "internal", "weak", "common");
