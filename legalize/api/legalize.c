@@ -62,6 +62,8 @@ void legalize_verified(lgl_function *f, const lgl_options *options)
 
 lgl_status lgl_legalize(lgl_function *function, const lgl_options *options)
 {
+    if (!function && options && options->target->context->status == LGL_ERROR_MEMORY)
+        return LGL_ERROR_MEMORY; /* which is why there is no function */
     CALL_ON(function, FAILURE_STATUS);
     check_options(function->context, options);
     call.changed = function;
