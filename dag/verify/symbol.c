@@ -1,14 +1,14 @@
 /* Signatures, symbols and whole modules. */
 #include "dag/verify/checker.h"
 
-enum { LARGEST_RELOCATION = 8, KNOWN_PARAM_FLAGS = 2 * PARAM_PADDING - 1 };
+enum { LARGEST_RELOCATION = 8 };
 
 static const char *param_fault(const lgl_context *context, struct param param, bool is_result)
 {
     bool points = param.flags & (PARAM_BYVAL | PARAM_SRET);
     if (param.type >= context->types.all.count || !is_value_type(context, param.type))
         return "a parameter or a result must be an integer, a float, a pointer or a vector";
-    if (param.flags & ~(uint32_t)KNOWN_PARAM_FLAGS)
+    if (param.flags & ~(uint32_t)PARAM_FLAGS)
         return "a parameter has an unknown flag";
     if (param.flags & PARAM_SIGNEXT && param.flags & PARAM_ZEROEXT)
         return "a value cannot be both signext and zeroext";
@@ -16,6 +16,8 @@ static const char *param_fault(const lgl_context *context, struct param param, b
         return "a parameter cannot be both byval and sret";
     if (points && (is_result || type_at(context, param.type)->kind != KIND_PTR || type_at(context, param.type)->lanes))
         return "only a pointer parameter can be byval or sret";
+    if (is_result ? param.flags & PARAM_GROUPING : param.offset)
+        return "only a parameter is marked as part of an aggregate, and only a result has an offset";
     if (!points && (param.size || param.align))
         return "only a byval or sret parameter has a size and an alignment";
     return param.align && !is_power_of_two(param.align) ? "a parameter's alignment must be a power of two" : NULL;
