@@ -10,11 +10,7 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 CLEANFILES =
 EXTRA_DIST = LICENSE README.md autogen.sh $(OTHER_FILES)
-pkginclude_HEADERS = $(PUBLIC_HEADERS)
-
-# The library's code. The command and the tests link this archive, so they reach what the library does not export.
-noinst_LTLIBRARIES = libcore.la
-libcore_la_SOURCES = $(CORE_FILES)
+pkginclude_HEADERS = $(PUBLIC_FILES)
 
 include targets/local.mk
 include legalize/local.mk

@@ -1,11 +1,22 @@
-# The command's code but for main, so that tests can link it too.
-noinst_LTLIBRARIES += libtools.la
+if TOOLS
+# The command and the tests link this archive of the library's files, so they reach what it does not export. The
+# command's own code is an archive too, but for main.
+noinst_LTLIBRARIES = libcore.la libtools.la
+bin_PROGRAMS = tools/legalize
+endif
+
+libcore_la_SOURCES = $(CORE_FILES)
 libtools_la_SOURCES = $(COMMAND_FILES)
 if HAVE_LLVM
 libtools_la_SOURCES += $(BRIDGE_FILES)
 endif
+if HAVE_MPFR
+libtools_la_SOURCES += $(EVALUATOR_FILES)
+endif
+if HAVE_Z3
+libtools_la_SOURCES += $(PROVER_FILES)
+endif
 TOOL_LIBS = libtools.la libcore.la $(LLVM_LIBS) $(MPFR_LIBS) $(Z3_LIBS) $(JEMALLOC_LIBS)
 
-bin_PROGRAMS = tools/legalize
 tools_legalize_SOURCES = tools/command/main.c
 tools_legalize_LDADD = $(TOOL_LIBS)

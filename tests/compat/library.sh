@@ -49,8 +49,8 @@ test_the_shared_library_is_small_and_needs_only_libc() {
 }
 
 test_the_library_has_no_mutable_global() {
-    needs_library liblegalize.so
-    size -A "$libraries/../legalize/prelinked.o" >sections
+    needs_library liblegalize.a
+    size -A "$libraries/liblegalize.a" >sections
     has sections .text
     awk '$1 ~ /^\.t?(data|bss)/ && $1 !~ /^\.data\.rel\.ro/ && $2 > 0 { print; found = 1 } END { exit found }' sections
 }

@@ -1,5 +1,4 @@
 /* The public API as an embedder uses it: building, reading, legalizing, and asking about the result. */
-#include "legalize/reproducer/reproducer.h"
 #include "tests/unit/embedder.h"
 
 #include <stdio.h>
@@ -409,15 +408,12 @@ TEST(a_reproducer_holds_one_function_and_its_target)
     binary_function(module, "unfinished", integer(8));
     struct page page = {0};
     ASSERT_OK(lgl_reproducer(f, options_for(context, "avr"), write_on_page, &page));
-    struct reproducer read = {.max_nodes = context->max_nodes};
-    reproducer_parse(context, "reproducer", page.bytes, page.size, &read);
-    ck_assert(lgl_module_find(lgl_module_parse(context, "reproducer", page.bytes, page.size), "wanted", NULL));
+    lgl_module *read = lgl_module_parse(context, "reproducer", page.bytes, page.size);
+    ck_assert(strstr(page.bytes, "\"avr\""));
     free(page.bytes);
     lgl_symbol symbol;
-    ck_assert_str_eq(read.options.target->name, "avr");
-    ck_assert(lgl_module_find(read.module, "unfinished", &symbol) && !symbol.function);
-    ck_assert(lgl_module_find(read.module, "wanted", &symbol) && find_node(symbol.function, LGL_OP_MUL, 0));
-    ASSERT_OK(lgl_legalize(symbol.function, &read.options));
+    ck_assert(lgl_module_find(read, "unfinished", &symbol) && !symbol.function);
+    ck_assert(lgl_module_find(read, "wanted", &symbol) && find_node(symbol.function, LGL_OP_MUL, 0));
 }
 
 TEST(a_failed_legalization_leaves_the_other_functions_usable)

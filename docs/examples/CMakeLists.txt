@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.10)
+project(toy C)
+find_package(legalize 0.2 REQUIRED)
+add_executable(toy toy.c)
+target_link_libraries(toy legalize::legalize)
