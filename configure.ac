@@ -23,7 +23,7 @@ AM_CONDITIONAL([CHECKING], [test "$enable_checking" = yes])
 AC_ARG_ENABLE([tools], [AS_HELP_STRING([--disable-tools], [build the library alone, which needs only libc])],
   [], [enable_tools=yes])
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
-AS_IF([test "$enable_tools" = yes], [PKG_PROG_PKG_CONFIG])
+PKG_PROG_PKG_CONFIG([], [:])
 
 # LGL_OPTIONAL(OPTION, NAME, SEARCH, LOSS): SEARCH sets `found` to yes or no. A dependency that is missing is an error
 # only if it was asked for. Defines the conditional HAVE_<OPTION>, and the macro HAVE_<OPTION> or WITHOUT_<OPTION>.

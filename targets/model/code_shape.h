@@ -5,6 +5,8 @@
 
 #include <legalize/context.h>
 
+#include <string.h>
+
 enum block_params { PARAMS_ON_EDGES, PARAMS_AS_COPIES, PARAMS_IN_SLOTS };
 enum narrow_accesses { NARROW_AS_NEEDED, NARROW_FUSED, NARROW_NEVER };
 
@@ -19,5 +21,13 @@ struct code_shape {
     uint32_t va_list_bytes;
     uint32_t slots_in_entry, slot_align;
 };
+
+static inline bool asks_for_shape(const struct code_shape *shape)
+{
+    return memcmp(shape, &(const struct code_shape){0}, sizeof *shape) != 0;
+}
+
+/* The last step of finishing a target: refuses a shape that cannot be had, and adjusts `has`. */
+void finish_code_shape(lgl_target *target);
 
 #endif
