@@ -35,6 +35,12 @@ static bool carries(const struct checker *c, uint32_t extra)
            (!extra || in(c, 2) == out(c, 1));
 }
 
+static bool shifts_by_other_type(const struct checker *c)
+{
+    return op_is(c->operation.op, TRAIT_SHIFTS) && has_counts(c, 2, 1) && is_scalar(c, in(c, 0), KIND_INT) &&
+           is_scalar(c, in(c, 1), KIND_INT) && out(c, 0) == in(c, 0);
+}
+
 static bool fits_shape(const struct checker *c, enum shape shape)
 {
     type_id first = in(c, 0);
@@ -42,7 +48,7 @@ static bool fits_shape(const struct checker *c, enum shape shape)
     switch (shape) {
     case SHAPE_OWN: return true;
     case SHAPE_INT_UNARY: return is_uniform(c, KIND_INT, 1);
-    case SHAPE_INT_BINARY: return is_uniform(c, KIND_INT, 2);
+    case SHAPE_INT_BINARY: return is_uniform(c, KIND_INT, 2) || shifts_by_other_type(c);
     case SHAPE_INT_TERNARY: return is_uniform(c, KIND_INT, 3);
     case SHAPE_FLOAT_UNARY: return is_uniform(c, KIND_FLOAT, 1);
     case SHAPE_FLOAT_BINARY: return is_uniform(c, KIND_FLOAT, 2);

@@ -2,6 +2,7 @@
 #include "legalize/engine/input.h"
 #include "legalize/rules/integer/integer.h"
 #include "legalize/rules/lower.h"
+#include "legalize/rules/shape/shape.h"
 #include "targets/model/abi.h"
 
 static void run(struct engine *e)
@@ -63,10 +64,15 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
 {
     struct statistics *statistics = &f->module->statistics;
     statistics->nodes_before += f->symbol->flags & SYMBOL_GENERATED ? 0 : f->node_count;
+    bool is_shaped = asks_for_shape(&options->target->shape);
+    if (is_shaped)
+        shape_input(f, options->target);
     if (!abi_is_legal(options->target, f->symbol->signature) || !function_is_legal(f, options->target))
         rewrite(f, options);
     else
         function_sweep(f);
+    if (is_shaped)
+        shape_output(f, options);
     statistics->nodes_after += f->node_count;
 }
 

@@ -5,6 +5,7 @@
 #include "legalize/rules/table.h"
 
 #include "legalize/rules/rules.h"
+#include "legalize/rules/shape/shape.h"
 
 /* The boundary rules, in the form that the table holds. */
 #define BOUNDARY_RULE(name, statement)                                                                                 \
@@ -29,6 +30,7 @@ const struct rule_row rule_table[] = {
     /*   rule                     action    rank      operations */
 
     /* Scalar integers and pointers */
+    RULE(match_count,             SCALAR,   INTEGER,  OP_SHL, OP_LSHR, OP_ASHR),
     RULE(lower_resize,            SCALAR,   INTEGER,  OP_TRUNC, OP_ZEXT, OP_SEXT),
     RULE(lower_compare,           SCALAR,   INTEGER,  OP_ICMP, OP_ICMP_MASK),
     RULE(lower_select,            SCALAR,   INTEGER,  OP_SELECT),
