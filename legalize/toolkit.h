@@ -7,6 +7,7 @@
 
 #include "dag/debug/debug.h"
 #include "dag/graph/build.h"
+#include "dag/graph/regroup.h"
 #include "dag/order/order.h"
 #include "dag/support/source_text.h"
 #include "dag/support/text.h"

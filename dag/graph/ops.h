@@ -184,6 +184,8 @@ union access {
         unsigned single_thread : 1;
         unsigned weak : 1;
         unsigned rmw : 5;
+        /* The integer that is loaded holds several lanes, so a byte that is poison spoils no other. */
+        unsigned has_lanes : 1;
     };
 };
 

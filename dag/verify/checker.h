@@ -26,6 +26,7 @@ void check_number(const struct checker *c, const char *what, uint32_t least, uin
 
 void check_operation(const struct checker *c);
 void check_vector_operation(const struct checker *c);
+void check_regrouping(const struct checker *c);
 void check_memory_operation(const struct checker *c);
 void check_boundary(const struct checker *c);
 void check_successors(const struct checker *c, const block_id *successors, uint32_t count);

@@ -28,6 +28,16 @@ static void check_masked(const struct checker *c)
             loads ? "takes three operands and gives the last one's type" : "takes three operands and gives nothing");
 }
 
+static void check_low(const struct checker *c, bool loads)
+{
+    type_id vector = loads ? out(c, 0) : in(c, 1);
+    uint32_t bits = 8 * narrow_bytes((union access){.detail = c->operation.detail}), lane = bits_of(c, vector);
+    require(c,
+            has_counts(c, loads ? 1 : 2, loads) && is_address(c, 0) && lane >= 8 && bits && bits % lane == 0 &&
+                bits / lane <= lanes_of(c, vector),
+            "takes an address, and moves as many whole lanes of a vector as fill its narrow size");
+}
+
 static void check_stack(const struct checker *c)
 {
     require(c, has_counts(c, 1, 1) && is_integer(c, 0) && is_scalar(c, out(c, 0), KIND_PTR),
@@ -53,6 +63,8 @@ static void check_types(const struct checker *c)
                 "takes an address and gives a value");
         break;
     case OP_STORE: require(c, has_counts(c, 2, 0) && stores, "takes an address and a value, and gives nothing"); break;
+    case OP_LOAD_LOW:
+    case OP_STORE_LOW: check_low(c, c->operation.op == OP_LOAD_LOW); break;
     case OP_ATOMIC_RMW:
         require(c, has_counts(c, 2, 1) && stores && out(c, 0) == in(c, 1),
                 "takes an address and a value, and gives the value's type");
@@ -94,7 +106,8 @@ static void check_fields(const struct checker *c, union access access)
     forbid(c, access.align_log2 > MOST_ALIGN_LOG2 || access.source_align_log2 > MOST_ALIGN_LOG2,
            "an alignment above 2^32");
     forbid(c, access.source_align_log2 && op != OP_MEMCPY && op != OP_MEMMOVE, "a source alignment");
-    forbid(c, access.narrow && !moves_one_value(op), "a narrow size");
+    forbid(c, access.narrow && !moves_one_value(op) && op != OP_LOAD_LOW && op != OP_STORE_LOW, "a narrow size");
+    forbid(c, access.has_lanes && op != OP_LOAD, "the word lanes");
     forbid(c, access.is_volatile && (op == OP_SLOT || op == OP_ALLOCA || op == OP_FENCE), "the word volatile");
     forbid(c, (access.ordering || access.single_thread) && !moves_one_value(op) && op != OP_FENCE, "an ordering");
     forbid(c, (access.failure_ordering || access.weak) && op != OP_CMPXCHG, "a way to fail");
@@ -105,7 +118,7 @@ static void check_fields(const struct checker *c, union access access)
     known.align_log2 = access.align_log2, known.source_align_log2 = access.source_align_log2;
     known.narrow = access.narrow, known.is_volatile = access.is_volatile, known.ordering = access.ordering;
     known.failure_ordering = access.failure_ordering, known.single_thread = access.single_thread;
-    known.weak = access.weak, known.rmw = access.rmw;
+    known.weak = access.weak, known.rmw = access.rmw, known.has_lanes = access.has_lanes;
     forbid(c, known.detail != access.detail, "spare bits set in its access");
 }
 

@@ -108,6 +108,6 @@ void check_vector_operation(const struct checker *c)
         require(c, takes_mask && is_lane(c, out(c, 0), in(c, 0)),
                 "takes a vector, a mask and a lane, and gives a lane");
         break;
-    default: break;
+    default: check_regrouping(c);
     }
 }

@@ -244,6 +244,30 @@ static void plan_reduction(const struct planner *p, bool is_ordered)
     give(p, is_float || (p->t.kind == KIND_INT && !is_ordered) ? p->t.scalar : TYPE_NONE);
 }
 
+static void plan_regrouping(const struct planner *p, struct regrouping r)
+{
+    static const enum op folds[] = {OP_ADD, OP_UMIN, OP_UMAX, OP_SMIN, OP_SMAX};
+    bool from_float = r.op == OP_FPEXT || r.op == OP_FPTRUNC || r.op == OP_FPTOSI;
+    enum type_kind kind = r.op == OP_FPEXT || r.op == OP_FPTRUNC || r.op == OP_SITOFP ? KIND_FLOAT : KIND_INT;
+    bool narrows = r.op == OP_TRUNC || r.op == OP_FPTRUNC;
+    uint32_t lanes = r.form == REGROUP_PACK ? 2 * p->t.lanes : (p->t.lanes + 1) / 2;
+    uint32_t least = r.form == REGROUP_SIGNS ? p->t.lanes : narrows || r.op == OP_SITOFP ? 1 : p->t.bits + 1;
+    type_id like_result = sized_like(p, kind, least, narrows ? p->t.bits - 1 : UINT32_MAX);
+    if (p->t.kind != (from_float ? KIND_FLOAT : KIND_INT) || !like_result || (r.form == REGROUP_DOT && p->t.lanes % 2))
+        return;
+    type_id scalar = type_at(p->context, like_result)->scalar;
+    if (r.form == REGROUP_DIFFERENCES && p->t.lanes % 2)
+        lanes = 1;
+    if (r.form == REGROUP_WIDEN || r.form == REGROUP_PRODUCT)
+        p->recipe->detail = roll(p->dice, p->t.lanes - lanes + 1);
+    if (r.form == REGROUP_FOLD)
+        p->recipe->detail = PICK(p->dice, folds);
+    bool gives_scalar = r.form == REGROUP_SIGNS || r.form == REGROUP_TEST || r.form == REGROUP_FOLD;
+    p->recipe->arithmetic = r.op;
+    take_any(p, p->type, gives_scalar || r.form == REGROUP_WIDEN ? 1 : 2);
+    give(p, gives_scalar ? scalar : type_vector(p->context, scalar, lanes));
+}
+
 static void plan_vector(const struct planner *p)
 {
     enum op op = p->recipe->op;
@@ -332,13 +356,28 @@ static bool plan_masked(const struct planner *p, uint32_t align)
     return p->t.lanes && (is_scattered || p->t.bits % 8 == 0);
 }
 
+static bool plan_low(const struct planner *p, union access *access)
+{
+    if (!p->t.lanes || p->t.bits < 8 || p->t.bits & (p->t.bits - 1))
+        return false;
+    access->narrow = (unsigned)(32 - __builtin_clz(p->t.bits / 8 * (1 + roll(p->dice, p->t.lanes)))) & 15;
+    take(p, TYPE_PTR, ROLE_ADDRESS, 1U << access->align_log2);
+    if (p->recipe->op == OP_LOAD_LOW)
+        give(p, p->type);
+    else
+        take_any(p, p->type, 1);
+    return true;
+}
+
 static bool plan_memory(const struct planner *p)
 {
     enum op op = p->recipe->op;
     union access access = {.detail = 0};
     bool applies = p->t.kind == KIND_INT && !p->t.lanes;
     access.align_log2 = roll(p->dice, 5) & 63;
-    if (op_is(op, TRAIT_DERIVED)) {
+    if (op == OP_LOAD_LOW || op == OP_STORE_LOW) {
+        applies = plan_low(p, &access);
+    } else if (op_is(op, TRAIT_DERIVED)) {
         applies = plan_masked(p, 1U << access.align_log2);
     } else if (op >= OP_LOAD && op <= OP_CMPXCHG) {
         applies = plan_value_access(p, &access);
@@ -369,6 +408,8 @@ bool plan_recipe(struct recipe *recipe, lgl_target *target, struct dice *dice, e
         recipe->detail = random_detail(&p);
     } else if (info->shape == SHAPE_OWN && (info->op_class == CLASS_LANEWISE || op == OP_BITCAST)) {
         plan_scalar(&p);
+    } else if (regrouping_of(op).form && p.t.lanes) {
+        plan_regrouping(&p, regrouping_of(op));
     } else if (info->shape == SHAPE_OWN && p.t.lanes) {
         plan_vector(&p);
     }
