@@ -52,7 +52,7 @@ static void modify_specially(enum rmw rmw, const struct datum in[2], struct datu
 
 static void read_modify_write(struct machine *m, const struct step *step, struct touch touch)
 {
-    static const uint8_t ops[RMW_COUNT] = {
+    static const uint16_t ops[RMW_COUNT] = {
         [RMW_ADD] = OP_ADD,     [RMW_SUB] = OP_SUB,          [RMW_AND] = OP_AND,          [RMW_OR] = OP_OR,
         [RMW_XOR] = OP_XOR,     [RMW_MAX] = OP_SMAX,         [RMW_MIN] = OP_SMIN,         [RMW_UMAX] = OP_UMAX,
         [RMW_UMIN] = OP_UMIN,   [RMW_FADD] = OP_FADD,        [RMW_FSUB] = OP_FSUB,        [RMW_FMAX] = OP_MAXNUM,
@@ -193,10 +193,20 @@ static void promise_alignment(struct machine *m, const struct step *step)
     object->align = align > object->align ? align : object->align;
 }
 
-void run_masked(struct machine *m, const struct step *step)
+static void access_low(struct machine *m, const struct step *step)
 {
-    struct arena_mark scratch = arena_mark(&m->context->scratch);
-    struct pool_mark mark = m->temporaries.top;
+    struct touch touch = {.access = {step->detail}};
+    struct datum low = step->out_count ? *step->out : step->in[1];
+    for (uint32_t i = 0; step->out_count && i < low.count; i++)
+        set_poison(m, &low.lanes[i], low.bits);
+    low.count = 8 * narrow_bytes(touch.access) / low.bits;
+    low.type = type_vector(m->context, low.scalar, low.count);
+    touch.access.narrow = 0;
+    (step->out_count ? load_datum : store_datum)(m, &low, step->in->lanes, touch);
+}
+
+static void access_masked(struct machine *m, const struct step *step)
+{
     bool is_dense = step->op == OP_EXPAND_LOAD || step->op == OP_COMPRESS_STORE;
     uint32_t active = 0;
     if (step->op != OP_GATHER && step->op != OP_SCATTER)
@@ -206,6 +216,13 @@ void run_masked(struct machine *m, const struct step *step)
     for (uint32_t i = 0; i < step->in[1].count; i++)
         if (decide(m, &step->in[1].lanes[i], "a mask"))
             access_lane(m, step, i, is_dense ? active++ : i);
+}
+
+void run_masked(struct machine *m, const struct step *step)
+{
+    struct arena_mark scratch = arena_mark(&m->context->scratch);
+    struct pool_mark mark = m->temporaries.top;
+    (step->op == OP_LOAD_LOW || step->op == OP_STORE_LOW ? access_low : access_masked)(m, step);
     m->temporaries.top = mark;
     arena_release(m->context, &m->context->scratch, scratch);
 }

@@ -1,5 +1,6 @@
 /* Operations that move lanes and bits about, and reductions. */
 #include "tools/eval/memory.h"
+#include "tools/eval/regroup.h"
 
 /* An integer is cut or zero-extended on the way. */
 static void move_lane(const struct datum *to, uint32_t i, const struct datum *from, uint32_t k)
@@ -120,7 +121,7 @@ void run_vector(struct machine *m, const struct step *step)
     case OP_BITCAST: reinterpret(m, step->out, step->in); break;
     case OP_TO_BITS:
     case OP_FROM_BITS: convert_bits(m, step); break;
-    default: stop_at_unknown(m, step->op);
+    default: run_regrouping(m, step);
     }
     m->temporaries.top = mark;
 }

@@ -82,6 +82,23 @@ static void store(struct side *side, const struct step *step, union access acces
     memory_store(side, extent, type_int(side->t->context, width), &cut);
 }
 
+static void access_low(struct side *side, const struct step *step, union access access, bool is_store)
+{
+    struct extent extent = extent_at(side, *step->in[0], access.align_log2);
+    type_id vector = is_store ? step->in_types[1] : step->out_types[0];
+    uint32_t width = side_lane_width(side, vector), count = 8 * narrow_bytes(access) / width;
+    type_id low = type_vector(side->t->context, type_at(side->t->context, vector)->scalar, count);
+    if (is_store) {
+        memory_store(side, extent, low, step->in[1]);
+        return;
+    }
+    lanes loaded = memory_load(side, extent, low);
+    struct lane *out = side_new_lanes(side, side_lane_count(side, vector));
+    for (uint32_t i = 0; i < side_lane_count(side, vector); i++)
+        out[i] = i < count ? loaded[i] : lane_of_poison(side->t, width);
+    step->out[0] = out;
+}
+
 static void fill_or_copy(struct side *side, const struct step *step, union access access)
 {
     uint64_t size;
@@ -157,6 +174,8 @@ void encode_access(struct side *side, const struct step *step)
     case OP_ALLOCA: allocate(side, step, access); break;
     case OP_LOAD: load(side, step, access); break;
     case OP_STORE: store(side, step, access); break;
+    case OP_LOAD_LOW:
+    case OP_STORE_LOW: access_low(side, step, access, step->op == OP_STORE_LOW); break;
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: fill_or_copy(side, step, access); break;

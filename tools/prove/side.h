@@ -146,12 +146,13 @@ term float_breaks_promise(terms *t, unsigned flags, type_id type, term x);
 term float_relaxed(struct side *side, unsigned flags, term strict);
 term float_both_nan(terms *t, type_id type, term x, term y);
 
-/* lanewise.c, vector.c and access.c */
+/* lanewise.c, vector.c, regroup.c and access.c */
 
 void encode_lanewise(struct side *side, const struct step *step);
 /* One lane of a binary operation that has no chain. */
 struct lane encode_binary(struct side *side, enum op op, unsigned flags, type_id scalar, struct lane x, struct lane y);
 void encode_vector(struct side *side, const struct step *step);
+struct lane encode_regrouped_lane(struct side *side, const struct step *step, uint32_t i);
 void encode_access(struct side *side, const struct step *step);
 
 /* run.c: the function's results. */

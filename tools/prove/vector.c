@@ -127,6 +127,8 @@ void encode_vector(struct side *side, const struct step *step)
     case OP_REDUCE_ORDERED: *out = reduce(side, step); break;
     case OP_COMPRESS: compress(side, step, out, count); break;
     case OP_LAST_ACTIVE: *out = last_active(side, step); break;
-    default: side_cannot_model_op(side, step->op);
+    default:
+        for (uint32_t i = 0; i < count; i++)
+            out[i] = encode_regrouped_lane(side, step, i);
     }
 }

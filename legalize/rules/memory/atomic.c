@@ -1,44 +1,47 @@
-/* Atomic accesses, which are never split. A narrow one stays one narrow access, and one that the target cannot do
- * becomes a call to libatomic or a loop around a compare-and-exchange. */
+/* Atomic accesses, which are never split. A narrow one stays one narrow access, and one that is too wide or
+ * underaligned, or that the target lacks, becomes a call to libatomic or a loop around a compare-and-exchange. */
 #include "dag/support/text.h"
 #include "legalize/rules/rules.h"
-
-enum { WIDEST_SIZED_ROUTINE = 16 };
 
 static type_id accessed_type(builder *b, const operation *o)
 {
     return o->op == OP_STORE ? type_of(b, o->in[1]) : o->types[0];
 }
 
+static type_id lanes_as_integers(builder *b, type_id type)
+{
+    return integer_like(b, type, target_bits(b->target, type_scalar(b, type)));
+}
+
 /* A bitcast, in which pointers among lanes count as their addresses, and no lane's poison spreads. */
 static value same_bits(builder *b, value x, type_id type)
 {
-    uint32_t pointer_bits = b->target->pointer_bits;
     if (type_of(b, x) == type)
         return x;
     if (type_lanes(b, type_of(b, x)))
         x = unary(b, OP_FREEZE, x);
     if (!bits_of(b, x))
-        x = cast(b, OP_PTRTOINT, integer_like(b, type_of(b, x), pointer_bits), x);
+        x = cast(b, OP_PTRTOINT, lanes_as_integers(b, type_of(b, x)), x);
     if (type_bits(b, type))
         return bitcast(b, x, type);
-    return cast(b, OP_INTTOPTR, type, bitcast(b, x, integer_like(b, type, pointer_bits)));
+    return cast(b, OP_INTTOPTR, type, bitcast(b, x, lanes_as_integers(b, type)));
 }
 
-/* The same access on another type of the same or a smaller size. */
+/* The same access on an integer of the same or a smaller size. */
 static value retyped(builder *b, const operation *o, type_id type, union access access)
 {
     type_id original = accessed_type(b, o);
+    bool is_same_size = access.detail == o->detail;
+    access.has_lanes = access.has_lanes || (o->op == OP_LOAD && type_lanes(b, original) > 1);
     value in[] = {o->in[0], 0, 0};
     for (uint32_t i = 1; i < o->count; i++)
-        in[i] = access.detail == o->detail ? same_bits(b, o->in[i], type) : resize(b, o->in[i], type, EXTEND_ANY);
+        in[i] = is_same_size ? same_bits(b, o->in[i], type) : resize(b, o->in[i], type, EXTEND_ANY);
     value old = rebuild(b, &(operation){o->op, 0, access.detail, o->count, o->result_count, NULL, NULL}, in,
                         (type_id[]){type, o->result_count > 1 ? o->types[1] : TYPE_NONE});
     if (!old)
         return b->chain;
-    value success = b->second;
-    return both(b, access.detail == o->detail ? same_bits(b, old, original) : resize(b, old, original, EXTEND_ZERO),
-                success);
+    value success = o->result_count > 1 ? second_of(b, old) : 0;
+    return both(b, is_same_size ? same_bits(b, old, original) : resize(b, old, original, EXTEND_ZERO), success);
 }
 
 static value in_one_register(builder *b, const operation *o, uint32_t bytes)
@@ -53,13 +56,13 @@ static value in_one_register(builder *b, const operation *o, uint32_t bytes)
     value old = rebuild(b, &(operation){o->op, 0, access.detail, o->count, o->result_count, NULL, NULL}, in, types);
     if (!old)
         return b->chain;
-    value success = o->result_count > 1 ? from_register(b, o->types[1], b->second, EXTEND_ZERO) : 0;
+    value success = o->result_count > 1 ? from_register(b, o->types[1], second_of(b, old), EXTEND_ZERO) : 0;
     return both(b, from_register(b, type, old, EXTEND_ZERO), success);
 }
 
 static value combine(builder *b, enum rmw rmw, value old, value x)
 {
-    static const uint8_t operations[RMW_COUNT] = {
+    static const uint16_t operations[RMW_COUNT] = {
         [RMW_ADD] = OP_ADD,     [RMW_SUB] = OP_SUB,           [RMW_AND] = OP_AND,          [RMW_OR] = OP_OR,
         [RMW_XOR] = OP_XOR,     [RMW_MAX] = OP_SMAX,          [RMW_MIN] = OP_SMIN,         [RMW_UMAX] = OP_UMAX,
         [RMW_UMIN] = OP_UMIN,   [RMW_FADD] = OP_FADD,         [RMW_FSUB] = OP_FSUB,        [RMW_FMAX] = OP_MAXNUM,
@@ -84,12 +87,13 @@ static value exchange_loop(builder *b, const operation *o)
     exchange.rmw = 0;
     union access first = exchange;
     first.ordering = exchange.failure_ordering = ORDERING_MONOTONIC;
-    value old = load(b, bits, o->in[0], first);
+    first.has_lanes = type_lanes(b, type) > 1;
+    value old = unary(b, OP_FREEZE, load(b, bits, o->in[0], first));
     block_id head = loop_begin(b, &old, 1);
-    value in[] = {o->in[0], old, bitcast(b, combine(b, rmw, bitcast(b, old, type), o->in[1]), bits)};
+    value in[] = {o->in[0], old, same_bits(b, combine(b, rmw, bitcast(b, old, type), o->in[1]), bits)};
     value seen =
         rebuild(b, &(operation){OP_CMPXCHG, 0, exchange.detail, 3, 2, NULL, NULL}, in, (type_id[]){bits, TYPE_I1});
-    loop_end(b, head, bit_not(b, b->second), &seen, 1);
+    loop_end(b, head, bit_not(b, second_of(b, seen)), &seen, 1);
     return bitcast(b, old, type);
 }
 
@@ -131,6 +135,8 @@ static value by_libatomic(builder *b, const operation *o, uint32_t bytes, bool i
     union access access = {.detail = o->detail};
     value in[8];
     uint32_t count = 0;
+    if (target_space_is_apart(b->target, type_at(b->context, type_of(b, o->in[0]))->space))
+        refuse(b, o, "it needs libatomic, which cannot reach this address space");
     if (!is_sized)
         in[count++] = constant(b, address_type(b), bytes);
     in[count++] = type_of(b, o->in[0]) == TYPE_PTR ? o->in[0] : cast(b, OP_ADDRSPACECAST, TYPE_PTR, o->in[0]);
@@ -156,7 +162,7 @@ static value by_libatomic(builder *b, const operation *o, uint32_t bytes, bool i
 value lower_atomic(builder *b, const operation *o)
 {
     union access access = {.detail = o->detail};
-    if (o->op < OP_LOAD || o->op > OP_CMPXCHG || access.ordering == ORDERING_NONE)
+    if (access.ordering == ORDERING_NONE)
         return 0;
     type_id type = accessed_type(b, o);
     if (access.narrow) {
@@ -169,12 +175,13 @@ value lower_atomic(builder *b, const operation *o)
     bool is_scalar = !type_lanes(b, type) && !is_float(b, type);
     if (!is_scalar)
         return computes ? by_exchange_loop(b, o) : retyped(b, o, type_int(b->context, 8 * (uint64_t)bytes), access);
-    bool fits = 8 * bytes <= b->target->atomic_bits;
+    bool is_aligned = (uint64_t)1 << access.align_log2 >= bytes;
+    bool fits = is_aligned && 8 * bytes <= b->target->atomic_bits;
     bool has_flag = o->result_count < 2 || has(b, o->op, register_for(b, o->types[1]));
     if (fits && has_flag && target_does(b, o->op, register_for(b, type), type_of(b, o->in[0])))
         return in_one_register(b, o, bytes);
-    /* A sized routine takes integers, which a pointer does not become. */
-    bool is_sized = is_integer(b, type) && bytes <= WIDEST_SIZED_ROUTINE && (uint64_t)1 << access.align_log2 >= bytes;
+    /* A sized routine takes integers, which a pointer does not become. Only 64-bit machines have them for 16 bytes. */
+    bool is_sized = is_integer(b, type) && is_aligned && bytes <= (b->target->pointer_bits < 64 ? 8 : 16);
     if (!routine_stem(o, is_sized) || (o->op == OP_ATOMIC_RMW && fits && has(b, OP_CMPXCHG, register_for(b, type))))
         return by_exchange_loop(b, o);
     return by_libatomic(b, o, bytes, is_sized);

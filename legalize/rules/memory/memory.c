@@ -144,7 +144,9 @@ static value load_lanes(builder *b, type_id type, const struct place *place, str
     for (uint32_t done = 0, size; done < span.size; done += size) {
         type_id view = chunk_view(b, type, span.size - done);
         size = type_bits(b, view) / 8;
-        value lane = load_at(b, type_scalar(b, view), place, span.first + done);
+        union access access = access_at(place->access, span.first + done);
+        access.has_lanes = view != type;
+        value lane = load(b, type_scalar(b, view), address_in(b, place, span.first + done), access);
         vector = build(b, OP_INSERT, view, 0, done / size, bitcast(b, vector, view), lane, 0);
     }
     return bitcast(b, vector, type);
@@ -193,9 +195,11 @@ static NEVER_INLINE value lower_load(builder *b, const operation *o)
     }
     if (!type_lanes(b, type) && is_integer(b, type))
         return load_integer(b, type, &place, span);
-    if (type_bits(b, type) % 8)
-        return bitcast(b, load(b, type_int(b->context, target_bits(b->target, type)), place.address, place.access),
-                       type);
+    if (type_bits(b, type) % 8) {
+        place.access.has_lanes = span.size > 1 && type_lanes(b, type) > 1;
+        type_id packed = type_int(b->context, target_bits(b->target, type));
+        return bitcast(b, load(b, packed, place.address, place.access), type);
+    }
     struct breakdown step = parts_in_memory(b, type);
     struct parts parts = new_parts(b, step.count);
     for (uint32_t i = 0; i < step.count; i++) {
@@ -238,6 +242,7 @@ static NEVER_INLINE void lower_store(builder *b, const operation *o)
     } else if (!type_lanes(b, type) && is_integer(b, type)) {
         store_integer(b, x, &place, span);
     } else if (type_bits(b, type) % 8) {
+        x = unary(b, OP_FREEZE, x); /* or one lane's poison would spoil the rest */
         store(b, place.address, bitcast(b, x, type_int(b->context, target_bits(b->target, type))), place.access);
     } else {
         store_parts(b, x, &place, span);
@@ -288,11 +293,25 @@ value lower_access(builder *b, const operation *o)
     return b->chain;
 }
 
+static value define_low_access(builder *b, const operation *o)
+{
+    type_id type = o->op == OP_LOAD_LOW ? o->types[0] : type_of(b, o->in[1]);
+    union access access = {.detail = o->detail};
+    uint32_t count = 8 * narrow_bytes(access) / type_bits(b, type);
+    access.narrow = 0;
+    if (o->op == OP_LOAD_LOW)
+        return slice_lanes(b, load(b, with_lanes(b, type, count), o->in[0], access), 0, type_lanes(b, type), 1);
+    store(b, o->in[0], slice_lanes(b, o->in[1], 0, count, 1), access);
+    return b->chain;
+}
+
 value lower_memory(builder *b, const operation *o)
 {
     switch (o->op) {
     case OP_SLOT:
     case OP_ALLOCA: return lower_reservation(b, o);
+    case OP_LOAD_LOW:
+    case OP_STORE_LOW: return define_low_access(b, o);
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: lower_bulk(b, o); return b->chain;

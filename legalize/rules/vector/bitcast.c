@@ -150,11 +150,13 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
             lanes[i] = bitcast(b, lanes[i], type_scalar(b, to));
         return type_lanes(b, to) ? from_lanes(b, to, lanes) : lanes[0];
     }
-    /* Lanes are packed on the way, and one that is poison must not spoil the others. */
-    if (lane_count(b, from) > 1 && lane_count(b, to) > 1 && !fills_chunks(b, from, to))
-        x = unary(b, OP_FREEZE, x);
     type_id view = limb_vector(b, from) ? limb_vector(b, from) : limb_vector(b, to);
-    return view && view != from && view != to ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to);
+    bool takes_view = view && view != from && view != to;
+    /* Lanes are packed on the way, and one that is poison must not spoil the others. */
+    if (lane_count(b, from) > 1 && lane_count(b, to) > 1 &&
+        (!fills_chunks(b, from, to) || (takes_view && type_bits(b, view) > type_bits(b, to))))
+        x = unary(b, OP_FREEZE, x);
+    return takes_view ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to);
 }
 
 value lower_bitcast(builder *b, const operation *o)

@@ -149,6 +149,6 @@ value lower_lanes(builder *b, const operation *o)
     case OP_EXTRACT_AT: return resize(b, lower_extract_at(b, o->in[0], o->in[1]), o->types[0], EXTEND_ZERO);
     case OP_INSERT_AT: return lower_insert_at(b, o->in[0], o->in[1], o->in[2]);
     case OP_COMPRESS: return lower_compress(b, o);
-    default: return 0;
+    default: return define_regrouping(b, o);
     }
 }

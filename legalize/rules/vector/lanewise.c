@@ -8,12 +8,12 @@ value unroll(builder *b, const operation *o)
 {
     uint32_t count = type_lanes(b, o->types[0]);
     type_id types[] = {type_scalar(b, o->types[0]), o->result_count > 1 ? type_scalar(b, o->types[1]) : TYPE_NONE};
-    const value *operands[MOST_MERGEABLE_OPERANDS] = {lanes_of(b, o->in[0])};
+    const value *operands[MOST_FIXED_OPERANDS] = {lanes_of(b, o->in[0])};
     for (uint32_t k = 1; k < o->count; k++)
         operands[k] = lanes_of(b, o->in[k]);
     value *firsts = new_parts(b, 2 * count).at;
     value *seconds = firsts + count;
-    value in[MOST_MERGEABLE_OPERANDS] = {0};
+    value in[MOST_FIXED_OPERANDS] = {0};
     operation lane = {o->op, o->flags, o->detail, o->count, o->result_count, in, types};
     bool is_plain = o->result_count == 1 && is_legal_type(b, types[0]) && is_legal_type(b, type_of(b, operands[0][0]));
     for (uint32_t i = 0; i < count; i++) {
@@ -21,7 +21,8 @@ value unroll(builder *b, const operation *o)
             in[k] = operands[k][i];
         firsts[i] =
             is_plain ? build(b, o->op, types[0], o->flags, o->detail, in[0], in[1], in[2]) : lower_lane(b, &lane);
-        seconds[i] = b->second;
+        seconds[i] = types[1] ? second_of(b, firsts[i]) : 0;
+        firsts[i] = types[1] ? first_of(b, firsts[i]) : firsts[i];
     }
     value first = from_lanes(b, o->types[0], firsts);
     return both(b, first, types[1] ? from_lanes(b, o->types[1], seconds) : 0);
@@ -38,7 +39,7 @@ static value on_each_register(builder *b, const operation *o)
 {
     type_id type = o->types[0];
     type_id piece = register_for(b, type);
-    const value *operands[MOST_MERGEABLE_OPERANDS] = {one_step_parts(b, o->in[0]).at};
+    const value *operands[MOST_FIXED_OPERANDS] = {one_step_parts(b, o->in[0]).at};
     for (uint32_t k = 1; k < o->count; k++)
         operands[k] = one_step_parts(b, o->in[k]).at;
     struct parts result = new_parts(b, breakdown_of(b, type).count);
@@ -177,7 +178,8 @@ value lower_lanewise(builder *b, const operation *o)
         return lower_select(b, o);
     if (o->op == OP_FREEZE && !is_legal_type(b, o->types[0]))
         return lower_freeze(b, o);
-    if (o->op >= OP_ADD && o->op <= OP_MUL && suits(b, o->op, o->types[0], register_for(b, o->types[0])))
+    if (op_is(o->op, TRAIT_BASE) && op_table[o->op].shape == SHAPE_INT_BINARY &&
+        suits(b, o->op, o->types[0], register_for(b, o->types[0])))
         return on_each_register(b, o);
     if (has_scalarized_type(b, o))
         return 0;

@@ -1,6 +1,25 @@
 /* Shuffles: register by register where the target can, and else lane by lane. */
 #include "legalize/rules/rules.h"
 
+static value strided_shuffle(builder *b, value x, value y, uint32_t first, uint32_t count, uint32_t stride)
+{
+    uint64_t end = (uint64_t)type_lanes(b, type_of(b, x)) << (y != 0), lane = first;
+    uint32_t *mask = SCRATCH(b->context, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++, lane += stride)
+        mask[i] = lane < end ? (uint32_t)lane : UNDEFINED_LANE;
+    return build_shuffle(b, x, y ? y : undefined(b, type_of(b, x)), mask, count);
+}
+
+value slice_lanes(builder *b, value x, uint32_t first, uint32_t count, uint32_t stride)
+{
+    return strided_shuffle(b, x, 0, first, count, stride);
+}
+
+value concatenate(builder *b, value x, value y)
+{
+    return strided_shuffle(b, x, y, 0, 2 * type_lanes(b, type_of(b, x)), 1);
+}
+
 /* The registers of both operands, in one row. */
 struct sources {
     const value *pieces[2];

@@ -64,7 +64,8 @@ static LLVMValueRef finish_access(struct writer *w, node_id node, LLVMValueRef i
     union access access = access_of(w, node);
     if (node_at(w->f, node)->op != OP_FENCE) {
         LLVMSetAlignment(instruction, alignment(access.align_log2));
-        LLVMSetVolatile(instruction, access.is_volatile != 0);
+        /* Only a volatile load gives what the machine does, and not poison for all of its bytes if one is. */
+        LLVMSetVolatile(instruction, access.is_volatile || access.has_lanes);
     }
     if (access.ordering && w->origin && LLVMIsAtomic(w->origin))
         LLVMSetAtomicSyncScopeID(instruction, LLVMGetAtomicSyncScopeID(w->origin));

@@ -1,5 +1,5 @@
 /* Lanes and shuffles. A scalar that is wider than its lane is cut going in, and extended coming out. */
-#include "tools/llvm/write/writer.h"
+#include "tools/llvm/write/regroup.h"
 
 static LLVMValueRef lane_number(struct writer *w, uint32_t lane)
 {
@@ -67,7 +67,7 @@ bool write_vector_operation(struct writer *w, node_id node)
     case OP_INSERT: set_value(w, node, write_insert(w, node, lane_number(w, n->detail))); break;
     case OP_INSERT_AT: set_value(w, node, write_insert(w, node, written_operand(w, node, 2))); break;
     case OP_SHUFFLE: set_value(w, node, write_shuffle(w, node)); break;
-    default: return false;
+    default: return write_vector_helper(w, node);
     }
     return true;
 }

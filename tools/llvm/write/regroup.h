@@ -1,0 +1,10 @@
+/* Vector operations that LLVM spells with illegal types. */
+#ifndef TOOLS_LLVM_WRITE_REGROUP_H
+#define TOOLS_LLVM_WRITE_REGROUP_H
+
+#include "tools/llvm/write/writer.h"
+
+/* Returns false for a node that needs no such helper. */
+bool write_vector_helper(struct writer *w, node_id node);
+
+#endif
