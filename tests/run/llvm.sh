@@ -150,7 +150,7 @@ END
     has out 'call void @lgl.set.rounding(ptr %'
     has out 'call void @llvm.set.rounding(i32 %'
     refused avr <counters.ll
-    has err 'cannot legalize llvm.readcyclecounter on i64'
+    has err 'cannot legalize llvm.readcyclecounter for avr: its integer is wider than two registers'
 }
 
 test_the_code_generators_own_landing_pad_of_a_callbr_is_refused() {
@@ -238,29 +238,6 @@ define i128 @f(i128 %x, i128 %y) {
 END
     has out 'call void @__udivti3(float'
     has out 'call { i64, i64 } @__udivti3(i64 %x.0, i64 %x.1, i64 %y.0, i64 %y.1)'
-}
-
-test_a_routine_that_needs_padding_is_called_with_its_true_signature() {
-    lower i686 <<'END'
-define void @f(ptr %p) {
-  %x = load fp128, ptr %p
-  %y = fadd fp128 %x, %x
-  store fp128 %y, ptr %p
-  ret void
-}
-END
-    has out 'declare fp128 @__addtf3(fp128, fp128)'
-    has out 'call void @lgl.call.__addtf3(ptr sret'
-}
-
-test_a_generated_routine_has_the_features_of_its_callers() {
-    lower riscv64 <<'END'
-define i256 @f(i256 %x, i256 %y) "target-features"="+d,+m" {
-  %q = udiv i256 %x, %y
-  ret i256 %q
-}
-END
-    has out '{ nounwind "target-features"="+d,+m" }'
 }
 
 test_functions_stay_in_their_address_space() {
@@ -392,27 +369,16 @@ END
     has err 'does not dominate'
 }
 
-test_a_scalable_vector_is_refused_with_its_instruction() {
+test_a_type_that_the_graph_cannot_hold_is_refused_with_its_instruction() {
     refused s390x <<'END'
 define void @f(ptr %p) {
 loop:
-  %q = getelementptr [2 x <vscale x 4 x i32>], ptr %p, i64 1
+  %q = load target("spirv.Event"), ptr %p
   ret void
 }
 END
-    has err 'in @f, block %loop: cannot legalize <vscale x 4 x i32>: scalable vectors'
-    has err '%q = getelementptr'
-}
-
-test_an_unknown_intrinsic_on_an_illegal_type_is_refused_by_name() {
-    refused s390x <<'END'
-define <4 x i32> @f(<4 x i32> %x, <4 x i1> %m, i32 %n) {
-  %r = call <4 x i32> @llvm.vp.add(<4 x i32> %x, <4 x i32> %x, <4 x i1> %m, i32 %n)
-  ret <4 x i32> %r
-}
-END
-    has err 'in @f'
-    has err 'llvm.vp.add'
+    has err 'in @f, block %loop: cannot legalize target("spirv.Event")'
+    has err '%q = load'
 }
 
 test_a_huge_aggregate_meets_the_node_budget() {

@@ -1,6 +1,7 @@
 /* The attributes of functions and calls, and the signatures that they spell. */
 #include "tools/llvm/attributes.h"
 
+#include "tools/llvm/grouping.h"
 #include "tools/llvm/shapes.h"
 
 #include <string.h>
@@ -30,6 +31,19 @@ struct attributes attributes_at(lgl_context *context, LLVMValueRef holder, LLVMA
 LLVMAttributeRef string_attribute(LLVMValueRef function, const char *name)
 {
     return LLVMGetStringAttributeAtIndex(function, FUNCTION_INDEX, name, (unsigned)strlen(name));
+}
+
+const char *string_attribute_text(LLVMValueRef function, const char *name)
+{
+    LLVMAttributeRef attribute = string_attribute(function, name);
+    unsigned length = 0;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length ? text : "";
+}
+
+LLVMAttributeRef named_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, attribute_kind(name));
 }
 
 uint64_t argument_alignment(LLVMValueRef holder, unsigned argument)
@@ -62,6 +76,44 @@ unsigned argument_count(LLVMValueRef holder)
 LLVMValueRef argument_at(LLVMValueRef holder, unsigned index)
 {
     return LLVMIsAFunction(holder) ? LLVMGetParam(holder, index) : LLVMGetOperand(holder, index);
+}
+
+static LLVMOperandBundleRef copy_bundle(LLVMValueRef model, unsigned index, LLVMValueRef **held)
+{
+    LLVMOperandBundleRef old = LLVMGetOperandBundleAtIndex(model, index);
+    if (!*held)
+        return old;
+    size_t length;
+    const char *tag = LLVMGetOperandBundleTag(old, &length);
+    LLVMOperandBundleRef copy = LLVMCreateOperandBundle(tag, length, *held, LLVMGetNumOperandBundleArgs(old));
+    *held += LLVMGetNumOperandBundleArgs(old);
+    LLVMDisposeOperandBundle(old);
+    return copy;
+}
+
+LLVMValueRef build_call_like(struct bridge *bridge, LLVMValueRef model, LLVMTypeRef type, LLVMValueRef callee,
+                             LLVMValueRef *arguments, unsigned count, LLVMValueRef *held)
+{
+    unsigned ways = LLVMIsATerminatorInst(model) ? LLVMGetNumSuccessors(model) : 0;
+    LLVMBasicBlockRef *to = SCRATCH(bridge->context, LLVMBasicBlockRef, ways);
+    for (unsigned i = 0; i < ways; i++)
+        to[i] = LLVMGetSuccessor(model, i);
+    unsigned bundle_count = LLVMGetNumOperandBundles(model);
+    LLVMOperandBundleRef *bundles = SCRATCH(bridge->context, LLVMOperandBundleRef, bundle_count);
+    for (unsigned i = 0; i < bundle_count; i++)
+        bundles[i] = copy_bundle(model, i, &held);
+    LLVMBuilderRef b = bridge->builder;
+    LLVMValueRef call;
+    if (LLVMIsAInvokeInst(model))
+        call = LLVMBuildInvokeWithOperandBundles(b, type, callee, arguments, count, to[0], to[1], bundles, bundle_count,
+                                                 "");
+    else if (ways)
+        call = LLVMBuildCallBr(b, type, callee, to[0], to + 1, ways - 1, arguments, count, bundles, bundle_count, "");
+    else
+        call = LLVMBuildCallWithOperandBundles(b, type, callee, arguments, count, bundles, bundle_count, "");
+    for (unsigned i = 0; i < bundle_count; i++)
+        LLVMDisposeOperandBundle(bundles[i]);
+    return call;
 }
 
 static void note_pointee(struct bridge *bridge, struct param *param, LLVMTypeRef pointee, uint64_t align)
@@ -106,6 +158,9 @@ static void add_params(struct bridge *bridge, param_list *list, LLVMValueRef hol
         param.type = flat->leaves[i];
         SCRATCH_PUSH(bridge->context, *list, param);
     }
+    if (flat->count && is_aggregate(type))
+        (index == LLVMAttributeReturnIndex ? note_offsets : note_grouping)(bridge, type,
+                                                                           list->items + list->count - flat->count);
 }
 
 signature_id signature_of(struct bridge *bridge, LLVMValueRef holder)

@@ -16,7 +16,10 @@ bool attribute_is(LLVMAttributeRef attribute, const char *name);
 
 struct attributes attributes_at(lgl_context *context, LLVMValueRef holder, LLVMAttributeIndex index);
 /* A function's own; or NULL. */
+LLVMAttributeRef named_attribute(LLVMValueRef function, const char *name);
 LLVMAttributeRef string_attribute(LLVMValueRef function, const char *name);
+/* Its value; "" if there is none. */
+const char *string_attribute_text(LLVMValueRef function, const char *name);
 /* What `align` says of an argument; or 0. */
 uint64_t argument_alignment(LLVMValueRef holder, unsigned argument);
 
@@ -27,6 +30,11 @@ LLVMTypeRef function_type_of(LLVMValueRef holder);
 /* A call's include the variadic ones. */
 unsigned argument_count(LLVMValueRef holder);
 LLVMValueRef argument_at(LLVMValueRef holder, unsigned index);
+
+/* At the builder: a call, invoke or callbr like the model, with its destinations and bundles but no attributes. The
+ * bundles hold `held`, or if that is NULL, what they did. */
+LLVMValueRef build_call_like(struct bridge *bridge, LLVMValueRef model, LLVMTypeRef type, LLVMValueRef callee,
+                             LLVMValueRef *arguments, unsigned count, LLVMValueRef *held);
 
 /* With aggregates flattened. A direct call also follows its callee's attributes, as in LLVM. */
 signature_id signature_of(struct bridge *bridge, LLVMValueRef holder);

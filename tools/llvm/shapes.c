@@ -9,11 +9,8 @@ enum { NODES_FOR_A_LEAF = 4, WIDE_REGISTER_BITS = 128 };
 
 static _Noreturn void refuse_type(struct bridge *bridge, LLVMTypeRef type)
 {
-    const char *reason = LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind
-                             ? "scalable vectors have no fixed number of parts"
-                             : "it is no integer, float, pointer or fixed vector";
-    fail(bridge->context, LGL_ERROR_UNSUPPORTED, "cannot legalize %s: %s",
-         take_string(bridge->context, LLVMPrintTypeToString(type)), reason);
+    fail(bridge->context, LGL_ERROR_UNSUPPORTED, "cannot legalize %s: it is no integer, float, pointer or vector",
+         take_string(bridge->context, LLVMPrintTypeToString(type)));
 }
 
 static void check_depth(struct bridge *bridge, unsigned depth)
@@ -26,6 +23,45 @@ static void check_leaf_count(struct bridge *bridge, uint64_t count)
 {
     if (count > 1 && count > bridge->context->max_nodes / NODES_FOR_A_LEAF)
         fail_beyond_budget(bridge->context, "the parts of one value exceed");
+}
+
+bool is_scalable_vector(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind;
+}
+
+uint32_t scale_of(const struct bridge *bridge, LLVMTypeRef vector)
+{
+    return is_scalable_vector(vector) ? bridge->vscale : 1;
+}
+
+void use_vscale(struct bridge *bridge, uint32_t vscale)
+{
+    if (vscale && vscale != bridge->vscale)
+        bridge->outlines = bridge->sizes = map_new(bridge->context, &bridge->arena);
+    bridge->vscale = vscale ? vscale : bridge->vscale;
+}
+
+static bool is_scalable_at_depth(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
+{
+    if (!is_aggregate(type) && LLVMGetTypeKind(type) != LLVMFunctionTypeKind)
+        return is_scalable_vector(type);
+    bool *known = map_find(&bridge->scalables, type);
+    if (known)
+        return *known;
+    unsigned count = depth > LIMIT_NESTING ? 0 : LLVMGetNumContainedTypes(type);
+    LLVMTypeRef *inner = SCRATCH(bridge->context, LLVMTypeRef, count);
+    if (count)
+        LLVMGetSubtypes(type, inner);
+    known = map_add_new(&bridge->scalables, type, sizeof *known);
+    for (unsigned i = 0; i < count && !*known; i++)
+        *known = is_scalable_at_depth(bridge, inner[i], depth + 1);
+    return *known;
+}
+
+bool is_scalable(struct bridge *bridge, LLVMTypeRef type)
+{
+    return is_scalable_at_depth(bridge, type, 0);
 }
 
 type_id graph_type(struct bridge *bridge, LLVMTypeRef type)
@@ -42,7 +78,9 @@ type_id graph_type(struct bridge *bridge, LLVMTypeRef type)
     case LLVMPPC_FP128TypeKind: return TYPE_PPC_FP128;
     case LLVMPointerTypeKind: return type_pointer(context, LLVMGetPointerAddressSpace(type));
     case LLVMVectorTypeKind:
-        return type_vector(context, graph_type(bridge, LLVMGetElementType(type)), LLVMGetVectorSize(type));
+    case LLVMScalableVectorTypeKind:
+        return type_vector(context, graph_type(bridge, LLVMGetElementType(type)),
+                           (uint64_t)LLVMGetVectorSize(type) * scale_of(bridge, type));
     default: refuse_type(bridge, type);
     }
 }
@@ -88,9 +126,9 @@ LLVMTypeRef member_type(LLVMTypeRef aggregate, uint64_t index)
 
 uint64_t member_offset(struct bridge *bridge, LLVMTypeRef aggregate, uint64_t index)
 {
-    if (is_struct(aggregate))
+    if (is_struct(aggregate) && !is_scalable(bridge, aggregate))
         return LLVMOffsetOfElement(bridge->layout, aggregate, (unsigned)index);
-    return index * size_of(bridge, LLVMGetElementType(aggregate));
+    return index * size_of(bridge, member_type(aggregate, 0));
 }
 
 /* What a type flattens to. Measuring one costs no more than its text, so the leaves are listed only on demand. */
@@ -148,7 +186,7 @@ static struct outline *outline_of(struct bridge *bridge, LLVMTypeRef type, unsig
     struct outline outline = is_aggregate(type) ? outline_aggregate(bridge, type, depth) : outline_leaf(bridge, type);
     check_depth(bridge, outline.height);
     /* Wide members, and wide lanes, become many registers each. */
-    if (outline.flat.count > 1 || LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+    if (outline.flat.count > 1 || LLVMGetTypeKind(type) == LLVMVectorTypeKind || is_scalable_vector(type))
         check_leaf_count(bridge, outline.registers);
     known = map_add_new(&bridge->outlines, type, sizeof outline);
     *known = outline;
@@ -192,20 +230,30 @@ const struct flat_type *flatten(struct bridge *bridge, LLVMTypeRef type)
     return flat;
 }
 
-/* It visits the members first, since LLVM aborts on a scalable one. */
+/* LLVM aborts if it is asked. The members of a scalable struct are all alike. */
+static uint64_t scalable_size(struct bridge *bridge, LLVMTypeRef type)
+{
+    if (is_aggregate(type))
+        return member_offset(bridge, type, member_count(type));
+    return bridge->vscale * size_of(bridge, LLVMVectorType(LLVMGetElementType(type), LLVMGetVectorSize(type)));
+}
+
+/* It visits the members first, since LLVM aborts on a target's scalable type. */
 static uint64_t size_at_depth(struct bridge *bridge, LLVMTypeRef type, unsigned depth)
 {
     uint64_t *known = map_find(&bridge->sizes, type);
     if (known)
         return *known;
     check_depth(bridge, depth);
-    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind || LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
+    if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind)
         refuse_type(bridge, type);
     for (unsigned i = 0; is_aggregate(type) && i < LLVMGetNumContainedTypes(type); i++)
         size_at_depth(bridge, member_type(type, i), depth + 1);
+    uint64_t size = is_scalable(bridge, type) ? scalable_size(bridge, type)
+                    : LLVMTypeIsSized(type)   ? LLVMABISizeOfType(bridge->layout, type)
+                                              : 0;
     known = map_add_new(&bridge->sizes, type, sizeof *known);
-    *known = LLVMTypeIsSized(type) ? LLVMABISizeOfType(bridge->layout, type) : 0;
-    return *known;
+    return *known = size;
 }
 
 uint64_t size_of(struct bridge *bridge, LLVMTypeRef type)

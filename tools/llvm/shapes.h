@@ -20,6 +20,14 @@ uint32_t member_start(struct bridge *bridge, LLVMTypeRef aggregate, uint32_t ind
 type_id graph_type(struct bridge *bridge, LLVMTypeRef type);
 LLVMTypeRef llvm_type(struct bridge *bridge, type_id type);
 
+/* A scalable vector stands for the fixed one that it is at this vscale, until the next call. 0 changes nothing. */
+void use_vscale(struct bridge *bridge, uint32_t vscale);
+/* That vscale for a scalable vector, and 1 for a fixed one. */
+uint32_t scale_of(const struct bridge *bridge, LLVMTypeRef vector);
+bool is_scalable_vector(LLVMTypeRef type);
+/* Whether it is one, or is an aggregate or function type that has one. */
+bool is_scalable(struct bridge *bridge, LLVMTypeRef type);
+
 bool is_aggregate(LLVMTypeRef type);
 uint64_t member_count(LLVMTypeRef aggregate);
 /* These two also take a vector. */

@@ -61,7 +61,8 @@ static void destroy_bridge(lgl_context *context, struct owned *owned)
 
 struct bridge *bridge_new(lgl_context *context)
 {
-    static const char *const flag_names[PARAM_FLAG_ATTRIBUTES] = {"signext", "zeroext", "inreg", "byval", "sret"};
+    static const char *const flag_names[PARAM_FLAG_ATTRIBUTES] = {"signext", "zeroext", "inreg", "byval",
+                                                                  "sret",    "",        "noext"};
     set_up_llvm();
     struct bridge *bridge = owned_new(context, sizeof *bridge, destroy_bridge);
     bridge->context = context;
@@ -69,7 +70,9 @@ struct bridge *bridge_new(lgl_context *context)
     LLVMContextSetDiagnosticHandler(bridge->llvm, ignore_diagnostic, NULL);
     bridge->module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
     bridge->builder = LLVMCreateBuilderInContext(bridge->llvm);
-    bridge->outlines = bridge->sizes = bridge->symbols = bridge->dso_locals = map_new(context, &bridge->arena);
+    bridge->vscale = 1;
+    bridge->outlines = bridge->sizes = bridge->scalables = bridge->symbols = bridge->dso_locals =
+        map_new(context, &bridge->arena);
     bridge->debug_nodes.index.arena = bridge->debug_entries.index.arena = &bridge->arena;
     for (unsigned i = 0; i < PARAM_FLAG_ATTRIBUTES; i++)
         bridge->flag_attributes[i] = attribute_kind(flag_names[i]);

@@ -14,10 +14,11 @@ struct source_symbol {
     signature_id signature;                  /* a function's, as it was read */
     LLVMBasicBlockRef *blocks;               /* by block_id */
     uint32_t block_count, instruction_count; /* those that can be reached */
+    uint32_t vscale;
     bool is_refused;
 };
 
-enum { PARAM_FLAG_ATTRIBUTES = 5 };
+enum { PARAM_FLAG_ATTRIBUTES = 7 };
 
 struct bridge {
     struct owned owned;
@@ -35,10 +36,11 @@ struct bridge {
     LLVMBuilderRef builder;
     LLVMTargetDataRef layout;
     const char *layout_text;
-    unsigned flag_attributes[PARAM_FLAG_ATTRIBUTES]; /* the kind that spells each bit of `enum param_flag` */
+    unsigned flag_attributes[PARAM_FLAG_ATTRIBUTES]; /* the kind that spells each bit of `enum param_flag`; or 0 */
 
-    struct map outlines, sizes; /* by type */
-    struct map symbols;         /* by global */
+    uint32_t vscale;                       /* of the function at hand */
+    struct map outlines, sizes, scalables; /* by type */
+    struct map symbols;                    /* by global */
     struct map dso_locals;
     bool knows_dso_locals;
     bool may_have_empty_lists;            /* `!DIArgList()` is in the text, or the input is bitcode */

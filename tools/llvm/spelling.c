@@ -98,6 +98,54 @@ const struct intrinsic *intrinsic_for(enum op op, bool is_reduction)
     return NULL;
 }
 
+struct intrinsic intrinsic_with_stem(const char *stem)
+{
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (!strcmp(intrinsics[i].name + strlen("llvm."), stem) && intrinsics[i].op != OP_FTRUNC)
+            return intrinsics[i];
+    enum op op = op_named(stem, strlen(stem));
+    return (struct intrinsic){.op = op, .form = op == OP_ICMP || op == OP_FCMP ? FORM_TEST : FORM_PLAIN};
+}
+
+const char *stem_of(enum op op)
+{
+    const struct intrinsic *intrinsic = intrinsic_for(op, false);
+    return intrinsic ? intrinsic->name + strlen("llvm.") : op_table[op].name;
+}
+
+const char *base_name(lgl_context *context, LLVMValueRef intrinsic)
+{
+    const char *name = name_of(intrinsic);
+    unsigned id = LLVMGetIntrinsicID(intrinsic);
+    size_t length = strlen(name);
+    for (size_t i = length; id && i-- > strlen("llvm.");)
+        if (name[i] == '.' && LLVMLookupIntrinsicID(name, i) == id)
+            length = i;
+    return arena_string(context, &context->scratch, name, length);
+}
+
+bool has_prefix(const char *name, const char *prefix)
+{
+    return !strncmp(name, prefix, strlen(prefix));
+}
+
+bool is_constrained_call(LLVMValueRef v)
+{
+    return LLVMIsACallInst(v) && has_prefix(name_of(LLVMGetCalledValue(v)), CONSTRAINED_PREFIX);
+}
+
+bool is_signalling_compare(LLVMValueRef v)
+{
+    return LLVMIsACallInst(v) && has_prefix(name_of(LLVMGetCalledValue(v)), CONSTRAINED_PREFIX "fcmps");
+}
+
+const char *metadata_argument(lgl_context *context, LLVMValueRef call, unsigned index)
+{
+    unsigned length;
+    const char *string = LLVMGetMDString(LLVMGetOperand(call, index), &length);
+    return length ? arena_string(context, &context->scratch, string, length) : "";
+}
+
 enum op op_for_opcode(LLVMOpcode opcode)
 {
     switch (opcode) {
@@ -176,6 +224,25 @@ void set_flags(LLVMValueRef v, unsigned flags)
         LLVMSetFastMathFlags(v, theirs);
 }
 
+/* In the order of LLVM's predicates. */
+static const char *const int_test_names[] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+static const char *const float_test_names[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                               "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+
+/* LLVM's verifier has made sure that it is one of them. */
+unsigned test_named(const char *name, bool is_float)
+{
+    unsigned i = 0;
+    while (strcmp((is_float ? float_test_names : int_test_names)[i], name) != 0)
+        i++;
+    return is_float ? i : tests[i];
+}
+
+const char *float_test_name(unsigned test)
+{
+    return float_test_names[test];
+}
+
 unsigned test_for_predicate(LLVMIntPredicate predicate)
 {
     return tests[predicate - LLVMIntEQ];
@@ -200,7 +267,7 @@ LLVMAtomicOrdering ordering_to_llvm(enum ordering ordering)
 
 bool is_reserved_name(const char *name)
 {
-    return !strncmp(name, "llvm.", strlen("llvm."));
+    return has_prefix(name, "llvm.");
 }
 
 bool is_intrinsic(LLVMValueRef v)
@@ -216,6 +283,11 @@ bool can_pass_through_memory(const char *name)
         if (!strcmp(name, names[i]))
             return true;
     return false;
+}
+
+bool is_call_site(LLVMValueRef v)
+{
+    return LLVMIsACallInst(v) || LLVMIsAInvokeInst(v) || LLVMIsACallBrInst(v);
 }
 
 bool is_ordinary_call(LLVMValueRef call)

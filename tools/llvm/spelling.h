@@ -14,6 +14,7 @@ enum form {
     FORM_PLAIN,
     FORM_EDGE,   /* one more, for FLAG_EDGE_POISON */
     FORM_NUMBER, /* one more, for the detail */
+    FORM_TEST,   /* one more, which names the test: only in the other spellings */
     FORM_REDUCE, /* a reduction by `op`; fadd and fmul take a start */
     FORM_LOAD,   /* the first has the alignment */
     FORM_STORE   /* the value comes first, and the second has the alignment */
@@ -31,6 +32,26 @@ unsigned intrinsic_id(const char *name);
 const struct intrinsic *intrinsic_with_id(unsigned id);
 const struct intrinsic *intrinsic_for(enum op op, bool is_reduction);
 
+/* The other spellings of an operation have its stem after their prefix: the name of its instruction, or that of its
+ * intrinsic without "llvm.". */
+#define CONSTRAINED_PREFIX "llvm.experimental.constrained."
+#define PREDICATED_PREFIX "llvm.vp."
+
+/* Its `op` is OP_COUNT if no operation has this stem. "trunc" is the instruction. */
+struct intrinsic intrinsic_with_stem(const char *stem);
+const char *stem_of(enum op op);
+/* An intrinsic's name without its types, in the scratch arena. */
+const char *base_name(lgl_context *context, LLVMValueRef intrinsic);
+bool has_prefix(const char *name, const char *prefix);
+/* These two take any value, or NULL. */
+bool is_constrained_call(LLVMValueRef v);
+bool is_signalling_compare(LLVMValueRef v);
+/* The string of a metadata argument; "" for any other. */
+const char *metadata_argument(lgl_context *context, LLVMValueRef call, unsigned index);
+
+/* What the detail of a `barrier` says. */
+enum { BARRIER_ORDERS, BARRIER_FENCES };
+
 /* For binary operators and casts: OP_COUNT, or 0, for any other. */
 enum op op_for_opcode(LLVMOpcode opcode);
 LLVMOpcode opcode_for_op(enum op op);
@@ -39,6 +60,9 @@ unsigned flags_of(LLVMValueRef instruction);
 /* Sets those that the value can hold, if it is an instruction. */
 void set_flags(LLVMValueRef v, unsigned flags);
 
+/* As "oeq" or "slt". The second is for floats. */
+unsigned test_named(const char *name, bool is_float);
+const char *float_test_name(unsigned test);
 unsigned test_for_predicate(LLVMIntPredicate predicate);
 LLVMIntPredicate predicate_for_test(unsigned test);
 enum ordering ordering_from_llvm(LLVMAtomicOrdering ordering);
@@ -50,6 +74,8 @@ bool is_intrinsic(LLVMValueRef v);
 /* Whether the intrinsic takes or gives one integer of a fixed type. Where that is not legal, its foreign node has
  * the address of the integer for its only operand, and a helper makes the call. */
 bool can_pass_through_memory(const char *name);
+/* A call, invoke or callbr. */
+bool is_call_site(LLVMValueRef v);
 /* Of a call or invoke: whether it goes to neither an intrinsic nor inline assembly. */
 bool is_ordinary_call(LLVMValueRef call);
 /* Whether a foreign node holds this operand of its instruction. The others stay in the payload. */

@@ -3,6 +3,7 @@
 
 static struct values read_ordinary_call(struct reader *r, LLVMValueRef call)
 {
+    check_scalable_call(r, call);
     bool is_invoke = LLVMIsAInvokeInst(call);
     LLVMTailCallKind tail = is_invoke ? LLVMTailCallKindNone : LLVMGetTailCallKind(call);
     value_list in = {0};
@@ -23,18 +24,25 @@ static struct values read_ordinary_call(struct reader *r, LLVMValueRef call)
 /* A foreign node gives the callee, and an invoke without arguments gives the results. */
 static struct values read_foreign_invoke(struct reader *r, LLVMValueRef invoke)
 {
-    const struct flat_type *results = flatten(r->bridge, LLVMTypeOf(invoke));
+    struct flat_type results = pieces_of(r, LLVMTypeOf(invoke));
+    struct values pieces = new_values(r, results.count);
     struct operation operation = {.op = OP_INVOKE,
-                                  .detail = signature_of_types(r->context, NULL, 0, results->leaves, results->count),
+                                  .detail = signature_of_types(r->context, NULL, 0, results.leaves, results.count),
                                   .count = 1,
-                                  .in = read_foreign(r, invoke).items};
-    return build_like(r, operation, LLVMTypeOf(invoke));
+                                  .result_count = results.count,
+                                  .in = read_foreign(r, invoke).items,
+                                  .types = results.leaves};
+    build_operation(&r->b, &operation, pieces.items);
+    return join_pieces(r, LLVMTypeOf(invoke), pieces);
 }
 
 struct values read_call(struct reader *r, LLVMValueRef call)
 {
     struct values results;
-    if (is_ordinary_call(call))
+    if (is_ordinary_call(call) && leaves_with_scalables(r, call) && LLVMIsAInvokeInst(call))
+        fail(r->context, LGL_ERROR_UNSUPPORTED,
+             "cannot legalize an invoke that passes scalable vectors to code outside the module");
+    if (is_ordinary_call(call) && !leaves_with_scalables(r, call))
         return read_ordinary_call(r, call);
     if (LLVMIsAInvokeInst(call))
         return read_foreign_invoke(r, call);

@@ -83,14 +83,26 @@ static struct relocation evaluate_sum(struct reader *r, LLVMValueRef sum, bool i
                                .block = x.block | y.block};
 }
 
-/* Its integer is zero-extended, where `evaluate` extends the sign. */
-static struct relocation evaluate_pointer(struct reader *r, LLVMValueRef cast)
+static uint64_t bits_of(struct reader *r, LLVMValueRef v)
 {
-    LLVMValueRef integer = LLVMGetOperand(cast, 0);
-    struct relocation address = evaluate(r, integer);
-    if (!address.symbol && !address.minus)
-        address.addend &= (int64_t)low_bits_mask(LLVMGetIntTypeWidth(LLVMTypeOf(integer)));
-    return address;
+    return LLVMSizeOfTypeInBits(r->bridge->layout, LLVMTypeOf(v));
+}
+
+/* A relocation can be cut, but not cut and then extended. A number is zero-extended here, where `evaluate` extends the
+ * sign; how an address space extends is the machine's business. */
+static struct relocation evaluate_cast(struct reader *r, LLVMValueRef cast)
+{
+    LLVMValueRef from = LLVMGetOperand(cast, 0);
+    struct relocation sum = evaluate(r, from);
+    bool is_number = !sum.symbol && !sum.minus;
+    if (bits_of(r, cast) <= bits_of(r, from))
+        return sum;
+    if (is_number ? LLVMGetConstOpcode(cast) == LLVMAddrSpaceCast
+                  : !LLVMIsAGlobalValue(from) && LLVMGetConstOpcode(cast) != LLVMPtrToInt)
+        refuse_constant(r, cast);
+    if (is_number)
+        sum.addend &= (int64_t)low_bits_mask((uint32_t)bits_of(r, from));
+    return sum;
 }
 
 static struct relocation evaluate_expression(struct reader *r, LLVMValueRef expression)
@@ -99,8 +111,8 @@ static struct relocation evaluate_expression(struct reader *r, LLVMValueRef expr
     case LLVMTrunc:
     case LLVMPtrToInt:
     case LLVMPtrToAddr:
-    case LLVMAddrSpaceCast: return evaluate(r, LLVMGetOperand(expression, 0));
-    case LLVMIntToPtr: return evaluate_pointer(r, expression);
+    case LLVMAddrSpaceCast:
+    case LLVMIntToPtr: return evaluate_cast(r, expression);
     case LLVMGetElementPtr: return evaluate_address(r, expression);
     case LLVMAdd: return evaluate_sum(r, expression, false);
     case LLVMSub: return evaluate_sum(r, expression, true);

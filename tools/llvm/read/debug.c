@@ -53,7 +53,7 @@ static bool read_expression(struct reader *r, LLVMMetadataRef expression, struct
 static bool is_at_hand(struct reader *r, LLVMValueRef v)
 {
     if (!LLVMIsConstant(v))
-        return map_find(&r->bindings, v);
+        return map_find(&r->bindings, v) && !is_scalable(r->bridge, LLVMTypeOf(v));
     LLVMTypeRef type = LLVMTypeOf(v);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind == LLVMIntegerTypeKind)

@@ -3,6 +3,7 @@
  * With the source module at hand, the writer finds the rest in the node's origin. For a graph that must stand on its
  * own, the payload has it: a small LLVM module, whose one function makes the call on its parameters. An intrinsic that
  * needs nothing but its name has an empty payload. */
+#include "tools/llvm/pieces.h"
 #include "tools/llvm/read/reader.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -20,6 +21,8 @@ static const char *foreign_name(LLVMValueRef instruction)
     case LLVMCleanupPad: return "cleanuppad";
     case LLVMCleanupRet: return "cleanupret";
     default:
+        if (is_ordinary_call(instruction))
+            return "call";
         return LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) ? "asm" : name_of(LLVMGetCalledValue(instruction));
     }
 }
@@ -40,14 +43,20 @@ static bool can_stand_alone(LLVMValueRef instruction)
     return true;
 }
 
-static bool name_is_enough(LLVMValueRef call)
+static bool is_one_piece(struct reader *r, LLVMValueRef v)
+{
+    const struct flat_type *flat = flatten(r->bridge, LLVMTypeOf(v));
+    return !flat->count || piece_type(r->target, flat->leaves[0]) == flat->leaves[0];
+}
+
+static bool name_is_enough(struct reader *r, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!is_intrinsic(callee) || LLVMGetNumOperandBundles(call) || LLVMIsFunctionVarArg(function_type_of(call)) ||
-        LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMStructTypeKind)
+        LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMStructTypeKind || !is_one_piece(r, call))
         return false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        if (!is_carried(LLVMGetOperand(call, i)) ||
+        if (!is_carried(LLVMGetOperand(call, i)) || !is_one_piece(r, LLVMGetOperand(call, i)) ||
             LLVMGetCallSiteEnumAttribute(call, i + 1, attribute_kind("elementtype")) || argument_alignment(call, i))
             return false;
     return true;
@@ -111,16 +120,28 @@ static const char *print_alone(struct reader *r, LLVMValueRef call)
 
 static const char *payload_for(struct reader *r, LLVMValueRef instruction)
 {
-    if (!r->whole || !can_stand_alone(instruction))
+    if (!r->whole || !can_stand_alone(instruction) || is_scalable(r->bridge, function_type_of(instruction)))
         return bound_payload;
-    return name_is_enough(instruction) ? "" : print_alone(r, instruction);
+    return name_is_enough(r, instruction) ? "" : print_alone(r, instruction);
+}
+
+/* A register is filled as the call says, or else as 64-bit machines keep a C int. */
+static bool extends_by_sign(LLVMValueRef instruction, unsigned index, type_id type)
+{
+    if (!is_call_site(instruction) || index >= LLVMGetNumArgOperands(instruction))
+        return false;
+    return LLVMGetCallSiteEnumAttribute(instruction, index + 1, attribute_kind("signext")) ||
+           (type == TYPE_I32 && !LLVMGetCallSiteEnumAttribute(instruction, index + 1, attribute_kind("zeroext")));
 }
 
 static void append_carried(struct reader *r, value_list *in, LLVMValueRef instruction, unsigned first, unsigned end)
 {
-    for (unsigned i = first; i < end; i++)
-        if (is_carried(LLVMGetOperand(instruction, i)))
-            append_values(r, in, LLVMGetOperand(instruction, i));
+    for (unsigned i = first; i < end; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        struct values leaves = is_carried(operand) ? read_values(r, operand) : (struct values){0};
+        for (uint32_t k = 0; k < leaves.count; k++)
+            append_pieces(r, in, leaves.items[k], extends_by_sign(instruction, i, type_of(&r->b, leaves.items[k])));
+    }
 }
 
 static struct values build_foreign(struct reader *r, const char *name, const char *payload, value_list in,
@@ -186,6 +207,8 @@ struct values read_foreign(struct reader *r, LLVMValueRef instruction)
         return read_type_id(r, instruction);
     if (needs_memory(r, instruction, name))
         return read_through_memory(r, instruction, name);
+    if (is_call_site(instruction))
+        check_scalable_call(r, instruction);
     value_list in = {0};
     append_carried(r, &in, instruction, 0, (unsigned)LLVMGetNumOperands(instruction));
     LLVMTypeRef type = LLVMTypeOf(instruction);
@@ -195,7 +218,7 @@ struct values read_foreign(struct reader *r, LLVMValueRef instruction)
         type =
             has_results ? LLVMStructTypeInContext(r->bridge->llvm, (LLVMTypeRef[]){type, address}, 2, false) : address;
     }
-    return build_foreign(r, name, payload_for(r, instruction), in, *flatten(r->bridge, type));
+    return join_pieces(r, type, build_foreign(r, name, payload_for(r, instruction), in, pieces_of(r, type)));
 }
 
 void read_bundles(struct reader *r, LLVMValueRef call)

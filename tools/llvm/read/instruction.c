@@ -60,8 +60,23 @@ static value read_lane_operation(struct reader *r, LLVMValueRef v, bool is_inser
     return build(b, is_insert ? OP_INSERT : OP_EXTRACT, type, 0, (uint32_t)lane, vector, element, 0);
 }
 
+/* A scalable shuffle repeats the first lane, which an insertion has usually just put there. */
+static value read_scalable_shuffle(struct reader *r, LLVMValueRef v)
+{
+    LLVMValueRef from = LLVMGetOperand(v, 0);
+    type_id type = read_type(r, v);
+    if (LLVMIsAShuffleVectorInst(v) && LLVMGetMaskValue(v, 0) < 0)
+        return undefined(&r->b, type);
+    if (LLVMIsAConstantExpr(from) && LLVMGetConstOpcode(from) == LLVMInsertElement &&
+        LLVMIsNull(LLVMGetOperand(from, 2)))
+        return splat_like(r, read_operand(r, from, 1), type);
+    return take_lanes(r, read_operand(r, v, 0), 0, type_at(r->context, type)->lanes, 0, 0);
+}
+
 static value read_shuffle(struct reader *r, LLVMValueRef v)
 {
+    if (is_scalable_vector(LLVMTypeOf(v)))
+        return read_scalable_shuffle(r, v);
     uint32_t lanes = type_at(r->context, read_type(r, v))->lanes;
     uint32_t *mask = SCRATCH(r->context, uint32_t, lanes);
     for (uint32_t i = 0; i < lanes; i++) {

@@ -1,10 +1,13 @@
 /* Intrinsics: those that are an operation of the graph, and small ones that other operations spell. */
 #include "tools/llvm/read/reader.h"
 
-/* At most one of these is set. */
+#include <string.h>
+
+/* How a callee is read. With neither function, it is foreign. */
 struct reading {
-    const struct intrinsic *intrinsic;
-    const struct expansion *expansion;
+    struct intrinsic intrinsic;
+    intrinsic_reader *read;
+    struct values (*expand)(struct reader *r, LLVMValueRef call);
 };
 
 uint64_t immediate_argument(LLVMValueRef call, unsigned index)
@@ -40,11 +43,16 @@ static struct values read_object_size(struct reader *r, LLVMValueRef call)
     return read_values(r, (immediate_argument(call, 1) ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call)));
 }
 
-/* Only a fence on a legal type can stay one. */
 static struct values read_arithmetic_fence(struct reader *r, LLVMValueRef call)
 {
-    bool can_stay = !r->target || target_holds(r->target, read_type(r, call));
-    return can_stay ? read_foreign(r, call) : read_first_argument(r, call);
+    return one_value(r,
+                     build(&r->b, OP_BARRIER, read_type(r, call), 0, BARRIER_FENCES, read_operand(r, call, 0), 0, 0));
+}
+
+/* A coroutine may wake on another thread, where the variable is elsewhere. */
+static struct values read_thread_address(struct reader *r, LLVMValueRef call)
+{
+    return named_attribute(r->function, "presplitcoroutine") ? read_foreign(r, call) : read_first_argument(r, call);
 }
 
 /* The pointer moves down by the bits that the mask clears, and so keeps its provenance. */
@@ -123,7 +131,7 @@ static const struct expansion scalar_expansions[] = {
     {"llvm.expect.with.probability", read_first_argument},
     {"llvm.annotation", read_first_argument},
     {"llvm.ssa.copy", read_first_argument},
-    {"llvm.threadlocal.address", read_first_argument},
+    {"llvm.threadlocal.address", read_thread_address},
     {"llvm.allow.runtime.check", read_true},
     {"llvm.allow.ubsan.check", read_true},
     {"llvm.experimental.widenable.condition", read_true},
@@ -131,6 +139,7 @@ static const struct expansion scalar_expansions[] = {
     {"llvm.objectsize", read_object_size},
     {"llvm.arithmetic.fence", read_arithmetic_fence},
     {"llvm.ptrmask", read_pointer_mask},
+    {"llvm.sincospi", read_sincospi},
     {"llvm.load.relative", read_relative_load},
     {"llvm.convert.from.fp16", read_from_half},
     {"llvm.convert.to.fp16", read_to_half},
@@ -138,57 +147,37 @@ static const struct expansion scalar_expansions[] = {
     {NULL, NULL},
 };
 
-static const struct expansion *find_expansion(const struct expansion *table, unsigned id)
-{
-    for (; table->name; table++)
-        if (intrinsic_id(table->name) == id)
-            return table;
-    return NULL;
-}
-
-static const struct reading *reading_for(struct reader *r, LLVMValueRef callee)
-{
-    struct reading *reading = map_find(&r->intrinsics, callee);
-    if (reading)
-        return reading;
-    reading = map_add_new(&r->intrinsics, callee, sizeof *reading);
-    unsigned id = LLVMGetIntrinsicID(callee);
-    if (!id)
-        return reading;
-    const struct expansion *scalar = find_expansion(scalar_expansions, id);
-    *reading = (struct reading){intrinsic_with_id(id), scalar ? scalar : find_expansion(vector_expansions, id)};
-    return reading;
-}
-
 /* With `reassoc`, a float sum or product may go in any order. */
-static value read_reduction(struct reader *r, LLVMValueRef call, enum op op)
+value build_reduction(struct reader *r, enum op op, unsigned flags, value start, value vector)
 {
     builder *b = &r->b;
-    type_id type = read_type(r, call);
-    unsigned flags = flags_of(call);
-    value first = read_operand(r, call, 0);
-    if (LLVMGetNumArgOperands(call) == 1)
-        return build(b, OP_REDUCE, type, flags, op, first, 0, 0);
-    value vector = read_operand(r, call, 1);
-    if (!(flags & FLAG_REASSOC))
-        return build(b, OP_REDUCE_ORDERED, type, flags, op, first, vector, 0);
-    return build(b, op, type, flags, 0, first, build(b, OP_REDUCE, type, flags, op, vector, 0, 0), 0);
+    type_id type = type_at(r->context, type_of(b, vector))->scalar;
+    if ((op == OP_FADD || op == OP_FMUL) && !(flags & FLAG_REASSOC))
+        return build(b, OP_REDUCE_ORDERED, type, flags, op, start, vector, 0);
+    value reduced = build(b, OP_REDUCE, type, flags, op, vector, 0, 0);
+    return start ? build(b, op, type, flags, 0, start, reduced, 0) : reduced;
 }
 
-static uint32_t masked_access(LLVMValueRef call, unsigned address)
+static struct values read_reduction(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic)
+{
+    unsigned last = LLVMGetNumArgOperands(call) - 1;
+    value start = last ? read_operand(r, call, 0) : 0;
+    return one_value(r, build_reduction(r, intrinsic->op, flags_of(call), start, read_operand(r, call, last)));
+}
+
+uint32_t masked_access(LLVMValueRef call, unsigned address)
 {
     union access access = {.detail = 0};
     access.align_log2 = alignment_log2(argument_alignment(call, address)) & 63;
     return access.detail;
 }
 
-static struct values read_as_operation(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic)
+struct operation spelled_operation(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic,
+                                   unsigned argument_count, value **operands)
 {
     enum form form = intrinsic->form;
-    if (form == FORM_REDUCE)
-        return one_value(r, read_reduction(r, call, intrinsic->op));
-    unsigned count = LLVMGetNumArgOperands(call) - (form == FORM_EDGE || form == FORM_NUMBER);
-    value *in = SCRATCH(r->context, value, count);
+    unsigned count = argument_count - (form == FORM_EDGE || form == FORM_NUMBER || form == FORM_TEST);
+    value *in = *operands = SCRATCH(r->context, value, count);
     for (unsigned i = 0; i < count; i++)
         in[i] = read_operand(r, call, form == FORM_STORE ? (i + 1) % count : i);
     struct operation operation = {.op = intrinsic->op, .flags = flags_of(call), .count = count, .in = in};
@@ -196,21 +185,52 @@ static struct values read_as_operation(struct reader *r, LLVMValueRef call, cons
         operation.flags |= FLAG_EDGE_POISON;
     if (form == FORM_NUMBER)
         operation.detail = (uint32_t)immediate_argument(call, count);
+    if (form == FORM_TEST)
+        operation.detail = test_named(metadata_argument(r->context, call, count), operation.op == OP_FCMP);
     if (form == FORM_LOAD || form == FORM_STORE) {
         operation.flags = 0;
         operation.detail = masked_access(call, form == FORM_STORE);
     }
     if (operation.op == OP_POWI)
         in[1] = splat_like(r, in[1], type_of(&r->b, in[0]));
-    return build_like(r, operation, LLVMTypeOf(call));
+    return operation;
+}
+
+static struct values read_as_operation(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic)
+{
+    value *in;
+    return build_like(r, spelled_operation(r, call, intrinsic, LLVMGetNumArgOperands(call), &in), LLVMTypeOf(call));
+}
+
+static struct reading find_reading(struct reader *r, LLVMValueRef callee)
+{
+    static const struct expansion *const tables[] = {scalar_expansions, vector_expansions, predicated_expansions};
+    const char *name = base_name(r->context, callee);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct expansion *row = tables[i]; row->name; row++)
+            if (!strcmp(row->name, name))
+                return (struct reading){.expand = row->read};
+    if (has_prefix(name, CONSTRAINED_PREFIX))
+        return (struct reading){constrained_intrinsic(name + strlen(CONSTRAINED_PREFIX)), read_constrained, NULL};
+    if (has_prefix(name, PREDICATED_PREFIX))
+        return (struct reading){predicated_intrinsic(r->context, name + strlen(PREDICATED_PREFIX)), read_predicated,
+                                NULL};
+    const struct intrinsic *own = intrinsic_with_id(LLVMGetIntrinsicID(callee));
+    if (!own)
+        return (struct reading){0};
+    return (struct reading){*own, own->form == FORM_REDUCE ? read_reduction : read_as_operation, NULL};
 }
 
 bool read_intrinsic(struct reader *r, LLVMValueRef call, struct values *results)
 {
-    const struct reading *reading = reading_for(r, LLVMGetCalledValue(call));
-    if (reading->intrinsic)
-        *results = read_as_operation(r, call, reading->intrinsic);
-    else if (reading->expansion)
-        *results = reading->expansion->read(r, call);
-    return reading->intrinsic || reading->expansion;
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    struct reading *reading = map_find(&r->intrinsics, callee);
+    if (!reading) {
+        reading = map_add_new(&r->intrinsics, callee, sizeof *reading);
+        *reading = LLVMGetIntrinsicID(callee) ? find_reading(r, callee) : (struct reading){0};
+    }
+    if (!reading->expand && (!reading->read || reading->intrinsic.op == OP_COUNT))
+        return false;
+    *results = reading->expand ? reading->expand(r, call) : reading->read(r, call, &reading->intrinsic);
+    return true;
 }

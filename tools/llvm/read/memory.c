@@ -40,7 +40,7 @@ static value scale(struct reader *r, value count, uint64_t size)
     return build(b, OP_MUL, type, 0, 0, count, constant(b, type, size), 0);
 }
 
-static value add_elements(struct reader *r, value pointer, value index, uint64_t size, unsigned flags)
+value add_elements(struct reader *r, value pointer, value index, uint64_t size, unsigned flags)
 {
     builder *b = &r->b;
     type_id lane = type_at(r->context, offset_type(r, type_of(b, pointer)))->scalar;
@@ -56,9 +56,11 @@ static bool is_short_constant(LLVMValueRef v)
            LLVMGetIntTypeWidth(LLVMTypeOf(v)) <= 64;
 }
 
-/* In a vector of addresses, a field's number is a splat. */
+/* In a vector of addresses, a field's number is a splat; a scalable one is a shuffle of an insertion. */
 static uint64_t field_number(LLVMValueRef index)
 {
+    if (LLVMIsAConstantExpr(index))
+        return field_number(LLVMGetOperand(LLVMGetOperand(index, 0), 1));
     return LLVMConstIntGetZExtValue(is_short_constant(index) ? index : LLVMGetAggregateElement(index, 0));
 }
 

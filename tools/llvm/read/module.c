@@ -49,6 +49,8 @@ static uint32_t read_symbol_flags(struct reader *r, LLVMValueRef global)
     if (LLVMIsAGlobalVariable(global))
         flags |= (LLVMIsGlobalConstant(global) ? SYMBOL_CONSTANT : 0U) |
                  (LLVMIsThreadLocal(global) ? SYMBOL_THREAD_LOCAL : 0U);
+    if (LLVMIsAFunction(global) && flags & SYMBOL_DEFINED && named_attribute(global, "strictfp"))
+        flags |= SYMBOL_STRICT;
     if (LLVMGetVisibility(global) == LLVMHiddenVisibility)
         flags |= SYMBOL_HIDDEN;
     if (read_linkage(global) == LINKAGE_INTERNAL || (r->whole && is_dso_local(r->bridge, global)))
@@ -96,7 +98,7 @@ static void declare_all(struct reader *r)
             declare(r, v, SYMBOL_DATA);
     for (LLVMValueRef v = LLVMGetFirstFunction(module); v; v = LLVMGetNextFunction(v))
         if (!is_intrinsic(v))
-            declare(r, v, SYMBOL_FUNCTION);
+            declare(r, v, keeps_scalable_signature(r, v) ? SYMBOL_DATA : SYMBOL_FUNCTION);
     for (LLVMValueRef v = LLVMGetFirstGlobalAlias(module); v; v = LLVMGetNextGlobalAlias(v))
         declare(r, v, r->whole ? SYMBOL_ALIAS : SYMBOL_DATA);
     for (LLVMValueRef v = LLVMGetFirstGlobalIFunc(module); v; v = LLVMGetNextGlobalIFunc(v))
@@ -105,8 +107,10 @@ static void declare_all(struct reader *r)
 
 static void survey(struct reader *r, LLVMValueRef global, struct symbol *symbol)
 {
-    if (symbol->kind == SYMBOL_FUNCTION)
+    if (symbol->kind == SYMBOL_FUNCTION) {
+        check_scalable_function(r, global);
         foresee_signature(r, global);
+    }
     if (!(symbol->flags & SYMBOL_DEFINED))
         return;
     if (symbol->kind == SYMBOL_FUNCTION)
@@ -130,6 +134,8 @@ static void read_code(struct reader *r, LLVMValueRef function, struct symbol *sy
 
 static void read_data(struct reader *r, LLVMValueRef global, struct symbol *symbol)
 {
+    if (LLVMIsAFunction(global) && symbol->kind == SYMBOL_DATA && symbol->flags & SYMBOL_DEFINED)
+        fail(r->context, LGL_ERROR_UNSUPPORTED, "an entry with scalable vectors can only go from LLVM IR to LLVM IR");
     if (LLVMIsAGlobalIFunc(global))
         fail(r->context, LGL_ERROR_UNSUPPORTED, "an ifunc can only go from LLVM IR to LLVM IR");
     if (symbol->kind != SYMBOL_FUNCTION)
@@ -171,6 +177,7 @@ static void take_step(struct reader *r, symbol_step *step, struct symbol *symbol
         refuse_symbol(r, symbol);
         return;
     }
+    use_vscale(r->bridge, source.vscale);
     step(r, source.global, symbol);
     guard_leave(r->context, &guard);
 }
@@ -201,19 +208,38 @@ static const char *kept_string(lgl_module *module, const char *string)
     return string && *string ? module_string(module, string) : NULL;
 }
 
+/* The graph has one CPU for all functions, so it names none if they differ. */
+static const char *common_cpu(const struct bridge *bridge)
+{
+    const char *common = NULL;
+    for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f)) {
+        const char *cpu = string_attribute_text(f, "target-cpu");
+        if (LLVMIsDeclaration(f))
+            continue;
+        if (common && strcmp(common, cpu) != 0)
+            return NULL;
+        common = cpu;
+    }
+    return common;
+}
+
 lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole)
 {
     lgl_context *context = bridge->context;
     lgl_module *module = module_new(context);
     module->triple = kept_string(module, bridge_triple(bridge));
-    module->cpu = kept_string(module, bridge_cpu(bridge));
+    module->cpu = kept_string(module, common_cpu(bridge));
     module->data_layout = kept_string(module, bridge_layout(bridge));
     choose_layout(bridge, module->data_layout, target);
     struct reader r = {.bridge = bridge, .context = context, .module = module, .target = target, .whole = whole};
-    bridge->symbols = r.intrinsics = r.blocks = r.weights = map_new(context, &bridge->arena);
+    bridge->symbols = r.intrinsics = r.blocks = r.weights = r.vscale_users = r.entries =
+        map_new(context, &bridge->arena);
     bridge->sources.count = 0;
+    spell_intrinsics_as_calls(&r);
+    add_scalable_entries(&r);
     r.record_facts = find_record_facts(bridge);
     declare_all(&r);
+    choose_vscales(&r);
     for_each_symbol(&r, survey);
     for_each_symbol(&r, read_symbol_debug);
     for_each_symbol(&r, read_code);

@@ -33,11 +33,14 @@ struct reader {
     lgl_target *target; /* or NULL */
     bool whole;
     struct record_facts record_facts;
-    struct map intrinsics; /* by callee */
-    struct map blocks;     /* by LLVM block, for all functions so far */
-    struct map weights;    /* by type: see budget.c */
-    uint64_t foreseen;     /* in words: see budget.c */
-    unsigned depth;        /* of constant expressions */
+    struct map intrinsics;   /* by callee */
+    struct map blocks;       /* by LLVM block, for all functions so far */
+    struct map weights;      /* by type: see budget.c */
+    struct map vscale_users; /* by function: see scalable.c */
+    struct map entries;      /* those of entry.c */
+    bool has_scalable_unit;  /* some function names one */
+    uint64_t foreseen;       /* in words: see budget.c */
+    unsigned depth;          /* of constant expressions */
 
     LLVMValueRef function, instruction; /* being read */
     builder b;
@@ -89,6 +92,8 @@ bool inserts_in_place(struct reader *r, LLVMValueRef insertion);
 struct values read_memory_operation(struct reader *r, LLVMValueRef v, LLVMOpcode opcode);
 value read_address(struct reader *r, LLVMValueRef gep);
 unsigned alignment_log2(uint64_t alignment);
+/* A pointer or pointers, moved by `index` times `size` bytes. Either may be a vector. */
+value add_elements(struct reader *r, value pointer, value index, uint64_t size, unsigned flags);
 
 /* call.c */
 struct values read_call(struct reader *r, LLVMValueRef call);
@@ -97,20 +102,78 @@ struct values read_landing_pad(struct reader *r, LLVMValueRef pad);
 /* intrinsic.c: whether the graph has operations for this call. */
 bool read_intrinsic(struct reader *r, LLVMValueRef call, struct values *results);
 
+/* The operation that a call's first arguments spell. The caller may change the operands before it builds it. */
+struct operation spelled_operation(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic,
+                                   unsigned argument_count, value **operands);
+/* The detail for an access through this argument. */
+uint32_t masked_access(LLVMValueRef call, unsigned address);
+/* `start` may be 0, but for a float sum or product. */
+value build_reduction(struct reader *r, enum op op, unsigned flags, value start, value vector);
+
+typedef struct values intrinsic_reader(struct reader *r, LLVMValueRef call, const struct intrinsic *intrinsic);
+
+/* sincospi.c */
+struct values read_sincospi(struct reader *r, LLVMValueRef call);
+
+/* constrained.c */
+struct intrinsic constrained_intrinsic(const char *stem);
+intrinsic_reader read_constrained;
+
 /* Spells an intrinsic that has no operation of its own. */
 struct expansion {
     const char *name;
     struct values (*read)(struct reader *r, LLVMValueRef call);
 };
 
-/* vector.c; the last has no name. */
+/* predicated.c. The last expansion has no name. */
+extern const struct expansion predicated_expansions[];
+struct intrinsic predicated_intrinsic(lgl_context *context, const char *stem);
+intrinsic_reader read_predicated;
+
+/* vector.c */
 extern const struct expansion vector_expansions[];
+uint32_t lane_count(struct reader *r, value v);
+/* `count` lanes of x and then y, from `first` on and `step` apart. y may be 0, and lanes beyond both are undefined. */
+value take_lanes(struct reader *r, value x, value y, uint32_t count, int64_t first, int64_t step);
+/* `whole`, with the lanes of `part` from `first` on and `step` apart. Those that do not fit are left out. */
+value put_lanes(struct reader *r, value whole, value part, uint64_t first, uint32_t step);
+value lane_numbers(struct reader *r, type_id scalar, uint32_t count);
+/* A mask with the first `count` lanes set. */
+value first_lanes(struct reader *r, type_id mask, value count);
+value nonzero_lanes(struct reader *r, value x);
+/* The least number among the lanes that are set, or else their count. */
+value first_set_lane(struct reader *r, value mask, type_id type);
 uint64_t immediate_argument(LLVMValueRef call, unsigned index);
 
 /* foreign.c. A terminator has one more result, which says where to go; an invoke gives only what to call. */
 struct values read_foreign(struct reader *r, LLVMValueRef instruction);
 value read_foreign_constant(struct reader *r, LLVMValueRef constant);
 void read_bundles(struct reader *r, LLVMValueRef call);
+
+/* pieces.c. A foreign node takes and gives an illegal value as legal pieces: see tools/llvm/pieces.h. */
+void append_pieces(struct reader *r, value_list *list, value v, bool is_signed);
+struct flat_type pieces_of(struct reader *r, LLVMTypeRef type);
+struct values join_pieces(struct reader *r, LLVMTypeRef type, struct values pieces);
+
+/* respell.c: before anything is read. */
+void spell_intrinsics_as_calls(struct reader *r);
+
+/* scalable.c */
+bool names_scalable_unit(LLVMValueRef function);
+bool has_fixed_vscale(const struct bridge *bridge, LLVMValueRef function);
+bool can_be_called_from_outside(LLVMValueRef function);
+/* Once the symbols are declared. */
+void choose_vscales(struct reader *r);
+/* These refuse what would be wrong at the vscale that was chosen. */
+void check_scalable_function(struct reader *r, LLVMValueRef function);
+void check_scalable_call(struct reader *r, LLVMValueRef call);
+/* Whether a call must hand real scalable vectors to other code. */
+bool leaves_with_scalables(struct reader *r, LLVMValueRef call);
+
+/* entry.c */
+void add_scalable_entries(struct reader *r);
+/* Whether the function is left as it is, and so is only an address to the graph. */
+bool keeps_scalable_signature(struct reader *r, LLVMValueRef function);
 
 /* debug.c */
 void read_symbol_debug(struct reader *r, LLVMValueRef global, struct symbol *symbol);

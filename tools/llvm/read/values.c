@@ -141,7 +141,7 @@ static value read_lanes(struct reader *r, LLVMValueRef v, uint32_t count)
 {
     value *lanes = SCRATCH(r->context, value, count);
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = read_values(r, LLVMGetAggregateElement(v, i)).items[0];
+        lanes[i] = read_values(r, LLVMGetAggregateElement(v, is_scalable_vector(LLVMTypeOf(v)) ? 0 : i)).items[0];
     return build_vector(r, lanes, count);
 }
 

@@ -1,7 +1,7 @@
 /* Vector intrinsics that have no operation of their own. Most are shuffles. */
 #include "tools/llvm/read/reader.h"
 
-static uint32_t lanes_of(struct reader *r, value v)
+uint32_t lane_count(struct reader *r, value v)
 {
     return type_at(r->context, type_of(&r->b, v))->lanes;
 }
@@ -11,10 +11,9 @@ static uint32_t result_lanes(struct reader *r, LLVMValueRef call)
     return type_at(r->context, read_type(r, call))->lanes;
 }
 
-/* `count` lanes of x and then y, from `first` on and `step` apart. y may be 0, and lanes beyond both are undefined. */
-static value take_lanes(struct reader *r, value x, value y, uint32_t count, int64_t first, int64_t step)
+value take_lanes(struct reader *r, value x, value y, uint32_t count, int64_t first, int64_t step)
 {
-    int64_t available = (int64_t)lanes_of(r, x) * (y ? 2 : 1);
+    int64_t available = (int64_t)lane_count(r, x) * (y ? 2 : 1);
     uint32_t *mask = SCRATCH(r->context, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         int64_t lane = first + step * i;
@@ -23,40 +22,47 @@ static value take_lanes(struct reader *r, value x, value y, uint32_t count, int6
     return build_shuffle(&r->b, x, y ? y : undefined(&r->b, type_of(&r->b, x)), mask, count);
 }
 
-/* `whole`, with the lanes of `part` from `first` on and `step` apart. */
-static value put_lanes(struct reader *r, value whole, value part, uint32_t first, uint32_t step)
+value put_lanes(struct reader *r, value whole, value part, uint64_t first, uint32_t step)
 {
-    uint32_t count = lanes_of(r, whole);
+    uint32_t count = lane_count(r, whole);
     uint32_t *mask = SCRATCH(r->context, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         mask[i] = i;
-    for (uint32_t i = 0; i < lanes_of(r, part); i++)
-        mask[first + i * step] = count + i;
+    for (uint32_t i = 0; i < lane_count(r, part) && first + (uint64_t)i * step < count; i++)
+        mask[first + (uint64_t)i * step] = count + i;
     return build_shuffle(&r->b, whole, take_lanes(r, part, 0, count, 0, 1), mask, count);
+}
+
+/* The place of a scalable part is scaled as its length is. */
+static uint64_t first_lane_of(struct reader *r, LLVMValueRef part, LLVMValueRef call, unsigned index)
+{
+    uint64_t first = immediate_argument(call, index);
+    return (first < LIMIT_LANES ? first : LIMIT_LANES) * scale_of(r->bridge, LLVMTypeOf(part));
 }
 
 static struct values read_extract(struct reader *r, LLVMValueRef call)
 {
     value x = read_operand(r, call, 0);
-    return one_value(r, take_lanes(r, x, 0, result_lanes(r, call), (int64_t)immediate_argument(call, 1), 1));
+    return one_value(r, take_lanes(r, x, 0, result_lanes(r, call), (int64_t)first_lane_of(r, call, call, 1), 1));
 }
 
 static struct values read_insert(struct reader *r, LLVMValueRef call)
 {
     value whole = read_operand(r, call, 0);
-    return one_value(r, put_lanes(r, whole, read_operand(r, call, 1), (uint32_t)immediate_argument(call, 2), 1));
+    return one_value(
+        r, put_lanes(r, whole, read_operand(r, call, 1), first_lane_of(r, LLVMGetOperand(call, 1), call, 2), 1));
 }
 
 static struct values read_reverse(struct reader *r, LLVMValueRef call)
 {
     value x = read_operand(r, call, 0);
-    return one_value(r, take_lanes(r, x, 0, lanes_of(r, x), lanes_of(r, x) - 1, -1));
+    return one_value(r, take_lanes(r, x, 0, lane_count(r, x), lane_count(r, x) - 1, -1));
 }
 
 static struct values read_splice(struct reader *r, LLVMValueRef call, int64_t first)
 {
     value x = read_operand(r, call, 0);
-    return one_value(r, take_lanes(r, x, read_operand(r, call, 1), lanes_of(r, x), first, 1));
+    return one_value(r, take_lanes(r, x, read_operand(r, call, 1), lane_count(r, x), first, 1));
 }
 
 static struct values read_splice_left(struct reader *r, LLVMValueRef call)
@@ -89,11 +95,11 @@ static struct values read_deinterleave(struct reader *r, LLVMValueRef call)
     value x = read_operand(r, call, 0);
     struct values parts = new_values(r, (uint32_t)member_count(LLVMTypeOf(call)));
     for (uint32_t i = 0; i < parts.count; i++)
-        parts.items[i] = take_lanes(r, x, 0, lanes_of(r, x) / parts.count, i, parts.count);
+        parts.items[i] = take_lanes(r, x, 0, lane_count(r, x) / parts.count, i, parts.count);
     return parts;
 }
 
-static value lane_numbers(struct reader *r, type_id scalar, uint32_t count)
+value lane_numbers(struct reader *r, type_id scalar, uint32_t count)
 {
     value *lanes = SCRATCH(r->context, value, count);
     for (uint32_t i = 0; i < count; i++)
@@ -107,11 +113,17 @@ static struct values read_step_vector(struct reader *r, LLVMValueRef call)
     return one_value(r, lane_numbers(r, type.scalar, type.lanes));
 }
 
-/* A mask with the first `count` lanes set. */
-static value first_lanes(struct reader *r, type_id mask, value count)
+value first_lanes(struct reader *r, type_id mask, value count)
 {
     builder *b = &r->b;
     uint32_t lanes = type_at(r->context, mask)->lanes;
+    uint64_t known;
+    if (is_small_constant(b, count, &known)) {
+        value *flags = SCRATCH(r->context, value, lanes);
+        for (uint32_t i = 0; i < lanes; i++)
+            flags[i] = constant(b, TYPE_I1, i < known);
+        return build_vector(r, flags, lanes);
+    }
     if (lanes - 1 > low_bits_mask(type_at(r->context, type_of(b, count))->bits))
         count = resize_integer(r, count, TYPE_I32, OP_ZEXT);
     value numbers = lane_numbers(r, type_of(b, count), lanes);
@@ -155,14 +167,18 @@ static struct values read_read_after_write_mask(struct reader *r, LLVMValueRef c
 
 static struct values read_vector_length(struct reader *r, LLVMValueRef call)
 {
-    if (immediate_argument(call, 2))
-        return read_foreign(r, call);
+    uint64_t most = immediate_argument(call, 1) * (immediate_argument(call, 2) ? r->bridge->vscale : 1);
     value count = read_operand(r, call, 0);
     if (type_at(r->context, type_of(&r->b, count))->bits < 32)
         count = resize_integer(r, count, TYPE_I32, OP_ZEXT);
     type_id type = type_of(&r->b, count);
-    value length = build(&r->b, OP_UMIN, type, 0, 0, count, constant(&r->b, type, immediate_argument(call, 1)), 0);
+    value length = build(&r->b, OP_UMIN, type, 0, 0, count, constant(&r->b, type, most), 0);
     return one_value(r, resize_integer(r, length, TYPE_I32, OP_ZEXT));
+}
+
+static struct values read_vscale(struct reader *r, LLVMValueRef call)
+{
+    return one_value(r, constant(&r->b, read_type(r, call), r->bridge->vscale));
 }
 
 /* Lane by lane, since two may have one bucket. */
@@ -174,7 +190,7 @@ static struct values read_histogram(struct reader *r, LLVMValueRef call, enum op
     value mask = read_operand(r, call, 2);
     amount = build_vector(r, &amount, 1);
     type_id type = type_of(b, amount);
-    for (uint32_t i = 0; i < lanes_of(r, buckets); i++) {
+    for (uint32_t i = 0; i < lane_count(r, buckets); i++) {
         value bucket = take_lanes(r, buckets, 0, 1, i, 1);
         value is_active = take_lanes(r, mask, 0, 1, i, 1);
         value old = build(b, OP_GATHER, type, 0, 0, bucket, is_active, amount);
@@ -203,20 +219,26 @@ static struct values read_histogram_maximum(struct reader *r, LLVMValueRef call)
     return read_histogram(r, call, OP_UMAX);
 }
 
-/* The least number among the lanes that are set, or else their count. */
-static struct values read_trailing_zero_lanes(struct reader *r, LLVMValueRef call)
+value nonzero_lanes(struct reader *r, value x)
+{
+    type_id type = type_of(&r->b, x);
+    return build(&r->b, OP_ICMP, type_like(r->context, type, TYPE_I1), 0, TEST_NE, x, constant(&r->b, type, 0), 0);
+}
+
+value first_set_lane(struct reader *r, value mask, type_id type)
 {
     builder *b = &r->b;
-    value x = read_operand(r, call, 0);
-    uint32_t count = lanes_of(r, x);
+    uint32_t count = lane_count(r, mask);
     type_id lane = count <= UINT8_MAX ? TYPE_I8 : TYPE_I32;
     value numbers = lane_numbers(r, lane, count);
-    type_id type = type_of(b, numbers);
-    value zero = constant(b, type_of(b, x), 0);
-    value is_set = build(b, OP_ICMP, type_like(r->context, type, TYPE_I1), 0, TEST_NE, x, zero, 0);
-    value candidates = build(b, OP_SELECT, type, 0, 0, is_set, numbers, constant(b, type, count));
-    value least = build(b, OP_REDUCE, lane, 0, OP_UMIN, candidates, 0, 0);
-    return one_value(r, resize_integer(r, least, read_type(r, call), OP_ZEXT));
+    value candidates =
+        build(b, OP_SELECT, type_of(b, numbers), 0, 0, mask, numbers, constant(b, type_of(b, numbers), count));
+    return resize_integer(r, build(b, OP_REDUCE, lane, 0, OP_UMIN, candidates, 0, 0), type, OP_ZEXT);
+}
+
+static struct values read_trailing_zero_lanes(struct reader *r, LLVMValueRef call)
+{
+    return one_value(r, first_set_lane(r, nonzero_lanes(r, read_operand(r, call, 0)), read_type(r, call)));
 }
 
 static struct values read_match(struct reader *r, LLVMValueRef call)
@@ -225,10 +247,10 @@ static struct values read_match(struct reader *r, LLVMValueRef call)
     type_id mask = read_type(r, call);
     value x = read_operand(r, call, 0);
     value wanted = read_operand(r, call, 1);
-    foresee_steps(r, lanes_of(r, wanted), lanes_of(r, x));
+    foresee_steps(r, lane_count(r, wanted), lane_count(r, x));
     value found = constant(b, mask, 0);
-    for (uint32_t i = 0; i < lanes_of(r, wanted); i++) {
-        value one = take_lanes(r, wanted, 0, lanes_of(r, x), i, 0);
+    for (uint32_t i = 0; i < lane_count(r, wanted); i++) {
+        value one = take_lanes(r, wanted, 0, lane_count(r, x), i, 0);
         found = build(b, OP_OR, mask, 0, 0, found, build(b, OP_ICMP, mask, 0, TEST_EQ, x, one, 0), 0);
     }
     return one_value(r, build(b, OP_AND, mask, 0, 0, found, read_operand(r, call, 2), 0));
@@ -240,8 +262,8 @@ static struct values read_partial_sum(struct reader *r, LLVMValueRef call)
     value x = read_operand(r, call, 1);
     type_id type = type_of(&r->b, sum);
     enum op op = type_at(r->context, type)->kind == KIND_INT ? OP_ADD : OP_FADD;
-    uint32_t count = lanes_of(r, sum);
-    for (uint32_t first = 0; first < lanes_of(r, x); first += count)
+    uint32_t count = lane_count(r, sum);
+    for (uint32_t first = 0; first < lane_count(r, x); first += count)
         sum = build(&r->b, op, type, 0, 0, sum, take_lanes(r, x, 0, count, first, 1), 0);
     return one_value(r, sum);
 }
@@ -252,10 +274,10 @@ static struct values read_transpose(struct reader *r, LLVMValueRef call)
     value x = read_operand(r, call, 0);
     uint32_t rows = (uint32_t)immediate_argument(call, 1);
     uint32_t columns = (uint32_t)immediate_argument(call, 2);
-    uint32_t *mask = SCRATCH(r->context, uint32_t, lanes_of(r, x));
-    for (uint32_t i = 0; i < lanes_of(r, x); i++)
+    uint32_t *mask = SCRATCH(r->context, uint32_t, lane_count(r, x));
+    for (uint32_t i = 0; i < lane_count(r, x); i++)
         mask[i] = i % columns * rows + i / columns;
-    return one_value(r, build_shuffle(&r->b, x, undefined(&r->b, type_of(&r->b, x)), mask, lanes_of(r, x)));
+    return one_value(r, build_shuffle(&r->b, x, undefined(&r->b, type_of(&r->b, x)), mask, lane_count(r, x)));
 }
 
 /* Each step multiplies a column of x, repeated, by a row of y, spread. */
@@ -310,8 +332,8 @@ static struct values read_matrix_load(struct reader *r, LLVMValueRef call)
     uint32_t rows = (uint32_t)immediate_argument(call, 3);
     type_id column_type = type_vector(r->context, type_at(r->context, read_type(r, call))->scalar, rows);
     value matrix = undefined(&r->b, read_type(r, call));
-    foresee_steps(r, lanes_of(r, matrix) / rows, 3 * (uint64_t)lanes_of(r, matrix));
-    for (uint32_t i = 0; i * rows < lanes_of(r, matrix); i++) {
+    foresee_steps(r, lane_count(r, matrix) / rows, 3 * (uint64_t)lane_count(r, matrix));
+    for (uint32_t i = 0; i * rows < lane_count(r, matrix); i++) {
         value address = column_address(r, call, 0, i);
         value column = build(&r->b, OP_LOAD, column_type, 0, column_access(call, 0), address, 0, 0);
         matrix = put_lanes(r, matrix, column, i * rows, 1);
@@ -323,7 +345,7 @@ static struct values read_matrix_store(struct reader *r, LLVMValueRef call)
 {
     uint32_t rows = (uint32_t)immediate_argument(call, 4);
     value matrix = read_operand(r, call, 0);
-    for (uint32_t i = 0; i * rows < lanes_of(r, matrix); i++) {
+    for (uint32_t i = 0; i * rows < lane_count(r, matrix); i++) {
         value address = column_address(r, call, 1, i);
         value column = take_lanes(r, matrix, 0, rows, (int64_t)i * rows, 1);
         build(&r->b, OP_STORE, TYPE_NONE, 0, column_access(call, 1), address, column, 0);
@@ -350,6 +372,7 @@ const struct expansion vector_expansions[] = {
     WAYS(6),
     WAYS(7),
     WAYS(8),
+    {"llvm.vscale", read_vscale},
     {"llvm.stepvector", read_step_vector},
     {"llvm.get.active.lane.mask", read_active_lane_mask},
     {"llvm.loop.dependence.war.mask", read_write_after_read_mask},

@@ -31,35 +31,28 @@ static LLVMValueRef copy_call(struct writer *w, const struct prototype *p, LLVMV
     return call;
 }
 
-static LLVMOperandBundleRef copy_bundle(struct writer *w, LLVMValueRef source, unsigned index, LLVMValueRef *room)
+static LLVMValueRef *bundle_operands(struct writer *w, LLVMValueRef source)
 {
-    LLVMOperandBundleRef old = LLVMGetOperandBundleAtIndex(source, index);
-    unsigned count = LLVMGetNumOperandBundleArgs(old);
-    for (unsigned i = 0; i < count; i++)
-        room[i] = kept_operand(w, LLVMGetOperandBundleArgAtIndex(old, i));
-    size_t length;
-    const char *tag = LLVMGetOperandBundleTag(old, &length);
-    LLVMOperandBundleRef copy = LLVMCreateOperandBundle(tag, length, room, count);
-    LLVMDisposeOperandBundle(old);
-    return copy;
+    unsigned first = LLVMGetNumArgOperands(source);
+    LLVMValueRef *held = SCRATCH(w->context, LLVMValueRef, bundle_operands_end(source) - first);
+    for (unsigned i = first; i < bundle_operands_end(source); i++)
+        held[i - first] = kept_operand(w, LLVMGetOperand(source, i));
+    return held;
 }
 
 /* link_invoke gives an invoke its true destinations. */
 static LLVMValueRef new_call(struct writer *w, bool is_invoke, const struct prototype *p, LLVMValueRef callee,
                              LLVMValueRef *arguments)
 {
-    unsigned count = p->source ? LLVMGetNumOperandBundles(p->source) : 0;
-    LLVMOperandBundleRef *bundles = SCRATCH(w->context, LLVMOperandBundleRef, count);
-    LLVMValueRef *room = SCRATCH(w->context, LLVMValueRef, count ? bundle_operands_end(p->source) : 0);
-    for (unsigned i = 0; i < count; i++)
-        bundles[i] = copy_bundle(w, p->source, i, room);
     LLVMBasicBlockRef here = LLVMGetInsertBlock(w->builder);
-    LLVMValueRef call = is_invoke ? LLVMBuildInvokeWithOperandBundles(w->builder, p->type, callee, arguments, p->count,
-                                                                      here, here, bundles, count, "")
-                                  : LLVMBuildCallWithOperandBundles(w->builder, p->type, callee, arguments, p->count,
-                                                                    bundles, count, "");
-    for (unsigned i = 0; i < count; i++)
-        LLVMDisposeOperandBundle(bundles[i]);
+    LLVMValueRef call;
+    if (p->source)
+        call =
+            build_call_like(w->bridge, p->source, p->type, callee, arguments, p->count, bundle_operands(w, p->source));
+    else if (is_invoke)
+        call = LLVMBuildInvoke2(w->builder, p->type, callee, arguments, p->count, here, here, "");
+    else
+        call = LLVMBuildCall2(w->builder, p->type, callee, arguments, p->count, "");
     decorate(w, call, p);
     if (p->source) {
         inherit_call_metadata(w, call);
@@ -93,14 +86,6 @@ static void return_at_once(struct writer *w, LLVMValueRef call)
     w->state = BLOCK_ENDED;
 }
 
-static LLVMValueRef written_callee(struct writer *w, node_id node)
-{
-    const struct symbol *symbol = callee_symbol(w, node);
-    bool goes_through_helper =
-        symbol && needs_routine_helper(w, symbol) && symbol->signature == node_at(w->f, node)->detail;
-    return goes_through_helper ? routine_helper(w, symbol) : written_operand(w, node, 1);
-}
-
 void write_call(struct writer *w, node_id node)
 {
     const struct node *n = node_at(w->f, node);
@@ -113,7 +98,7 @@ void write_call(struct writer *w, node_id node)
     LLVMValueRef *arguments = SCRATCH(w->context, LLVMValueRef, p.count);
     for (unsigned i = 0; i < p.count; i++)
         arguments[i] = pack_values(w, p.arguments[i], &leaves);
-    LLVMValueRef callee = written_callee(w, node);
+    LLVMValueRef callee = written_operand(w, node, 1);
     LLVMValueRef call =
         p.is_unchanged ? copy_call(w, &p, callee, arguments) : new_call(w, n->op == OP_INVOKE, &p, callee, arguments);
     ensure_location(w, call);

@@ -1,4 +1,5 @@
 /* Foreign nodes: a copy of the instruction that each stands for, with the node's operands. See read/foreign.c. */
+#include "tools/llvm/pieces.h"
 #include "tools/llvm/write/writer.h"
 
 #include <string.h>
@@ -49,11 +50,12 @@ static LLVMValueRef *all_operands(struct writer *w, node_id node)
 }
 
 /* The intrinsic of this name and type in the module being written. */
-static LLVMValueRef import_intrinsic(struct writer *w, node_id node, const char *name, LLVMTypeRef type)
+static LLVMValueRef import_intrinsic(struct writer *w, const char *name, LLVMTypeRef type)
 {
     LLVMValueRef function = LLVMGetOrInsertFunction(w->bridge->module, name, strlen(name), type);
     if (!LLVMIsAFunction(function) || function_type_of(function) != type)
-        refuse(w, node, "its name is in use with other types");
+        fail(w->context, LGL_ERROR_UNSUPPORTED,
+             "cannot write foreign '%s' as LLVM IR: its name is in use with other types", name);
     return function;
 }
 
@@ -71,28 +73,47 @@ static void write_by_name(struct writer *w, node_id node, const char *name)
         if (value_type(w->f, v) != TYPE_CHAIN)
             SCRATCH_PUSH(w->context, results, written_type(w, v));
     LLVMTypeRef type = LLVMFunctionType(tuple_type(w, results.items, results.count), types, count, false);
-    unpack_values(w, call_function(w, import_intrinsic(w, node, name, type), arguments, count), node);
+    unpack_values(w, call_function(w, import_intrinsic(w, name, type), arguments, count), node);
 }
 
-static bool has_types(struct writer *w, node_id node, LLVMValueRef call)
+/* How a list of types stands for those of an instruction. The worse comes later. */
+enum likeness { SAME_TYPES, IN_PIECES, UNLIKE };
+
+struct type_cursor {
+    const type_id *next, *end;
+    enum likeness likeness;
+};
+
+static void match_type(struct writer *w, struct type_cursor *c, LLVMTypeRef type)
 {
-    uint32_t index = first_operand(w, node);
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(call); i++) {
-        LLVMValueRef x = LLVMGetOperand(call, i);
-        if (!is_carried(x))
-            continue;
-        const struct flat_type *flat = flatten(w->bridge, LLVMTypeOf(x));
-        for (uint32_t k = 0; k < flat->count; k++, index++)
-            if (index >= node_at(w->f, node)->operand_count ||
-                value_type(w->f, operand(w->f, node, index)) != flat->leaves[k])
-                return false;
+    const struct flat_type *flat = flatten(w->bridge, type);
+    for (uint32_t i = 0; i < flat->count && c->likeness != UNLIKE; i++) {
+        type_id piece = c->next < c->end ? *c->next : TYPE_NONE;
+        uint32_t count = piece_count(w->context, flat->leaves[i], piece);
+        if (piece != flat->leaves[i] || is_scalable(w->bridge, type))
+            c->likeness = count ? IN_PIECES : UNLIKE;
+        for (; count && c->likeness != UNLIKE; count--)
+            c->likeness = c->next < c->end && *c->next++ == piece ? c->likeness : UNLIKE;
     }
-    const struct flat_type *flat = flatten(w->bridge, LLVMTypeOf(call));
-    value v = first_result(w->f, node);
-    for (uint32_t k = 0; k < flat->count; k++, v = node_at(w->f, v)->next_result)
-        if (!v || value_type(w->f, v) != flat->leaves[k])
-            return false;
-    return index == node_at(w->f, node)->operand_count && (!v || value_type(w->f, v) == TYPE_CHAIN);
+}
+
+/* Of the node's operands and of the results from `result` on. A terminator's node has one result more. */
+static enum likeness likeness_of(struct writer *w, node_id node, value result, LLVMValueRef model)
+{
+    VECTOR(type_id) types = {0};
+    for (uint32_t i = first_operand(w, node); i < node_at(w->f, node)->operand_count; i++)
+        SCRATCH_PUSH(w->context, types, value_type(w->f, operand(w->f, node, i)));
+    uint32_t operand_count = types.count;
+    for (; result && value_type(w->f, result) != TYPE_CHAIN; result = node_at(w->f, result)->next_result)
+        SCRATCH_PUSH(w->context, types, value_type(w->f, result));
+    SCRATCH_PUSH(w->context, types, TYPE_NONE);
+    struct type_cursor in = {types.items, types.items + operand_count, SAME_TYPES};
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(model); i++)
+        if (is_carried(LLVMGetOperand(model, i)))
+            match_type(w, &in, LLVMTypeOf(LLVMGetOperand(model, i)));
+    struct type_cursor out = {in.end, types.items + types.count - 1, in.likeness};
+    match_type(w, &out, LLVMTypeOf(model));
+    return in.next == in.end && (out.next == out.end || LLVMIsATerminatorInst(model)) ? out.likeness : UNLIKE;
 }
 
 /* The call in a payload. */
@@ -105,22 +126,30 @@ static LLVMValueRef parse_payload(struct writer *w, node_id node, const char *pa
     LLVMValueRef call = NULL;
     if (wrapper && !LLVMIsDeclaration(wrapper))
         call = LLVMIsACallInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(wrapper)));
-    if (!call || !has_types(w, node, call))
+    if (!call || likeness_of(w, node, first_result(w->f, node), call) == UNLIKE)
         refuse(w, node, "its payload is not an LLVM call with the node's types");
     return call;
 }
 
-static LLVMValueRef copy_with_operands(struct writer *w, node_id node, LLVMValueRef model)
+LLVMValueRef uncarried_operand(struct writer *w, LLVMValueRef operand)
+{
+    return is_intrinsic(operand) ? import_intrinsic(w, name_of(operand), function_type_of(operand))
+                                 : kept_operand(w, operand);
+}
+
+/* `result` is the first that the instruction gives. */
+static LLVMValueRef copy_with_operands(struct writer *w, node_id node, value result, LLVMValueRef model)
 {
     LLVMValueRef *leaves = all_operands(w, node);
+    if (is_call_site(model) && (likeness_of(w, node, result, model) != SAME_TYPES || is_statepoint(model))) {
+        uint32_t pieces = node_at(w->f, node)->operand_count - first_operand(w, node);
+        return write_adapted(w, model, (llvm_list){leaves, pieces, pieces}, result);
+    }
     unsigned count = (unsigned)LLVMGetNumOperands(model);
     LLVMValueRef *operands = SCRATCH(w->context, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef x = LLVMGetOperand(model, i);
-        if (is_intrinsic(x))
-            operands[i] = import_intrinsic(w, node, name_of(x), function_type_of(x));
-        else
-            operands[i] = is_carried(x) ? pack_values(w, LLVMTypeOf(x), &leaves) : kept_operand(w, x);
+        operands[i] = is_carried(x) ? put_together(w, LLVMTypeOf(x), &leaves) : uncarried_operand(w, x);
     }
     LLVMValueRef copy = insert_copy(w, model);
     for (unsigned i = 0; i < count; i++)
@@ -164,11 +193,14 @@ static void link_terminator(struct writer *w, node_id node, LLVMValueRef termina
 
 static void write_copy(struct writer *w, node_id node, LLVMValueRef model)
 {
-    LLVMValueRef copy = copy_with_operands(w, node, model);
+    LLVMValueRef copy = copy_with_operands(w, node, first_result(w->f, node), model);
+    llvm_list pieces = {0};
     if (LLVMIsATerminatorInst(copy))
         link_terminator(w, node, copy);
     else
-        unpack_values(w, copy, node);
+        take_apart(w, copy, node, &pieces);
+    for (uint32_t i = 0; i < pieces.count; i++, node = node_at(w->f, node)->next_result)
+        set_value(w, node, pieces.items[i]);
 }
 
 bool is_foreign_invoke(struct writer *w)
@@ -179,19 +211,30 @@ bool is_foreign_invoke(struct writer *w)
 void write_foreign_invoke(struct writer *w, node_id invoke)
 {
     node_id foreign = operand(w->f, invoke, 1);
-    const struct flat_type *results = flatten(w->bridge, LLVMTypeOf(w->origin));
+    LLVMValueRef copy = copy_with_operands(w, foreign, invoke, w->origin);
+    const struct flat_type *results = flatten(w->bridge, LLVMTypeOf(copy));
     if (node_at(w->f, invoke)->detail != signature_of_types(w->context, NULL, 0, results->leaves, results->count))
         refuse(w, foreign, "the type of its result is not legal");
-    link_invoke(w, copy_with_operands(w, foreign, w->origin), invoke);
+    link_invoke(w, copy, invoke);
 }
 
+/* A bundle only records its values, so a narrow one may stand in a whole register. */
 static void note_bundles(struct writer *w, node_id node)
 {
     LLVMValueRef *leaves = all_operands(w, node);
     for (unsigned i = LLVMGetNumArgOperands(w->origin); i < bundle_operands_end(w->origin); i++) {
         LLVMValueRef x = LLVMGetOperand(w->origin, i);
-        if (is_carried(x))
-            rename_operand(w, x, pack_values(w, LLVMTypeOf(x), &leaves));
+        if (!is_carried(x))
+            continue;
+        const struct flat_type *flat = flatten(w->bridge, LLVMTypeOf(x));
+        for (uint32_t k = 0; k < flat->count; k++) {
+            type_id piece = graph_type(w->bridge, LLVMTypeOf(leaves[k]));
+            if (piece != flat->leaves[k] &&
+                (is_aggregate(LLVMTypeOf(x)) || piece_count(w->context, flat->leaves[k], piece) > 1))
+                fail(w->context, LGL_ERROR_UNSUPPORTED,
+                     "cannot legalize a value in an operand bundle that no one register holds");
+        }
+        rename_operand(w, x, pack_values(w, LLVMTypeOf(x), &leaves));
     }
 }
 

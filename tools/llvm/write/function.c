@@ -17,6 +17,8 @@ static void write_parameters(struct writer *w)
 
 static void write_value_node(struct writer *w, node_id node)
 {
+    if (w->f->symbol->flags & SYMBOL_STRICT && write_constrained(w, node))
+        return;
     if (!write_arithmetic(w, node) && !write_memory_operation(w, node) && !write_vector_operation(w, node) &&
         !write_intrinsic(w, node))
         fail(w->context, LGL_ERROR_UNSUPPORTED, "LLVM IR cannot spell this '%s'",
@@ -34,6 +36,7 @@ static void write_node(struct writer *w, node_id node)
     case OP_JOIN:
     case OP_PIN: break;
     case OP_DEBUG_VALUE: write_debug_value(w, node); break;
+    case OP_BARRIER: write_barrier(w, node); break;
     case OP_CALL:
     case OP_INVOKE:
     case OP_TAIL_CALL: write_call(w, node); break;
@@ -113,5 +116,6 @@ void write_function(struct writer *w, const struct symbol *symbol)
     w->last_slot = NULL;
     w->to_freeze = w->target ? find_values_to_freeze(w) : NULL;
     write_blocks(w);
+    suit_calls_to_function(w);
     arena_release(w->context, arena, mark);
 }

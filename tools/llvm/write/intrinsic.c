@@ -37,8 +37,7 @@ static bool is_splat(struct writer *w, value v)
     return node->op == OP_BUILD || node->op == OP_CONST || node->op == OP_UNDEF;
 }
 
-/* LLVM's powi has one exponent for all lanes. */
-static LLVMValueRef only_exponent(struct writer *w, value exponent)
+LLVMValueRef only_exponent(struct writer *w, value exponent)
 {
     if (!type_at(w->context, value_type(w->f, exponent))->lanes)
         return written(w, exponent);

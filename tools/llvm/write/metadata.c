@@ -71,3 +71,18 @@ LLVMValueRef insert_copy(struct writer *w, LLVMValueRef instruction)
         LLVMSetMetadata(copy, metadata_kind(w, "DIAssignID"), NULL);
     return copy;
 }
+
+void inherit_call_attributes(struct writer *w, LLVMValueRef call, LLVMValueRef model)
+{
+    LLVMSetInstructionCallConv(call, LLVMGetInstructionCallConv(model));
+    for (LLVMAttributeIndex index = FUNCTION_INDEX; index != argument_count(call) + 1; index++) {
+        bool is_argument = index && index != FUNCTION_INDEX;
+        LLVMValueRef now = is_argument ? argument_at(call, index - 1) : call;
+        LLVMValueRef before = is_argument ? argument_at(model, index - 1) : model;
+        struct attributes attributes = attributes_at(w->context, model, index);
+        for (unsigned i = 0; i < attributes.count; i++)
+            if (index == FUNCTION_INDEX || LLVMTypeOf(now) == LLVMTypeOf(before) ||
+                attribute_is(attributes.items[i], "signext") || attribute_is(attributes.items[i], "zeroext"))
+                add_attribute(call, index, attributes.items[i]);
+    }
+}

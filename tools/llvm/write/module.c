@@ -135,6 +135,7 @@ static void take_step(struct writer *w, symbol_step *step, const struct symbol *
         w->origin = NULL;
         return;
     }
+    use_vscale(w->bridge, source_of(w, symbol->id) ? source_of(w, symbol->id)->vscale : 0);
     step(w, symbol);
     guard_leave(w->context, &guard);
 }

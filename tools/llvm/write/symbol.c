@@ -38,44 +38,34 @@ void set_linkage(LLVMValueRef global, const struct symbol *symbol)
         LLVMSetSection(global, symbol->section);
 }
 
+static const char *const cpu_keys[] = {"target-cpu", "target-features"};
+
 void inherit_cpu(LLVMValueRef function, LLVMValueRef caller)
 {
-    static const char *const keys[] = {"target-cpu", "target-features"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (string_attribute(caller, keys[i]))
-            add_attribute(function, FUNCTION_INDEX, string_attribute(caller, keys[i]));
+    for (size_t i = 0; i < COUNT_OF(cpu_keys); i++)
+        if (string_attribute(caller, cpu_keys[i]))
+            add_attribute(function, FUNCTION_INDEX, string_attribute(caller, cpu_keys[i]));
 }
 
-/* The module's CPU is that of the source's first function with one, if there is a source. */
-static void set_cpu(struct writer *w, LLVMValueRef function)
+bool has_same_cpu(LLVMValueRef function, LLVMValueRef other)
 {
-    static const char key[] = "target-cpu";
-    const char *cpu = w->module->cpu;
-    for (uint32_t i = 0; i < w->bridge->sources.count; i++) {
-        LLVMValueRef model = LLVMIsAFunction(w->bridge->sources.items[i].global);
-        if (model && (string_attribute(model, key) || string_attribute(model, "target-features"))) {
-            inherit_cpu(function, model);
-            return;
-        }
-    }
-    if (cpu)
-        add_attribute(function, FUNCTION_INDEX,
-                      LLVMCreateStringAttribute(w->bridge->llvm, key, sizeof key - 1, cpu, (unsigned)strlen(cpu)));
+    for (size_t i = 0; i < COUNT_OF(cpu_keys); i++)
+        if (string_attribute(function, cpu_keys[i]) != string_attribute(other, cpu_keys[i]))
+            return false;
+    return true;
 }
 
 LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol)
 {
     bool is_routine = symbol->flags & (SYMBOL_RUNTIME | SYMBOL_GENERATED);
-    struct prototype p =
-        prototype_for(w, needs_routine_helper(w, symbol) ? symbol->source_signature : symbol->signature, NULL);
+    struct prototype p = prototype_for(w, symbol->signature, NULL);
     LLVMValueRef function = is_routine ? LLVMAddFunction(w->bridge->module, symbol->name, p.type)
                                        : add_function_in(w->bridge, symbol->name, p.type, symbol->space);
     decorate(w, function, &p);
     set_linkage(function, symbol);
     if (is_routine)
         add_named_attribute(function, FUNCTION_INDEX, "nounwind", 0);
-    if (symbol->function)
-        set_cpu(w, function);
+    give_baseline(w, function, symbol);
     return function;
 }
 

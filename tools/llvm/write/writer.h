@@ -105,6 +105,8 @@ bool write_memory_operation(struct writer *w, node_id node);
 
 /* intrinsic.c */
 bool write_intrinsic(struct writer *w, node_id node);
+/* LLVM's powi has one exponent for all lanes. */
+LLVMValueRef only_exponent(struct writer *w, value exponent);
 LLVMValueRef call_intrinsic(struct writer *w, const char *name, LLVMTypeRef *overloads, unsigned overload_count,
                             LLVMValueRef *arguments, unsigned count);
 LLVMValueRef call_function(struct writer *w, LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
@@ -120,6 +122,17 @@ void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *pro
 void write_call(struct writer *w, node_id node);
 void write_landing_pad(struct writer *w, node_id node);
 
+/* surroundings.c: for the function that was just written. */
+void suit_calls_to_function(struct writer *w);
+bool is_funclet_bundle(LLVMValueRef call, unsigned index);
+
+/* baseline.c: the CPU, the features and the ways of making code that suit every function of the source. */
+void give_baseline(struct writer *w, LLVMValueRef function, const struct symbol *symbol);
+
+/* constrained.c. The first returns false for an operation that LLVM has no constrained form of. */
+bool write_constrained(struct writer *w, node_id node);
+void write_barrier(struct writer *w, node_id node);
+
 /* carry.c */
 void write_carry(struct writer *w, node_id node);
 
@@ -131,9 +144,6 @@ LLVMValueRef high_product_helper(struct writer *w, type_id id, bool is_signed);
 LLVMValueRef type_id_helper(struct writer *w, LLVMValueRef type_info);
 /* For an intrinsic of which `can_pass_through_memory` holds. */
 LLVMValueRef memory_helper(struct writer *w, const char *intrinsic);
-/* Whether a routine is declared as it really is, and called through routine_helper. */
-bool needs_routine_helper(struct writer *w, const struct symbol *symbol);
-LLVMValueRef routine_helper(struct writer *w, const struct symbol *symbol);
 
 /* foreign.c */
 void write_foreign(struct writer *w, node_id node);
@@ -146,12 +156,25 @@ node_id foreign_terminator(struct writer *w, block_id block);
 void rename_operand(struct writer *w, LLVMValueRef operand, LLVMValueRef successor);
 LLVMValueRef kept_operand(struct writer *w, LLVMValueRef operand);
 
+/* What stands now for an operand of a foreign instruction that its node does not hold. */
+LLVMValueRef uncarried_operand(struct writer *w, LLVMValueRef operand);
+
+/* pieces.c. The second adds to the list the pieces that a result and those after it stand for, and returns the next. */
+LLVMValueRef put_together(struct writer *w, LLVMTypeRef type, LLVMValueRef **pieces);
+value take_apart(struct writer *w, LLVMValueRef v, value first, llvm_list *pieces);
+
+/* adapt.c: a call for the model, from the pieces of its operands. It gives the model's own type, or its pieces. */
+LLVMValueRef write_adapted(struct writer *w, LLVMValueRef model, llvm_list pieces, value first_result);
+bool is_statepoint(LLVMValueRef call);
+
 /* metadata.c */
 void set_location(struct writer *w, uint32_t location);
 /* Copies from the origin, if that is the same kind of instruction, the metadata that still holds. */
 void inherit_metadata(struct writer *w, LLVMValueRef instruction);
 /* The same for a call that is known to stand for the origin. */
 void inherit_call_metadata(struct writer *w, LLVMValueRef call);
+/* The convention, and the attributes that still hold, for a call with as many arguments as its model. */
+void inherit_call_attributes(struct writer *w, LLVMValueRef call, LLVMValueRef model);
 /* Inserts a copy of an instruction, which the caller gives new operands. */
 LLVMValueRef insert_copy(struct writer *w, LLVMValueRef instruction);
 unsigned metadata_kind(struct writer *w, const char *name);
@@ -168,6 +191,7 @@ LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol);
 LLVMValueRef redeclare_function(struct writer *w, const struct symbol *symbol, LLVMValueRef old);
 /* A function with the CPU of its caller agrees with it on how floats and vectors pass. */
 void inherit_cpu(LLVMValueRef function, LLVMValueRef caller);
+bool has_same_cpu(LLVMValueRef function, LLVMValueRef other);
 void set_linkage(LLVMValueRef global, const struct symbol *symbol);
 
 /* data.c */
