@@ -133,7 +133,7 @@ test_a_refusal_quotes_the_instruction() {
     write_refused
     legalize --no-legalize --emit=llvm refused.dag -o refused.ll
     exits 1 legalize refused.ll
-    has err '= fmul x86_fp80 %'
+    grep -q '^  %.* = .*x86_fp80 %' err
 }
 
 test_the_format_is_told_by_content() {
