@@ -63,6 +63,8 @@ static void print_access(struct text *text, union access access)
         print_word(text, "single_thread");
     if (access.weak)
         print_word(text, "weak");
+    if (access.has_lanes)
+        print_word(text, "lanes");
 }
 
 static void print_mask(struct text *text, struct blob mask)
@@ -140,6 +142,8 @@ static bool accept_access_word(struct lexer *lexer, struct node_words *words)
         access.single_thread = 1;
     } else if (accept_word(lexer, "weak")) {
         access.weak = 1;
+    } else if (accept_word(lexer, "lanes")) {
+        access.has_lanes = 1;
     } else {
         return false;
     }

@@ -54,6 +54,12 @@ const char *number_word(enum op op)
     case OP_SEXT_LOW: return "bits";
     case OP_IS_FPCLASS: return "classes";
     case OP_EXTRACT:
+    case OP_ZEXT_LANES:
+    case OP_SEXT_LANES:
+    case OP_FPEXT_LANES:
+    case OP_SITOFP_LANES:
+    case OP_UMUL_LANES:
+    case OP_SMUL_LANES:
     case OP_INSERT: return "lane";
     case OP_BARRIER: return "fence";
     default: return "scale";

@@ -65,11 +65,11 @@ test_a_wrong_result_stays_and_its_type_narrows() {
 }
 
 test_a_refusal_keeps_its_operation_and_sheds_its_lanes() {
-    write_haystack 40 '  %f = load %p align 16 : <4 x x86_fp80>\n  %g = fmul %f, %f : <4 x x86_fp80>
+    write_haystack 40 '  %f = load %p align 16 : <4 x x86_fp80>\n  %g = pow %f, %f : <4 x x86_fp80>
   %h = fsub %g, %f : <4 x x86_fp80>\n  store %p, %h align 16\n  %y = add %x, 1 : i64'
     reduces_to 4 haystack.dag
     exits 1 legalize small.dag
-    has err 'fmul on x86_fp80'
+    has err 'pow on x86_fp80'
 }
 
 test_a_test_command_decides_and_sees_only_valid_graphs() {
@@ -135,13 +135,13 @@ END
 
 test_the_name_of_the_output_chooses_llvm_ir() {
     needs LLVM
-    write_haystack 2 '  %f = load %p align 16 : x86_fp80\n  %g = fmul %f, %f : x86_fp80\n  store %p, %g\n  %y = add %x, 1 : i64'
+    write_haystack 2 '  %f = load %p align 16 : x86_fp80\n  %g = pow %f, %f : x86_fp80\n  store %p, %g\n  %y = add %x, 1 : i64'
     for output in small.ll small.bc; do
         exits 0 legalize reduce --target=s390x haystack.dag -o $output
         exits 1 legalize --target=s390x $output
-        has err 'fmul on x86_fp80'
+        has err 'pow on x86_fp80'
     done
-    has small.ll 'fmul x86_fp80'
+    has small.ll 'x86_fp80 @llvm.pow'
     [ "$(head -c 2 small.bc)" = BC ]
 }
 
