@@ -6,6 +6,8 @@
 #include "tools/eval/memory.h"
 #include "tools/eval/steer.h"
 
+#include <string.h>
+
 enum {
     DEFAULT_INPUTS = 1000,
     MOST_INPUTS = 8000,         /* while some of the function is unreached */
@@ -27,6 +29,7 @@ struct comparison {
     bool is_exhaustive; /* the arguments' bits are those of `input_number` */
     uint32_t input_number;
     uint64_t original_steps;
+    bool knows_fusing, can_fuse; /* of the legalized module */
     /* How the original's latest run ended. */
     enum ending ending;
     struct data results;
@@ -159,14 +162,43 @@ static enum finding run_both(struct comparison *c, uint32_t tape, bool vague)
     return m->ending == ENDING_FAULTED ? FOUND_DIFFERENCE : FOUND_OBSTACLE;
 }
 
+static bool can_fuse(const lgl_module *module)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++) {
+        const lgl_function *f = symbol_at(module, id)->function;
+        if (strstr(symbol_at(module, id)->name, "fma"))
+            return true;
+        for (value v = 1; f && v < f->nodes.count; v++)
+            if (node_at(f, v)->op == OP_FMA)
+                return true;
+    }
+    return false;
+}
+
+/* A run that fuses nothing answers to the one tape that fuses nothing, however many choices there were. Without this, a
+ * polynomial would excuse any difference. */
+static bool has_one_tape(struct comparison *c)
+{
+    if (c->m->has_odd_choices || !takes_second_choices(c->m))
+        return false;
+    if (!c->knows_fusing)
+        c->can_fuse = can_fuse(c->m->modules[LEGALIZED]);
+    c->knows_fusing = true;
+    return !c->can_fuse;
+}
+
 static enum finding try_input(struct comparison *c)
 {
     struct machine *m = c->m;
     enum finding finding = run_both(c, 0, false);
     uint32_t choices = m->choice_count;
     bool met_open = m->met_open;
-    if (finding == FOUND_DIFFERENCE && choices > 1)
+    if (finding == FOUND_DIFFERENCE && choices > 1) {
         finding = run_both(c, UINT32_MAX, false);
+        met_open |= m->met_open;
+        if (finding == FOUND_DIFFERENCE && !met_open && has_one_tape(c))
+            return finding;
+    }
     for (uint32_t tape = 1; finding == FOUND_DIFFERENCE && choices <= MOST_CHOICES_TRIED && !(tape >> choices);
          tape++) {
         finding = run_both(c, tape, false);

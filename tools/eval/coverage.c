@@ -2,6 +2,8 @@
 #include "tools/eval/coverage.h"
 #include "dag/text/format.h"
 
+#include <string.h>
+
 enum { SHADOW_COUNT = 2048, GRANULE = 4, LONGEST_SHADOWED = 256, SITES_OF_A_COPY = 8, MOST_GAPS_LISTED = 20 };
 
 /* The sources of a few bytes. A later granule with the same place in the table pushes it out. */
@@ -16,6 +18,13 @@ struct coverage *coverage_new(struct machine *m, uint32_t parameter_count)
     struct coverage *coverage = arena_zeroed(m->context, &m->arena, sizeof *coverage);
     coverage->site_count = parameter_count;
     return coverage;
+}
+
+void coverage_begin_input(struct coverage *coverage)
+{
+    coverage->input++;
+    coverage->variety = 0;
+    memset(coverage->hashes, 0, sizeof coverage->hashes);
 }
 
 void cover_program(struct machine *m, struct program *program)
@@ -154,6 +163,26 @@ static unsigned sights_of(const struct datum *datum)
     return sights;
 }
 
+/* Only a node's first few runs count, or a long loop would win. An output counts for more than a step on its way. */
+static void count_variety(struct coverage *coverage, struct sighting *sighting, const struct datum *datum,
+                          bool is_output)
+{
+    enum { COUNTED_RUNS = 4, OUTPUT_WEIGHT = 16 };
+    sighting->runs = sighting->input == coverage->input ? sighting->runs : 0;
+    sighting->input = coverage->input;
+    if (sighting->runs == COUNTED_RUNS)
+        return;
+    sighting->runs++;
+    for (const struct lane *lane = datum->lanes; lane < datum->lanes + datum->count; lane++) {
+        uint64_t hash = hash_mix(is_output ? 1 : 2 + datum->bits, mpz_getlimbn(lane->bits, 0));
+        uint64_t *word = &coverage->hashes[hash / 64 % VARIETY_WORDS];
+        if (lane->state != LANE_EXACT || *word >> hash % 64 & 1)
+            continue;
+        *word |= (uint64_t)1 << hash % 64;
+        coverage->variety += is_output ? OUTPUT_WEIGHT : 1;
+    }
+}
+
 const struct datum *output_of(const struct step *step)
 {
     if (step->op == OP_RET)
@@ -170,6 +199,8 @@ void cover_step(struct machine *m, const struct step *step)
     unsigned sights = output ? sights_of(output) : step->out_count ? sights_of(&step->out[step->out_count - 1]) : 0;
     for (uint32_t i = 1; step->op == OP_RET && i < step->in_count; i++)
         sights |= sights_of(&step->in[i]);
+    if (output || step->out_count)
+        count_variety(m->coverage, sighting_of(m, step), output ? output : step->out, output);
     note(m, sighting_of(m, step), sights | (output && !m->choice_count ? SEEN_SETTLED : 0));
 }
 

@@ -7,8 +7,9 @@
 /* A site is a place where input enters: a parameter, a load of fresh memory, or an unknown call. Past this many, sites
  * share numbers. */
 enum { SITE_COUNT = 256 };
+enum { VARIETY_WORDS = 512 };
 
-/* The sites that a value was computed from. It is a guess that guides the search, and no verdict rests on it. */
+/* The sites that a value was computed from. It is only a good guess: memory forgets some, and mixes others. */
 struct sources {
     uint64_t words[SITE_COUNT / 64];
 };
@@ -30,6 +31,8 @@ struct sighting {
     uint8_t aims;     /* how many inputs were made to get something new from it */
     bool has_site;
     uint8_t site;
+    uint8_t runs; /* on that input */
+    uint32_t input;
 };
 
 struct coverage {
@@ -37,6 +40,10 @@ struct coverage {
     VECTOR(struct sighting *) news;          /* those with something in `latest` */
     struct shadow *shadows;                  /* the sources of what memory holds */
     uint32_t input, site_count;
+    /* How many different values the original has computed on this input. Masks, clamps and zero factors hide a wrong
+     * operation, and they all make this smaller. */
+    uint32_t variety;
+    uint64_t hashes[VARIETY_WORDS];
 };
 
 static inline void add_site(struct sources *sources, unsigned site)
@@ -74,6 +81,7 @@ static inline struct sighting *block_sighting(const struct program *program, blo
 }
 
 struct coverage *coverage_new(struct machine *m, uint32_t parameter_count);
+void coverage_begin_input(struct coverage *coverage);
 /* Gives a new program the sightings of its function. */
 void cover_program(struct machine *m, struct program *program);
 void cover_block(struct machine *m, block_id block);

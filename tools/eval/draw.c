@@ -82,6 +82,11 @@ static void draw_integer(struct machine *m, mpz_ptr x, uint32_t bits, enum input
     case STYLE_WORDS: mpz_set_ui(x, 4UL * below(m, one_in(m, 2) ? 3 : 8)); break;
     case STYLE_COUNTS: mpz_set_ui(x, 1 + below(m, one_in(m, 2) ? 3 : 8)); break;
     case STYLE_ZERO: mpz_set_ui(x, 0); break;
+    case STYLE_LOW_BYTES:
+        set_random(x, bits, &m->random);
+        for (uint32_t bit = 7; bit < bits; bit += 8)
+            mpz_clrbit(x, bit);
+        break;
     default: set_random(x, bits, &m->random); break;
     }
     wrap(x, bits);

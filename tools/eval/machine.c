@@ -1,4 +1,5 @@
 /* The machine's life, how a run stops, and how what LLVM leaves open is settled. */
+#include "tools/eval/coverage.h"
 #include "tools/eval/memory.h"
 
 #include <stdarg.h>
@@ -67,7 +68,7 @@ void machine_begin_run(struct machine *m, enum side side, uint64_t steps)
     m->call_counts[side] = m->fence_counts[side] = 0;
     if (side == ORIGINAL) {
         m->choice_count = 0;
-        m->met_open = false;
+        m->met_open = m->has_odd_choices = false;
         memory_forget_runs(m);
     }
 }
@@ -118,10 +119,28 @@ struct data keep(struct machine *m, struct data data)
     return kept;
 }
 
+bool takes_second_choices(const struct machine *m)
+{
+    return hash_mix(m->seed, 0) & 1;
+}
+
+static bool depends_on_input(const struct machine *m, const struct step *step)
+{
+    struct sources sources = m->coverage ? sources_of_operands(step, step->in_count) : (struct sources){0};
+    return has_sources(&sources);
+}
+
+static bool is_plain_fusing(struct machine *m, const struct step *step)
+{
+    return step && step->op == OP_FMULADD && (step->out->scalar == TYPE_FLOAT || step->out->scalar == TYPE_DOUBLE) &&
+           target_holds(m->target, step->out->scalar) && depends_on_input(m, step);
+}
+
 bool choose(struct machine *m, struct lane *result)
 {
     if (m->side == LEGALIZED)
-        return hash_mix(m->seed, 0) & 1;
+        return takes_second_choices(m);
+    m->has_odd_choices |= !is_plain_fusing(m, m->step);
     if (m->vague)
         lane_worsen(result, LANE_UNKNOWN);
     return m->tape >> m->choice_count++ % TAPE_LENGTH & 1;

@@ -89,11 +89,12 @@ enum input_style {
     STYLE_SMALL,
     STYLE_MIXED,
     STYLE_PLAIN,
-    STYLE_ORDINARY, /* integers with random bits */
-    STYLE_POINTERS, /* integers that are the address of a buffer */
-    STYLE_STRIDES,  /* multiples of 16 */
-    STYLE_WORDS,    /* small multiples of 4 */
-    STYLE_COUNTS,   /* from 1 to 8 */
+    STYLE_ORDINARY,  /* integers with random bits */
+    STYLE_LOW_BYTES, /* the same, but for the top bit of each byte, so that packed arithmetic does not overflow */
+    STYLE_POINTERS,  /* integers that are the address of a buffer */
+    STYLE_STRIDES,   /* multiples of 16 */
+    STYLE_WORDS,     /* small multiples of 4 */
+    STYLE_COUNTS,    /* from 1 to 8 */
     STYLE_ZERO,
     STYLE_COUNT
 };
@@ -136,8 +137,9 @@ struct machine {
 
     /* These last for one run of each side. */
     uint32_t tape, choice_count;
-    bool vague;    /* whatever is left open is unknown, rather than chosen */
-    bool met_open; /* so a vague run would differ from this one */
+    bool vague;           /* whatever is left open is unknown, rather than chosen */
+    bool met_open;        /* so a vague run would differ from this one */
+    bool has_odd_choices; /* other than whether to fuse a multiply-add of inputs, in a format that the target has */
     uint32_t call_counts[SIDE_COUNT], fence_counts[SIDE_COUNT];
 
     /* These last for one run. */
@@ -188,6 +190,8 @@ struct data keep(struct machine *m, struct data data);
 
 /* One of two results that are both allowed. */
 bool choose(struct machine *m, struct lane *result);
+/* What `choose` gives throughout the legalized run. */
+bool takes_second_choices(const struct machine *m);
 /* Any value is allowed. */
 void leave_unknown(struct machine *m, struct lane *lane, uint32_t bits);
 /* Its bits are a likely result, but others are allowed. */

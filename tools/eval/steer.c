@@ -32,7 +32,8 @@ struct script {
     uint8_t styles[SITE_COUNT], salts[SITE_COUNT];
     struct pin pins[MOST_PINS];
     uint32_t pin_count;
-    struct sources control; /* what the branches of its run depended on */
+    struct sources control;   /* what the branches of its run depended on */
+    struct sources addresses; /* and its accesses */
 };
 
 /* Something that a run came close to. */
@@ -49,7 +50,9 @@ struct steering {
     uint64_t patience; /* most runs that take long never end, so the step budget starts low */
     uint64_t wasted;   /* steps, in runs that met it */
     bool is_satisfied;
-    struct script script, latest_agreed;
+    struct script script, varied; /* the second is the latest with nearly the most variety */
+    uint32_t most_variety;
+    struct sources float_sites;
     VECTOR(struct script) kept;
 
     /* These are of the latest input. */
@@ -97,6 +100,8 @@ enum input_style steer_before_draw(struct machine *m, struct drawn *drawn)
 {
     struct steering *s = m->steering;
     unsigned site = drawn->site = cover_draw(m, drawn);
+    if (drawn->datum.kind == KIND_FLOAT)
+        add_site(&s->float_sites, site);
     s->latest_draws[site] = m->drawn.count;
     m->random = hash_mix(hash_mix(m->seed, site << 8 | s->script.salts[site]), ++s->draw_counts[site]);
     return s->script.styles[site];
@@ -257,6 +262,8 @@ void steer_step(struct machine *m, const struct step *step)
 {
     struct sighting *at = &m->frame->program->sightings[step->node];
     cover_step(m, step);
+    if (step->op == OP_LOAD || step->op == OP_STORE)
+        add_sources(&m->steering->script.addresses, step->in->sources);
     if (step->op == OP_BR_IF || step->op == OP_SWITCH)
         watch_branch(m, step);
     else if (step->op == OP_ICMP || step->op == OP_FCMP)
@@ -351,18 +358,40 @@ static void follow_aim(struct steering *s)
         repair(s);
 }
 
+/* One style for all the floats, or for all the integers that are plain data. */
+static void restyle_data(struct steering *s, uint32_t site_count)
+{
+    static const enum input_style styles[] = {STYLE_ORDINARY, STYLE_ORDINARY, STYLE_LOW_BYTES, STYLE_LOW_BYTES,
+                                              STYLE_PLAIN,    STYLE_EDGES,    STYLE_STRIDES,   STYLE_WORDS};
+    enum input_style style = styles[pick(s, COUNT_OF(styles))];
+    bool takes_floats = sometimes(s, 2);
+    bool takes_all = !sometimes(s, 3);
+    for (unsigned site = 0; site < site_count; site++) {
+        bool is_data = !has_site(&s->script.control, site) && !has_site(&s->script.addresses, site);
+        bool is_float = has_site(&s->float_sites, site);
+        if ((takes_floats ? is_float : is_data && !is_float) && (takes_all || sometimes(s, 2)))
+            restyle(s, site, style);
+    }
+}
+
 /* Mostly new data on the same path. */
 static void vary(struct steering *s, uint32_t site_count)
 {
-    s->script = sometimes(s, 2) ? s->latest_agreed : s->kept.items[pick(s, s->kept.count)];
+    s->script = sometimes(s, 4) ? s->kept.items[pick(s, s->kept.count)] : s->varied;
     bool keeps_path = !sometimes(s, 3);
     for (unsigned site = 0; site < site_count; site++)
         if (!keeps_path || !has_site(&s->script.control, site))
             s->script.salts[site] = (uint8_t)pick(s, 256);
     if (!keeps_path && sometimes(s, 2))
         s->script.seed = random_next(&s->random);
-    for (uint32_t changes = pick(s, 2 + site_count / 16); site_count && changes; changes--)
-        restyle(s, pick(s, site_count), sometimes(s, 2) ? STYLE_PLAIN : pick(s, STYLE_COUNT));
+    struct sources delicate = s->script.control;
+    add_sources(&delicate, &s->script.addresses);
+    switch (pick(s, 4)) {
+    case 0: restyle_data(s, site_count); break;
+    case 1: restyle(s, pick_site(s, &delicate), pick(s, STYLE_COUNT)); break;
+    case 2: restyle(s, pick(s, site_count + !site_count), pick(s, STYLE_COUNT)); break;
+    default: break;
+    }
 }
 
 static void start_afresh(struct steering *s, bool is_hard)
@@ -371,7 +400,7 @@ static void start_afresh(struct steering *s, bool is_hard)
                                               STYLE_MIXED, STYLE_SMALL, STYLE_EDGES, STYLE_MIXED};
     enum input_style style = styles[s->inputs % COUNT_OF(styles)];
     if (is_hard && s->inputs && sometimes(s, 2))
-        style = sometimes(s, 2) ? STYLE_ORDINARY : STYLE_COUNTS;
+        style = sometimes(s, 3) ? STYLE_COUNTS : sometimes(s, 2) ? STYLE_ORDINARY : STYLE_LOW_BYTES;
     s->script = (struct script){.seed = random_next(&s->random)};
     for (unsigned site = 0; site < SITE_COUNT; site++)
         s->script.styles[site] = (uint8_t)style;
@@ -399,10 +428,11 @@ uint64_t steer_next_input(struct machine *m, uint64_t most_steps)
 {
     struct steering *s = m->steering;
     choose_script(s, m->coverage->site_count < SITE_COUNT ? m->coverage->site_count : SITE_COUNT);
-    m->coverage->input = ++s->inputs;
+    s->inputs++;
+    coverage_begin_input(m->coverage);
     memset(s->draw_counts, 0, sizeof s->draw_counts);
     s->compare_count = 0;
-    s->script.control = s->looping = (struct sources){0};
+    s->script.control = s->script.addresses = s->looping = (struct sources){0};
     s->aim = (struct aim){0};
     s->has_faulted = s->lacks_pointer = false;
     s->patience = s->patience < most_steps ? s->patience : most_steps;
@@ -414,8 +444,10 @@ void steer_end_input(struct machine *m, bool agreed)
 {
     struct steering *s = m->steering;
     s->faults += !agreed;
-    if (agreed)
-        s->latest_agreed = s->script;
+    uint32_t variety = agreed ? m->coverage->variety : 0;
+    s->most_variety = variety > s->most_variety ? variety : s->most_variety;
+    if (agreed && variety >= s->most_variety - s->most_variety / 8)
+        s->varied = s->script;
     if (!coverage_settle(m->coverage, agreed))
         return;
     ARENA_PUSH(m->context, &m->arena, s->kept, s->script);
