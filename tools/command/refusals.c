@@ -19,16 +19,6 @@ struct collector {
     VECTOR(struct cause) causes;
 };
 
-/* The message, less the "in @f, block %b: " that it starts with. */
-static const char *reason_in(const char *message, const char *name)
-{
-    if (strncmp(message, "in @", strlen("in @")) != 0)
-        return message;
-    const char *rest = message + strlen("in @");
-    const char *end = strstr(strncmp(rest, name, strlen(name)) ? rest : rest + strlen(name), ": ");
-    return end ? end + strlen(": ") : message;
-}
-
 static const char *kept(lgl_context *context, const char *string)
 {
     return string ? arena_string(context, &context->permanent, string, strlen(string)) : NULL;
@@ -48,7 +38,7 @@ static void collect(struct refusal_listener *listener, const struct symbol *func
 {
     struct collector *c = (struct collector *)listener;
     lgl_context *context = c->context;
-    struct cause *cause = cause_for(c, reason_in(context->message, function->name), location);
+    struct cause *cause = cause_for(c, refusal_reason(context, function), location);
     struct refused *refused = arena_zeroed(context, &context->permanent, sizeof *refused);
     refused->name = function->name;
     refused->line = kept(context, source_line(context, location));

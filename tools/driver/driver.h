@@ -17,6 +17,8 @@ struct refusal_listener {
  * function's own; else it passes the failure on, with what is known of the location. */
 void refuse_function(lgl_context *context, struct refusal_listener *listener, const struct symbol *function,
                      struct location location);
+/* The context's message, less the "in @f, block %b: " that it starts with. */
+const char *refusal_reason(const lgl_context *context, const struct symbol *function);
 /* Lines with the location's LLVM instruction and its place in the source, each after a newline. It is slow. */
 const char *describe_location(lgl_context *context, struct location location);
 /* "file:line:column", or NULL. */

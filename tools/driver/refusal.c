@@ -2,6 +2,8 @@
 #include "tools/driver/driver.h"
 #include "tools/llvm/bridge.h"
 
+#include <string.h>
+
 const char *source_line(lgl_context *context, struct location location)
 {
     const char *file = debug_file_name(context, location.scope);
@@ -19,6 +21,16 @@ const char *describe_location(lgl_context *context, struct location location)
     if (line)
         text_format(&lines, "\n  from %s", line);
     return text_string(&lines);
+}
+
+const char *refusal_reason(const lgl_context *context, const struct symbol *function)
+{
+    if (strncmp(context->message, "in @", strlen("in @")) != 0)
+        return context->message;
+    const char *rest = context->message + strlen("in @");
+    size_t length = strlen(function->name);
+    const char *end = strstr(strncmp(rest, function->name, length) ? rest : rest + length, ": ");
+    return end ? end + strlen(": ") : context->message;
 }
 
 void refuse_function(lgl_context *context, struct refusal_listener *listener, const struct symbol *function,

@@ -72,8 +72,8 @@ static void note_dso_local(struct bridge *bridge, const char *name)
 
 static void find_dso_locals(struct bridge *bridge)
 {
-    const char *text = LLVMGetBufferStart(bridge->input);
-    if (is_bitcode(text, LLVMGetBufferSize(bridge->input)))
+    const char *text = bridge->input ? LLVMGetBufferStart(bridge->input) : NULL;
+    if (!text || is_bitcode(text, LLVMGetBufferSize(bridge->input)))
         text = take_string(bridge->context, LLVMPrintModuleToString(bridge->module));
     struct text name = {.context = bridge->context};
     for (const char *line = text; line; line = strchr(line, '\n')) {

@@ -52,23 +52,21 @@ static void destroy_bridge(lgl_context *context, struct owned *owned)
     LLVMDisposeTargetData(bridge->layout);
     LLVMDisposeBuilder(bridge->builder);
     LLVMDisposeDIBuilder(bridge->debug_builder);
-    LLVMContextDispose(bridge->llvm);
+    if (!bridge->is_borrowed)
+        LLVMContextDispose(bridge->llvm);
     LLVMDisposeMemoryBuffer(bridge->input);
     arena_free(context, &bridge->function_arena);
     arena_free(context, &bridge->arena);
     memory_release(context, bridge, sizeof *bridge);
 }
 
-struct bridge *bridge_new(lgl_context *context)
+static struct bridge *bridge_in(lgl_context *context, LLVMContextRef llvm)
 {
     static const char *const flag_names[PARAM_FLAG_ATTRIBUTES] = {"signext", "zeroext", "inreg", "byval",
                                                                   "sret",    "",        "noext"};
-    set_up_llvm();
     struct bridge *bridge = owned_new(context, sizeof *bridge, destroy_bridge);
     bridge->context = context;
-    bridge->llvm = LLVMContextCreate();
-    LLVMContextSetDiagnosticHandler(bridge->llvm, ignore_diagnostic, NULL);
-    bridge->module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
+    bridge->llvm = llvm;
     bridge->builder = LLVMCreateBuilderInContext(bridge->llvm);
     bridge->vscale = 1;
     bridge->outlines = bridge->sizes = bridge->scalables = bridge->symbols = bridge->dso_locals =
@@ -76,6 +74,23 @@ struct bridge *bridge_new(lgl_context *context)
     bridge->debug_nodes.index.arena = bridge->debug_entries.index.arena = &bridge->arena;
     for (unsigned i = 0; i < PARAM_FLAG_ATTRIBUTES; i++)
         bridge->flag_attributes[i] = attribute_kind(flag_names[i]);
+    return bridge;
+}
+
+struct bridge *bridge_new(lgl_context *context)
+{
+    set_up_llvm();
+    struct bridge *bridge = bridge_in(context, LLVMContextCreate());
+    LLVMContextSetDiagnosticHandler(bridge->llvm, ignore_diagnostic, NULL);
+    bridge->module = LLVMModuleCreateWithNameInContext("", bridge->llvm);
+    return bridge;
+}
+
+struct bridge *bridge_borrow(lgl_context *context, LLVMModuleRef module)
+{
+    struct bridge *bridge = bridge_in(context, LLVMGetModuleContext(module));
+    bridge->module = module;
+    bridge->is_borrowed = bridge->has_source = bridge->may_have_empty_lists = true;
     return bridge;
 }
 
@@ -232,7 +247,10 @@ LLVMModuleRef parse_fragment(struct bridge *bridge, const char *text, size_t siz
     check_text_limits(bridge, "a payload", terminated, size);
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(terminated, size, "", true);
     LLVMModuleRef module;
+    bool discards_names = LLVMContextShouldDiscardValueNames(bridge->llvm);
+    LLVMContextSetDiscardValueNames(bridge->llvm, false); /* or LLVM parses no text */
     bool failed = LLVMParseIRInContext2(bridge->llvm, buffer, &module, NULL);
+    LLVMContextSetDiscardValueNames(bridge->llvm, discards_names);
     LLVMDisposeMemoryBuffer(buffer);
     return failed || is_broken(module) ? NULL : module;
 }

@@ -31,6 +31,7 @@ struct bridge {
 
     LLVMContextRef llvm;
     LLVMModuleRef module;
+    bool is_borrowed;          /* LLVM's context is another's to free */
     bool has_source;           /* the module is not one that the writer began */
     LLVMMemoryBufferRef input; /* or NULL */
     LLVMBuilderRef builder;
@@ -52,6 +53,9 @@ struct bridge {
 
 /* With an empty module. */
 struct bridge *bridge_new(lgl_context *context);
+
+/* For a compiler's own module. It leaves the process's handlers and options alone. */
+struct bridge *bridge_borrow(lgl_context *context, LLVMModuleRef module);
 
 /* A further module in the same LLVM context, which frees it; or NULL if the text does not parse and verify. */
 LLVMModuleRef parse_fragment(struct bridge *bridge, const char *text, size_t size);
