@@ -101,7 +101,7 @@ static enum fault chosen_fault(const struct command *command)
 
 static void read_values(struct command *command)
 {
-    static const char *const emit_names[] = {"dag", "llvm", "asm", "dot", "bc"};
+    static const char *const emit_names[] = {"dag", "llvm", "asm", "dot", "bc", "c"};
     command->emit = choice(command, OPTION_EMIT, emit_names, COUNT_OF(emit_names));
     command->reuse = choice(command, OPTION_REUSE, reuse_names, COUNT_OF(reuse_names));
     command->order = choice(command, OPTION_ORDER, order_names, COUNT_OF(order_names));

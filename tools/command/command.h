@@ -17,7 +17,7 @@ enum exit_status {
     EXIT_WRONG = 3 /* a broken invariant or a wrong result */
 };
 
-enum emit { EMIT_DAG, EMIT_LLVM, EMIT_ASM, EMIT_DOT, EMIT_BC };
+enum emit { EMIT_DAG, EMIT_LLVM, EMIT_ASM, EMIT_DOT, EMIT_BC, EMIT_C };
 
 enum option_id {
     OPTION_TARGET,

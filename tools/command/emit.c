@@ -1,5 +1,6 @@
 /* A module as text, in each of the formats of --emit. */
 #include "s390x/s390x.h"
+#include "tools/c/c.h"
 #include "tools/command/command.h"
 #include "tools/llvm/bridge.h"
 
@@ -7,6 +8,8 @@
 
 lgl_target *target_for_emitting(enum emit emit, lgl_target *target)
 {
+    if (emit == EMIT_C && c_check_target(target) != LGL_OK)
+        fail_again(target->context);
     if (emit != EMIT_ASM)
         return target;
     lgl_target *narrowed = s390x_target(target);
@@ -44,13 +47,16 @@ static struct rendering render_llvm(enum emit emit, const struct input *input, b
 #endif
 }
 
-static struct rendering render_assembly(lgl_module *module)
+static struct rendering render_by_backend(enum emit emit, const struct input *input)
 {
+    lgl_module *module = input->module;
     lgl_context *context = module->context;
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    lgl_status status = stream ? s390x_emit(module, stream) : LGL_OK;
+    lgl_status status = !stream          ? LGL_OK
+                        : emit == EMIT_C ? c_emit(module, input->options->target, stream)
+                                         : s390x_emit(module, stream);
     bool is_whole = stream && !fclose(stream);
     const char *copy = is_whole && status == LGL_OK ? arena_copy(context, &context->scratch, bytes, size) : NULL;
     free(bytes);
@@ -66,7 +72,8 @@ struct rendering render(enum emit emit, const struct input *input, bool legalize
     switch (emit) {
     case EMIT_LLVM:
     case EMIT_BC: return render_llvm(emit, input, legalized);
-    case EMIT_ASM: return render_assembly(input->module);
+    case EMIT_ASM:
+    case EMIT_C: return render_by_backend(emit, input);
     default: return render_graph(emit, input);
     }
 }

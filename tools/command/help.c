@@ -4,7 +4,7 @@
 const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TARGET] = {"--target", NULL, VALUE_REQUIRED, "NAME|FILE.td",
                        "the machine; by default the input's own, or s390x"},
-    [OPTION_EMIT] = {"--emit", NULL, VALUE_REQUIRED, "dag|llvm|bc|asm|dot", "what to write; by default dag"},
+    [OPTION_EMIT] = {"--emit", NULL, VALUE_REQUIRED, "dag|llvm|bc|asm|c|dot", "what to write; by default dag"},
     [OPTION_OUTPUT] = {"--output", "-o", VALUE_REQUIRED, "OUT", "where to write; by default standard output"},
     [OPTION_NO_LEGALIZE] = {"--no-legalize", NULL, VALUE_NONE, NULL, "only convert between formats"},
     [OPTION_FUNCTION] = {"--function", NULL, VALUE_REQUIRED, "NAME", "only this function; may be repeated"},
