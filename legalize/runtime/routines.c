@@ -36,7 +36,7 @@ static void define_routine(builder *caller, struct symbol *symbol, const operati
         types[i] = type_of(caller, o->in[i]);
     builder b = builder_at(f, block_new(f, "entry", types, o->count));
     b.target = caller->target;
-    value params[MOST_MERGEABLE_OPERANDS] = {0};
+    value params[MOST_FIXED_OPERANDS] = {0};
     for (uint32_t i = 0; i < o->count; i++)
         params[i] = result_at(f, block_at(f, 0)->params, i);
     value result = body(&b, &(operation){o->op, 0, o->detail, o->count, o->result_count, params, o->types});
