@@ -1,6 +1,6 @@
 /* The builder: chains, and the way through the folder to the graph. */
+#include "dag/graph/cse.h"
 #include "dag/graph/fold.h"
-#include "dag/graph/make.h"
 
 #include <string.h>
 
@@ -22,12 +22,12 @@ ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, enum op op,
                               uint32_t detail, uint32_t count)
 {
     fields->op = (uint16_t)op;
-    fields->state = 0;
     fields->flags = (uint16_t)flags;
     fields->type = type;
     fields->block = b->block;
+    fields->is_merging = false;
     fields->operand_count = count & LIMIT_OPERANDS;
-    fields->operands = fields->note = 0;
+    fields->operands = 0;
     fields->detail = detail;
     fields->location = b->location;
 }
@@ -74,8 +74,7 @@ value build_operation(builder *b, const struct operation *operation, value *resu
     value result = 0;
     if (operation->op == OP_BUILD)
         result = fold_build(b, operation->types[0], in);
-    else if (operation->result_count == 1 && !op_is(operation->op, TRAIT_UNIQUE) && count &&
-             count <= MOST_MERGEABLE_OPERANDS)
+    else if (operation->result_count == 1 && !op_is(operation->op, TRAIT_UNIQUE) && count && count <= 3)
         result = build(b, operation->op, operation->types[0], operation->flags, operation->detail, in[0],
                        count > 1 ? in[1] : 0, count > 2 ? in[2] : 0);
     if (!result)
@@ -83,6 +82,20 @@ value build_operation(builder *b, const struct operation *operation, value *resu
     if (results)
         results[0] = result;
     return result;
+}
+
+/* For a node that CSE leaves alone, with pooled operands and one result or two. */
+ALWAYS_INLINE node_id make_unique(builder *b, enum op op, type_id type, type_id second, unsigned flags, uint32_t detail,
+                                  const value *in, uint32_t count)
+{
+    if (UNLIKELY(!has_room(b->f, 2)))
+        make_room(b->f, 1, 0);
+    struct node fields;
+    set_fields(&fields, b, op, type, flags, detail, count);
+    node_id node = occupy_node(b->f, &fields, in, count);
+    if (second)
+        add_result(b->f, node, node, 1, second);
+    return node;
 }
 
 static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
@@ -93,150 +106,80 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
     if (!op_is(op, TRAIT_CHAINED) || op_is(op, TRAIT_TERMINATOR))
         return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in + 1, &type},
                                NULL);
-    struct node fields;
-    set_fields(&fields, b, op, type ? type : TYPE_CHAIN, flags, detail, 1 + count);
-    if (UNLIKELY(b->f->last_serial + 1 >= b->f->room_end || z))
-        make_room(b->f, 1, 1 + count);
-    node_id node = occupy_unique(b->f, &fields, in, 1 + count, type ? TYPE_CHAIN : TYPE_NONE, false);
+    node_id node =
+        make_unique(b, op, type ? type : TYPE_CHAIN, type ? TYPE_CHAIN : TYPE_NONE, flags, detail, in, 1 + count);
     b->chain = type ? node_at(b->f, node)->next_result : node;
     return type ? node : 0;
 }
 
-/* For a node that CSE leaves alone, whose types are `type` and those that every target has. */
-ALWAYS_INLINE bool is_quick_unique(lgl_function *f, enum op op, type_id type, const value *in, uint32_t count)
-{
-    return is_shortcut_open(f, 2) && are_done(f, in, count) && shortcut_allows(f, op, type);
-}
-
-/* An atomic's legality is not in its types alone. */
 value build_load(builder *b, type_id type, value address, union access access)
 {
-    value in[] = {b->chain, address};
-    if (UNLIKELY(access.ordering || !is_quick_unique(b->f, OP_LOAD, type, in, 2)))
-        return build_unique(b, OP_LOAD, type, 0, access.detail, address, 0, 0);
-    struct node fields;
-    set_fields(&fields, b, OP_LOAD, type, 0, access.detail, 2);
-    node_id node = occupy_unique(b->f, &fields, in, 2, TYPE_CHAIN, true);
+    node_id node = make_unique(b, OP_LOAD, type, TYPE_CHAIN, 0, access.detail, (value[]){b->chain, address}, 2);
     b->chain = node_at(b->f, node)->next_result;
     return node;
 }
 
 void build_store(builder *b, value address, value x, union access access)
 {
-    value in[] = {b->chain, address, x};
-    if (UNLIKELY(access.ordering || !is_quick_unique(b->f, OP_STORE, type_of(b, x), in, 3))) {
-        build_unique(b, OP_STORE, TYPE_NONE, 0, access.detail, address, x, 0);
-        return;
-    }
-    struct node fields;
-    set_fields(&fields, b, OP_STORE, TYPE_CHAIN, 0, access.detail, 3);
-    b->chain = occupy_node(b->f, &fields, in, 3, true);
-}
-
-static NEVER_INLINE value build_any_glued(builder *b, enum op op, value x, value y, value glue)
-{
-    type_id types[] = {type_of(b, x), TYPE_GLUE};
-    return build_unfolded(b, &(struct operation){op, 0, 0, glue ? 3 : 2, 2, (value[]){x, y, glue}, types}, NULL);
-}
-
-ALWAYS_INLINE value build_glued_inline(builder *b, enum op op, value x, value y, value glue, uint32_t count)
-{
-    value in[] = {x, y, glue};
-    if (UNLIKELY(!is_quick_unique(b->f, op, type_of(b, x), in, count)))
-        return build_any_glued(b, op, x, y, glue);
-    struct node fields;
-    set_fields(&fields, b, op, type_of(b, x), 0, 0, count);
-    return occupy_unique(b->f, &fields, in, count, TYPE_GLUE, true);
+    b->chain = make_unique(b, OP_STORE, TYPE_CHAIN, TYPE_NONE, 0, access.detail, (value[]){b->chain, address, x}, 3);
 }
 
 value build_glued(builder *b, enum op op, value x, value y, value glue)
 {
-    return glue ? build_glued_inline(b, op, x, y, glue, 3) : build_glued_inline(b, op, x, y, 0, 2);
+    value in[] = {x, y, glue};
+    return glue ? make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 3)
+                : make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 2);
 }
 
+/* Building in full: the folder, and then the graph. */
 static NEVER_INLINE value build_any(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
                                     value y, value z)
 {
     if (op_is(op, TRAIT_UNIQUE))
         return build_unique(b, op, type, flags, detail, x, y, z);
     value in[] = {x, y, z};
-    uint32_t count = z ? 3 : y ? 2 : 1;
     struct node fields;
-    set_fields(&fields, b, op, type, flags, detail, count);
-    value folded = may_fold(b, &fields, in, count) ? fold(b, &fields, in) : 0;
-    if (folded)
-        return folded;
-    return count == 2 ? find_or_make(b->f, &fields, in, 2) : node_make_simple(b->f, &fields, in);
+    set_fields(&fields, b, op, type, flags, detail, z ? 3 : y ? 2 : 1);
+    value folded = fold(b, &fields, in);
+    return folded ? folded : node_make_simple(b->f, &fields, in);
 }
 
-/* Whether the node is legal as it stands, and nothing has to be folded or allocated. Most that rules build are. */
-ALWAYS_INLINE bool is_quick(const builder *b, const struct node *fields, const value *in, uint32_t count)
+/* The part of that which most nodes need, and which calls nothing. Returns 0 if it is not enough. */
+ALWAYS_INLINE value build_plainly(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail,
+                                  const value *in, uint32_t count)
 {
-    return is_shortcut_open(b->f, 1) && takes_shortcut(b->f, fields, in, count) && !op_is(fields->op, TRAIT_UNIQUE) &&
-           !may_fold(b, fields, in, count);
-}
-
-ALWAYS_INLINE value build_inline(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
-                                 value y, value z, uint32_t count)
-{
-    value in[] = {x, y, z};
+    lgl_function *f = b->f;
+    if (UNLIKELY(!has_room(f, 1) || op_is(op, TRAIT_UNIQUE) || look_for_folds(b, op, type, in, count)))
+        return 0;
     struct node fields;
     set_fields(&fields, b, op, type, flags, detail, count);
-    if (UNLIKELY(!is_quick(b, &fields, in, count)))
-        return build_any(b, op, type, flags, detail, x, y, z);
-    struct node *unused = unused_operand(b->f, in, count);
-    if (unused)
-        return unused->note = occupy_node(b->f, &fields, in, count, true);
-    return find_or_place(b->f, &fields, in, count, true);
+    struct cse_key key = {&fields, in, count, TYPE_NONE, 0};
+    node_id twin = twin_among_users(f, sparse_operand(f, key), key);
+    if (!twin)
+        return occupy_node(f, &fields, in, count);
+    return twin == TWIN_UNKNOWN ? 0 : cse_merge(f, twin, &fields);
 }
 
 value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z)
 {
-    if (z)
-        return build_inline(b, op, type, flags, detail, x, y, z, 3);
-    if (y)
-        return build_inline(b, op, type, flags, detail, x, y, 0, 2);
-    return build_inline(b, op, type, flags, detail, x, 0, 0, 1);
-}
-
-/* The rarer ways are functions of their own, so that the commonest has few registers to save. */
-static NEVER_INLINE value build_any_binary(builder *b, enum op op, value x, value y)
-{
-    return build_any(b, op, type_of(b, x), 0, 0, x, y, 0);
-}
-
-static NEVER_INLINE value build_hashed_binary(builder *b, enum op op, value x, value y)
-{
-    struct node fields;
-    set_fields(&fields, b, op, type_of(b, x), 0, 0, 2);
-    return find_or_place(b->f, &fields, (value[]){x, y}, 2, true);
-}
-
-static NEVER_INLINE value build_first_binary(builder *b, enum op op, value x, value y, struct node *unused)
-{
-    struct node fields;
-    set_fields(&fields, b, op, type_of(b, x), 0, 0, 2);
-    return unused->note = occupy_node(b->f, &fields, (value[]){x, y}, 2, true);
+    value in[] = {x, y, z};
+    value v = z   ? build_plainly(b, op, type, flags, detail, in, 3)
+              : y ? build_plainly(b, op, type, flags, detail, in, 2)
+                  : build_plainly(b, op, type, flags, detail, in, 1);
+    return v ? v : build_any(b, op, type, flags, detail, x, y, z);
 }
 
 value build_binary(builder *b, enum op op, value x, value y)
 {
-    value in[] = {x, y};
-    struct node fields;
-    set_fields(&fields, b, op, type_of(b, x), 0, 0, 2);
-    if (UNLIKELY(!is_quick(b, &fields, in, 2)))
-        return build_any_binary(b, op, x, y);
-    struct node *unused = unused_operand(b->f, in, 2);
-    return unused ? build_first_binary(b, op, x, y, unused) : build_hashed_binary(b, op, x, y);
+    value v = build_plainly(b, op, type_of(b, x), 0, 0, (value[]){x, y}, 2);
+    return v ? v : build_any(b, op, type_of(b, x), 0, 0, x, y, 0);
 }
 
 value build_both(builder *b, value first, value second)
 {
     if (!second)
         return first;
-    value in[] = {first, second};
-    type_id types[] = {type_of(b, first), type_of(b, second)};
-    return node_make(b->f, &(struct node_request){OP_BOTH, 0, 0, b->block, b->location, in, types, 2, 2});
+    return make_unique(b, OP_BOTH, type_of(b, first), type_of(b, second), 0, 0, (value[]){first, second}, 2);
 }
 
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,

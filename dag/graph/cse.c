@@ -1,20 +1,31 @@
-/* Keeping the CSE table in step with nodes that exist already. */
-#include "dag/graph/make.h"
+/* The CSE table, for the nodes that cannot be found among the users of an operand. */
+#include "dag/graph/cse.h"
 
-ALWAYS_INLINE void copy_operands(const lgl_function *f, const struct node *node, uint32_t count, value *operands)
+static uint32_t key_hash(const struct cse_key *key)
 {
-    for (uint32_t i = 0; i < MOST_MERGEABLE_OPERANDS; i++)
-        operands[i] = i < count ? use_at(f, node->operands + i)->value : 0;
+    const struct node *fields = key->fields;
+    if (!key->count)
+        return leaf_hash(fields->op, fields->type, fields->bits);
+    uint32_t sum = fields->type * 0x2545f491U + fields->op + fields->block * 0x632be5abU + fields->detail * 0x3c6ef373U;
+    for (uint32_t i = 0; i < key->count; i++)
+        sum = (sum + key->operands[i]) * 0x1b873593U;
+    return (uint32_t)(sum * 0x9e3779b97f4a7c15U >> 32);
 }
 
-ALWAYS_INLINE uint32_t hash_node(const lgl_function *f, node_id id)
+/* `operands` needs room for MOST_FIXED_OPERANDS. */
+ALWAYS_INLINE struct cse_key key_of(const lgl_function *f, node_id id, value *operands)
 {
     const struct node *node = node_at(f, id);
-    if (!node->operand_count)
-        return cse_hash(node, NULL, 0);
-    value operands[MOST_MERGEABLE_OPERANDS];
-    copy_operands(f, node, node->operand_count, operands);
-    return cse_hash(node, operands, MOST_MERGEABLE_OPERANDS);
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        operands[i] = use_at(f, node->operands + i)->value;
+    return (struct cse_key){node, operands, node->operand_count, value_type(f, node->next_result), id};
+}
+
+static uint32_t node_hash(const lgl_function *f, node_id id)
+{
+    value operands[MOST_FIXED_OPERANDS];
+    struct cse_key key = key_of(f, id, operands);
+    return key_hash(&key);
 }
 
 void cse_drop(lgl_function *f)
@@ -24,19 +35,30 @@ void cse_drop(lgl_function *f)
     forget_room(f);
 }
 
-void cse_clear(lgl_function *f, size_t expected_nodes)
-{
-    cse_drop(f);
-    index_reserve(f->context, &f->cse, expected_nodes);
-    f->cse_dropped = false;
-}
-
+/* Only the leaves start out crowded, so the table starts with them and the rare node that uses nothing else. */
 void cse_rebuild(lgl_function *f)
 {
-    cse_clear(f, f->node_count);
-    FOR_EACH_NODE (f, n)
-        if (node_is_mergeable(node_at(f, n)))
-            index_place(&f->cse, hash_node(f, n), n);
+    enum { SPARE_ENTRIES = 16 };
+    id_list hashed = {0};
+    for (value v = 1; v < f->nodes.count; v++) {
+        struct node *node = node_at(f, v);
+        if (node->op == OP_FREE)
+            continue;
+        if (node->block == NO_BLOCK && node_is_mergeable(node))
+            SCRATCH_PUSH(f->context, hashed, v);
+        else
+            node->is_crowded = false;
+    }
+    for (uint32_t i = 0, leaves = hashed.count; i < leaves; i++)
+        FOR_EACH_USE (f, use, hashed.items[i]) {
+            const struct node *user = node_at(f, use_at(f, use)->user);
+            if (use == user->operands && belongs_in_cse_table(f, user))
+                SCRATCH_PUSH(f->context, hashed, use_at(f, use)->user);
+        }
+    index_reserve(f->context, &f->cse, 2 * (size_t)hashed.count + SPARE_ENTRIES);
+    for (uint32_t i = 0; i < hashed.count; i++)
+        index_place(&f->cse, node_hash(f, hashed.items[i]), hashed.items[i]);
+    f->cse_dropped = false;
 }
 
 static bool is_same_id(const void *key, uint32_t id)
@@ -44,48 +66,65 @@ static bool is_same_id(const void *key, uint32_t id)
     return *(const node_id *)key == id;
 }
 
-bool node_is_in_cse(lgl_function *f, node_id node)
+bool cse_table_holds(const lgl_function *f, node_id node)
 {
-    cse_restore(f);
-    return index_find(&f->cse, hash_node(f, node), is_same_id, &node);
+    return index_find(&f->cse, node_hash(f, node), is_same_id, &node);
 }
 
-void cse_remove(lgl_function *f, node_id node)
+void cse_table_remove(lgl_function *f, node_id node)
 {
     if (!f->cse_dropped)
-        index_remove(&f->cse, hash_node(f, node), node);
+        index_remove(&f->cse, node_hash(f, node), node);
 }
 
-ALWAYS_INLINE node_id insert(lgl_function *f, node_id id, uint32_t count, bool is_done)
+/* Hashes those of the value's users that have nowhere else to be found now, but for `self`. */
+static void crowd(lgl_function *f, struct node *sparse, node_id self)
 {
-    const struct node *node = node_at(f, id);
-    value operands[MOST_MERGEABLE_OPERANDS];
-    copy_operands(f, node, count, operands);
-    is_done = is_done || (f->shortcut.allowed && takes_shortcut(f, node, operands, count));
-    node_id twin = is_done ? unhashed_twin(f, node, operands, count) : 0;
-    if (twin)
-        return cse_merge(f, twin, node);
-    struct index_entry *entry = cse_probe(f, node, operands, count, value_type(f, node->next_result));
-    if (entry->id)
-        return cse_merge(f, entry->id, node);
-    entry->id = id;
-    f->cse.count++;
-    return 0;
+    size_t uses = 0;
+    for (uint32_t use = sparse->first_use; use; use = use_at(f, use)->next)
+        uses++;
+    index_reserve(f->context, &f->cse, uses);
+    sparse->is_crowded = true;
+    for (uint32_t use = sparse->first_use; use; use = use_at(f, use)->next) {
+        node_id user = use_at(f, use)->user;
+        if (user != self && belongs_in_cse_table(f, node_at(f, user)) && !cse_table_holds(f, user))
+            index_place(&f->cse, node_hash(f, user), user);
+    }
+}
+
+node_id cse_find(lgl_function *f, const struct cse_key *key, struct index_entry **entry)
+{
+    *entry = NULL;
+    for (struct node *sparse; (sparse = sparse_operand(f, *key)); crowd(f, sparse, key->self)) {
+        node_id twin = twin_among_users(f, sparse, *key);
+        if (twin != TWIN_UNKNOWN)
+            return twin;
+    }
+    if (UNLIKELY(!index_room(&f->cse)))
+        index_reserve(f->context, &f->cse, 1);
+    uint32_t hash = key_hash(key), mask = f->cse.capacity - 1;
+    for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
+        struct index_entry *tried = &f->cse.entries[i];
+        if (!tried->id) {
+            tried->hash = hash;
+            *entry = tried;
+            return 0;
+        }
+        if (tried->hash == hash && is_twin(f, tried->id, *key))
+            return tried->id;
+    }
 }
 
 node_id cse_insert(lgl_function *f, node_id id)
 {
-    return insert(f, id, node_at(f, id)->operand_count, false);
-}
-
-node_id cse_admit(lgl_function *f, node_id id, bool is_done)
-{
-    if (UNLIKELY(is_full(f)))
-        make_room(f, 0, 0);
-    f->room_end--;
-    f->shortcut.room_end -= f->shortcut.room_end != 0;
-    uint32_t count = node_at(f, id)->operand_count;
-    if (!is_done || count % 2)
-        return cse_insert(f, id);
-    return count ? insert(f, id, 2, true) : insert(f, id, 0, true);
+    value operands[MOST_FIXED_OPERANDS];
+    struct cse_key key = key_of(f, id, operands);
+    struct index_entry *entry;
+    node_id twin = cse_find(f, &key, &entry);
+    if (entry)
+        cse_fill(f, entry, id);
+    if (!twin)
+        return 0;
+    node_at(f, id)->is_merging = true;
+    return cse_merge(f, twin, node_at(f, id));
 }

@@ -52,25 +52,38 @@ static void merge_sign_shifts(builder *b, struct node *fields, value *in)
 {
     uint64_t last = width(b, fields->type) - 1;
     uint64_t first, second;
-    if (node_at(b->f, in[0])->op != OP_ASHR || !is_small_constant(b, operand(b->f, in[0], 1), &first) ||
-        !is_small_constant(b, in[1], &second) || first > last || second > last)
+    if (!is_small_constant(b, operand(b->f, in[0], 1), &first) || !is_small_constant(b, in[1], &second) ||
+        first > last || second > last)
         return;
     in[0] = operand(b->f, in[0], 0);
     in[1] = constant(b, fields->type, first + second < last ? first + second : last);
     fields->flags = 0;
 }
 
-static value fold_with_constant(builder *b, struct node *fields, value *in)
+/* The same look, with a wide constant read in full. */
+static unsigned look_closely(const builder *b, const struct node *fields, const value *in)
+{
+    unsigned seen = look_for_folds(b, fields->op, fields->type, in, fields->operand_count);
+    uint64_t small;
+    if (seen & SEEN_WIDE && is_small_constant(b, in[1], &small) && small <= 1)
+        return seen | (small ? SEEN_ONE : SEEN_ZERO);
+    return seen & SEEN_WIDE && is_all_ones(b, in[1]) ? seen | SEEN_ALL_ONES : seen;
+}
+
+static value fold_identity(builder *b, struct node *fields, value *in, unsigned seen)
 {
     enum op op = fields->op;
-    uint64_t y;
-    if (is_zero(b, in[1]))
+    if (seen & SEEN_ZERO)
         return op == OP_AND || op == OP_MUL || op == OP_UMULH ? in[1] : in[0];
-    if ((op == OP_AND || op == OP_OR) && is_all_ones(b, in[1]))
+    if (seen & SEEN_ALL_ONES && (op == OP_AND || op == OP_OR))
         return op == OP_AND ? in[0] : in[1];
-    if ((op == OP_MUL || op == OP_UMULH) && is_small_constant(b, in[1], &y) && y == 1)
+    if (seen & SEEN_ONE && (op == OP_MUL || op == OP_UMULH))
         return op == OP_MUL ? in[0] : constant(b, fields->type, 0);
-    if (op == OP_ASHR)
+    if (seen & SEEN_SAME && (op == OP_AND || op == OP_OR))
+        return in[0];
+    if (seen & SEEN_SAME && (op == OP_SUB || op == OP_XOR))
+        return constant(b, fields->type, 0);
+    if (seen & SEEN_NESTED && op == OP_ASHR)
         merge_sign_shifts(b, fields, in);
     return 0;
 }
@@ -82,24 +95,20 @@ static void exchange(value *in)
     in[1] = first;
 }
 
-static value fold_binary(builder *b, struct node *fields, value *in)
+static value fold_binary(builder *b, struct node *fields, value *in, unsigned seen)
 {
     enum op op = fields->op;
-    if (UNLIKELY(is_constant(b, in[0]))) {
+    if (seen & SEEN_CONSTANT) {
         if (is_constant(b, in[1]) && width(b, fields->type) <= 64)
             return fold_arithmetic(b, op, fields->type, node_at(b->f, in[0])->bits, node_at(b->f, in[1])->bits);
         if (op_is(op, TRAIT_SHIFTS) && is_zero(b, in[0]))
             return in[0];
-        if (op_is(op, TRAIT_COMMUTES) && !is_constant(b, in[1]))
+        if (op_is(op, TRAIT_COMMUTES) && !is_constant(b, in[1])) {
             exchange(in);
+            seen = look_closely(b, fields, in);
+        }
     }
-    if (is_constant(b, in[1]))
-        return fold_with_constant(b, fields, in);
-    if (in[0] != in[1])
-        return 0;
-    if (op == OP_AND || op == OP_OR)
-        return in[0];
-    return op == OP_SUB || op == OP_XOR ? constant(b, fields->type, 0) : 0;
+    return fold_identity(b, fields, in, seen);
 }
 
 /* The outcomes that comparing the two can have. */
@@ -221,6 +230,9 @@ static value fold_extract(builder *b, const struct node *fields, value vector)
 
 value fold(builder *b, struct node *fields, value *in)
 {
+    unsigned seen = look_closely(b, fields, in);
+    if (!seen)
+        return 0;
     switch (fields->op) {
     case OP_ADD:
     case OP_SUB:
@@ -231,22 +243,19 @@ value fold(builder *b, struct node *fields, value *in)
     case OP_XOR:
     case OP_SHL:
     case OP_LSHR:
-    case OP_ASHR: return fold_binary(b, fields, in);
+    case OP_ASHR: return fold_binary(b, fields, in, seen);
     case OP_ICMP:
     case OP_ICMP_MASK: return fold_compare(b, fields, in);
-    case OP_SELECT:
-        if (is_constant(b, in[0]))
-            return is_zero(b, in[0]) ? in[2] : in[1];
-        return in[1] == in[2] ? in[1] : 0;
+    case OP_SELECT: return seen & SEEN_CONSTANT && is_zero(b, in[0]) ? in[2] : in[1];
     case OP_SEXT_LOW:
         if (fields->detail == width(b, fields->type))
             return in[0];
-        return is_constant(b, in[0]) ? extend_constant(b, in[0], fields->detail, fields->type, true) : 0;
+        return seen & SEEN_CONSTANT ? extend_constant(b, in[0], fields->detail, fields->type, true) : 0;
     case OP_TRUNC:
     case OP_ZEXT:
     case OP_SEXT: return fold_resize(b, fields, in[0]);
     case OP_BITCAST: return fold_bitcast(b, fields->type, in[0]);
-    case OP_FREEZE: return is_constant(b, in[0]) || node_at(b->f, in[0])->op == OP_FREEZE ? in[0] : 0;
+    case OP_FREEZE: return seen & SEEN_CONSTANT || node_at(b->f, in[0])->op == OP_FREEZE ? in[0] : 0;
     case OP_PTRADD: return fold_ptradd(b, fields, in);
     case OP_EXTRACT: return fold_extract(b, fields, in[0]);
     default: return 0;

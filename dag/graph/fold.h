@@ -9,29 +9,43 @@
 value fold(builder *b, struct node *fields, value *in);
 value fold_build(builder *b, type_id type, const value *lanes);
 
-/* Of an operation whose second operand alone is a constant. */
-ALWAYS_INLINE bool may_fold_constant(const builder *b, enum op op, const struct node *first, const struct node *second)
+/* What there is to see in an operation's operands. Every fold starts from one of these, so where none is seen, the
+ * builder need not call the folder. */
+enum sight {
+    SEEN_CONSTANT = 1 << 0,  /* the first is a constant */
+    SEEN_SAME = 1 << 1,      /* the last two are one value */
+    SEEN_ZERO = 1 << 2,      /* the second of two is 0, */
+    SEEN_ONE = 1 << 3,       /* or 1, */
+    SEEN_ALL_ONES = 1 << 4,  /* or all ones, */
+    SEEN_WIDE = 1 << 5,      /* or a constant too wide to tell at a glance */
+    SEEN_NESTED = 1 << 6,    /* the second is a constant, and the first is the same operation */
+    SEEN_SAME_TYPE = 1 << 7, /* the only one has the result's type */
+    SEEN_SOURCE = 1 << 8     /* the only one is made by an operation that the folder looks through */
+};
+
+ALWAYS_INLINE unsigned look_at_constant(const builder *b, const struct node *constant)
 {
-    uint32_t width = second->type <= TYPE_I64 ? second->type : type_at(b->context, second->type)->bits;
-    if ((first->op == op && (op == OP_ASHR || op == OP_PTRADD)) || !second->bits || width > 64)
-        return true;
-    if (second->bits == 1 && (op == OP_MUL || op == OP_UMULH))
-        return true;
-    return second->bits == UINT64_MAX >> (64 - width) % 64 && op != OP_XOR;
+    uint32_t width = constant->type <= TYPE_I64 ? constant->type : type_at(b->context, constant->type)->bits;
+    uint64_t ones = UINT64_MAX >> (64 - width) % 64;
+    if (width <= 64 && constant->bits > 1 && constant->bits != ones)
+        return 0;
+    if (width > 64)
+        return SEEN_WIDE;
+    return (constant->bits ? 0 : SEEN_ZERO) | (constant->bits == 1 ? SEEN_ONE : 0) |
+           (constant->bits == ones ? SEEN_ALL_ONES : 0);
 }
 
-/* A quick test that is false for most nodes, and only if `fold` would do nothing. */
-ALWAYS_INLINE bool may_fold(const builder *b, const struct node *fields, const value *in, uint32_t count)
+ALWAYS_INLINE unsigned look_for_folds(const builder *b, enum op op, type_id type, const value *in, uint32_t count)
 {
     const struct node *first = node_at(b->f, in[0]);
-    if (first->op == OP_CONST)
-        return true;
+    unsigned seen = first->op == OP_CONST ? SEEN_CONSTANT : 0;
     if (count == 1)
-        return fields->op != OP_SEXT_LOW || fields->detail == type_at(b->context, fields->type)->bits;
-    if (count == 3)
-        return in[1] == in[2];
-    const struct node *second = node_at(b->f, in[1]);
-    return second->op == OP_CONST ? may_fold_constant(b, fields->op, first, second) : in[0] == in[1];
+        return seen | (first->type == type ? SEEN_SAME_TYPE : 0) |
+               (op_is(first->op, TRAIT_SEEN_THROUGH) ? SEEN_SOURCE : 0);
+    seen |= in[count - 2] == in[count - 1] ? SEEN_SAME : 0;
+    if (count > 2 || !is_constant(b, in[1]))
+        return seen;
+    return seen | look_at_constant(b, node_at(b->f, in[1])) | (first->op == op ? SEEN_NESTED : 0);
 }
 
 #endif

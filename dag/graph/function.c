@@ -1,10 +1,28 @@
 /* A function's life, and its blocks, locations and blobs. */
-#include "dag/graph/slots.h"
+#include "dag/graph/cse.h"
 
 #include <limits.h>
 #include <string.h>
 
-enum { ROOMY_SLOTS = 1 << 13, ROOMY_FACTOR = 4, SLACK_SHARE = 16, SLACK_ITEMS = 32 };
+enum { ROOMY_SLOTS = 1 << 13, ROOMY_FACTOR = 4, SLACK_SHARE = 16, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
+
+static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
+{
+    bool is_kept = block.size > spare->size && block.size <= ROOMY_SLOTS * sizeof(struct node);
+    struct spare_block other = is_kept ? *spare : block;
+    if (is_kept)
+        *spare = block;
+    memory_release(context, other.bytes, other.size);
+}
+
+/* A function is built, and rewritten, in the context's roomy arrays, which are warm. */
+static void *take_spare(struct spare_block *spare, uint32_t *capacity, size_t item_size)
+{
+    struct spare_block block = *spare;
+    *spare = (struct spare_block){0};
+    *capacity = (uint32_t)(block.size / item_size);
+    return block.bytes;
+}
 
 lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
@@ -13,6 +31,8 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol)
     *f = (lgl_function){.context = context, .module = module, .symbol = symbol, .broken = true};
     symbol->function = f;
     symbol->flags |= SYMBOL_DEFINED;
+    f->nodes.items = take_spare(&context->spare_nodes, &f->nodes.capacity, sizeof(struct node));
+    f->uses.items = take_spare(&context->spare_uses, &f->uses.capacity, sizeof(struct use));
     VECTOR_PUSH(context, f->nodes, (struct node){.op = OP_FREE});
     VECTOR_PUSH(context, f->uses, (struct use){0});
     f->broken = false;
@@ -27,8 +47,10 @@ void function_free(lgl_function *f)
     f->symbol->function = NULL;
     f->symbol->flags &= ~(uint32_t)SYMBOL_DEFINED;
     slots_unpoison(f);
-    VECTOR_FREE(context, f->nodes);
-    VECTOR_FREE(context, f->uses);
+    keep_larger(context, &context->spare_nodes,
+                (struct spare_block){f->nodes.items, f->nodes.capacity * sizeof(struct node)});
+    keep_larger(context, &context->spare_uses,
+                (struct spare_block){f->uses.items, f->uses.capacity * sizeof(struct use)});
     VECTOR_FREE(context, f->blocks);
     VECTOR_FREE(context, f->places);
     VECTOR_FREE(context, f->origins);
@@ -38,14 +60,6 @@ void function_free(lgl_function *f)
     index_free(context, &f->blob_index);
     arena_free(context, &f->arena);
     memory_release(context, f, sizeof *f);
-}
-
-static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
-{
-    struct spare_block smaller = block.size > spare->size ? *spare : block;
-    if (block.size > spare->size)
-        *spare = block;
-    memory_release(context, smaller.bytes, smaller.size);
 }
 
 /* A small array moves out, and leaves its roomy block, which is warm, as the spare for the next function. */
@@ -88,12 +102,10 @@ static void *widen(lgl_context *context, void *items, uint32_t count, uint32_t *
     if (wanted <= *capacity || wanted > INT32_MAX)
         return items;
     if (!is_slight && wanted * item_size <= spare->size) {
-        struct spare_block block = *spare;
-        *spare = (struct spare_block){0};
-        memcpy(block.bytes, items, count * item_size);
-        memory_release(context, items, *capacity * item_size);
-        *capacity = (uint32_t)(block.size / item_size);
-        return block.bytes;
+        size_t size = *capacity * item_size;
+        void *roomy = memcpy(take_spare(spare, capacity, item_size), items, count * item_size);
+        memory_release(context, items, size);
+        return roomy;
     }
     if (!is_slight && wanted < ROOMY_SLOTS)
         wanted = wanted < ROOMY_SLOTS / ROOMY_FACTOR ? wanted * ROOMY_FACTOR : ROOMY_SLOTS;
@@ -184,6 +196,21 @@ blob_id blob_intern(lgl_function *f, const void *bytes, size_t size)
     return f->blobs.count;
 }
 
+/* For serials that are dense enough to be places in an array. */
+static node_id *placed_by_serial(lgl_function *f, node_id *nodes)
+{
+    struct arena_mark mark = arena_mark(&f->context->scratch);
+    node_id *by_serial = SCRATCH_ZEROED(f->context, node_id, f->last_serial + 1);
+    for (uint32_t i = 0; i < f->node_count; i++)
+        by_serial[node_at(f, nodes[i])->serial] = nodes[i];
+    for (uint32_t serial = 1, count = 0; count < f->node_count; serial++) {
+        nodes[count] = by_serial[serial];
+        count += by_serial[serial] != 0;
+    }
+    arena_release(f->context, &f->context->scratch, mark);
+    return nodes;
+}
+
 node_id *nodes_by_serial(lgl_function *f)
 {
     node_id *nodes = SCRATCH(f->context, node_id, f->node_count);
@@ -192,6 +219,8 @@ node_id *nodes_by_serial(lgl_function *f)
         nodes[count++] = n;
     if (!f->is_reordered)
         return nodes;
+    if (f->last_serial / SPARSEST_SERIALS <= count)
+        return placed_by_serial(f, nodes);
     uint32_t *digits = SCRATCH(f->context, uint32_t, count);
     for (unsigned shift = 0; shift < 32 && f->last_serial >> shift; shift += CHAR_BIT) {
         for (uint32_t i = 0; i < count; i++)

@@ -1,7 +1,7 @@
 /* Making nodes of any shape, and deleting them. */
-#include "dag/graph/hollow.h"
+#include "dag/graph/cse.h"
 
-enum { LEAST_ROOM = 8, LEAST_MADE_ROOM = 256 };
+enum { LEAST_ROOM = 8 };
 
 void slots_unpoison(lgl_function *f)
 {
@@ -33,52 +33,43 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
         VECTOR_RESERVE(context, f->nodes, slots + LEAST_ROOM);
         slots_poison(f);
     }
-    VECTOR_RESERVE(context, f->uses, operands + LEAST_ROOM * MOST_MERGEABLE_OPERANDS);
-    cse_restore(f);
-    index_reserve(context, &f->cse, LEAST_ROOM);
-    uint32_t limits[] = {f->nodes.capacity - f->nodes.count - slots,
-                         (f->uses.capacity - f->uses.count - operands) / MOST_MERGEABLE_OPERANDS, index_room(&f->cse),
-                         context->max_nodes - f->node_count, UINT32_MAX};
-    if (f->made) {
-        VECTOR_RESERVE(context, *f->made, LEAST_MADE_ROOM);
-        limits[COUNT_OF(limits) - 1] = f->made->capacity - f->made->count;
+    VECTOR_RESERVE(context, f->uses, operands + LEAST_ROOM * POOLED_OPERANDS);
+    if (f->cse_dropped)
+        cse_rebuild(f);
+    uint32_t room = f->nodes.capacity - f->nodes.count - slots;
+    uint32_t operand_room = (f->uses.capacity - f->uses.count - operands) / POOLED_OPERANDS;
+    room = operand_room < room ? operand_room : room;
+    f->room_end =
+        f->last_serial + (context->max_nodes - f->node_count < room ? context->max_nodes - f->node_count : room);
+}
+
+/* `types` are those of all its results, and may be NULL if it has at most one. */
+ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, const value *operands,
+                                   const type_id *types, uint32_t result_count)
+{
+    uint32_t count = fields->operand_count;
+    if (UNLIKELY(f->last_serial + (uint64_t)result_count >= f->room_end || count > POOLED_OPERANDS))
+        make_room(f, result_count, count);
+    struct index_entry *entry = NULL;
+    if (node_is_mergeable(fields)) {
+        node_id twin =
+            cse_find(f, &(struct cse_key){fields, operands, count, result_count > 1 ? types[1] : 0, 0}, &entry);
+        if (twin)
+            return cse_merge(f, twin, fields);
     }
-    uint32_t room = limits[0];
-    for (size_t i = 1; i < COUNT_OF(limits); i++)
-        room = limits[i] < room ? limits[i] : room;
-    f->room_end = f->last_serial + room;
-    f->shortcut.room_end = f->shortcut.allowed ? f->room_end : 0;
+    node_id id = occupy_node(f, fields, operands, count);
+    if (entry) {
+        node_at(f, id)->is_crowded = !count;
+        cse_fill(f, entry, id);
+    }
+    for (uint32_t i = 1, last = id; i < result_count; i++)
+        last = add_result(f, id, last, i, types[i]);
+    return id;
 }
 
 node_id node_make_simple(lgl_function *f, const struct node *fields, const value *operands)
 {
-    uint32_t count = fields->operand_count;
-    if (UNLIKELY(is_full(f) || count > MOST_MERGEABLE_OPERANDS))
-        make_room(f, 0, count);
-    if (!node_is_mergeable(fields))
-        return occupy_node(f, fields, operands, count,
-                           fields->op == OP_SLOT && f->shortcut.allowed && takes_shortcut(f, fields, operands, 1));
-    return find_or_make(f, fields, operands, count);
-}
-
-static node_id make_several(lgl_function *f, const struct node *fields, const value *operands, const type_id *types,
-                            uint32_t count)
-{
-    if (UNLIKELY(f->last_serial + (uint64_t)count > f->room_end || fields->operand_count > MOST_MERGEABLE_OPERANDS))
-        make_room(f, count, fields->operand_count);
-    struct index_entry *entry = NULL;
-    if (node_is_mergeable(fields)) {
-        entry = cse_probe(f, fields, operands, fields->operand_count, types[1]);
-        if (entry->id)
-            return cse_merge(f, entry->id, fields);
-        f->cse.count++;
-    }
-    node_id id = occupy_node(f, fields, operands, fields->operand_count, false);
-    if (entry)
-        entry->id = id;
-    for (uint32_t i = 1, last = id; i < count; i++, last = node_at(f, last)->next_result)
-        add_result(f, id, last, i, types[i]);
-    return id;
+    return find_or_make(f, fields, operands, NULL, 1);
 }
 
 static void take_place(lgl_function *f, node_id id)
@@ -92,6 +83,8 @@ static void take_place(lgl_function *f, node_id id)
         f->pins.items[node->detail] = id;
     else if (node->op == OP_DEBUG_VALUE)
         f->has_debug_values = true;
+    if (f->new_roots)
+        VECTOR_PUSH(f->context, *f->new_roots, id);
 }
 
 node_id node_make(lgl_function *f, const struct node_request *request)
@@ -110,10 +103,8 @@ node_id node_make(lgl_function *f, const struct node_request *request)
         fail(f->context, LGL_ERROR_LIMIT, "%s has more than %d operands", op_table[request->op].name, LIMIT_OPERANDS);
     while (request->op == OP_PIN && f->pins.count <= fields.detail)
         VECTOR_PUSH(f->context, f->pins, 0);
-    node_id id = request->result_count > 1
-                     ? make_several(f, &fields, request->operands, request->types, request->result_count)
-                     : node_make_simple(f, &fields, request->operands);
-    if (op_table[request->op].op_class == CLASS_BOUNDARY)
+    node_id id = find_or_make(f, &fields, request->operands, request->types, request->result_count);
+    if (op_is(request->op, TRAIT_ROOT))
         take_place(f, id);
     return id;
 }
@@ -129,25 +120,45 @@ static void leave_place(lgl_function *f, node_id id)
         block_at(f, node->block)->terminator = 0;
 }
 
+static void free_slot(lgl_function *f, node_id slot)
+{
+    struct node *node = node_at(f, slot);
+    enum reuse reuse = f->reuse;
+    node->op = OP_FREE;
+    node->serial = 0;
+    ASAN_POISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
+    if (UNLIKELY(reuse == REUSE_RANDOM))
+        reuse = f->first_free && random_next(&f->reuse_seed) & 1 ? REUSE_LIFO : REUSE_FIFO;
+    if (reuse == REUSE_LIFO) {
+        node->block = f->first_free;
+        f->first_free = slot;
+    } else if (reuse == REUSE_FIFO) {
+        node->block = 0;
+        *(f->first_free ? &node_at(f, f->last_free)->block : &f->first_free) = slot;
+        f->last_free = slot;
+    }
+}
+
 void node_destroy(lgl_function *f, node_id node, node_id twin)
 {
     ASSERT(f->context, !node_is_used(f, node));
     for (struct listener *listener = f->listeners; listener; listener = listener->next)
         listener->deleted(listener, node, twin);
-    leave_place(f, node);
-    drop_operands(f, node_at(f, node), node_at(f, node)->operand_count);
+    if (op_is(node_at(f, node)->op, TRAIT_ROOT))
+        leave_place(f, node);
+    cse_remove(f, node);
+    drop_operands(f, node_at(f, node));
     f->node_count--;
     f->is_reordered = true;
-    for (value v = node, next; v; v = next) {
-        next = node_at(f, v)->next_result;
-        free_slot_by(f, v, f->reuse);
-    }
+    do {
+        value next = node_at(f, node)->next_result;
+        free_slot(f, node);
+        node = next;
+    } while (node);
 }
 
 void node_delete(lgl_function *f, node_id node)
 {
-    if (node_is_mergeable(node_at(f, node)))
-        cse_remove(f, node);
     node_destroy(f, node, 0);
 }
 

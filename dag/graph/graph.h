@@ -17,21 +17,21 @@ typedef uint32_t blob_id;
 #define NO_BLOCK UINT32_MAX
 #define UNDEFINED_LANE UINT32_MAX
 
-/* The bits of a node's `state` that the graph reads. */
-enum {
-    STATE_DONE = 3,         /* it will never change: see `struct shortcut` */
-    STATE_UNMERGED = 1 << 7 /* CSE leaves it alone */
-};
+/* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to LIMIT_OPERANDS. */
+enum { MOST_FIXED_OPERANDS = 6, LIMIT_OPERANDS = (1 << 22) - 1 };
+enum { MOST_MERGEABLE_OPERANDS = 3 }; /* superseded by MOST_FIXED_OPERANDS */
 
 struct node {
     uint16_t op;
     uint16_t flags;
     type_id type;
     block_id block;
-    uint32_t serial; /* rises with each slot made, from 1; 0 in a free slot */
+    uint32_t serial; /* tells it from every other tenant of any slot, and is higher in a later one; 0 in a free slot */
     uint32_t first_use;
-    uint8_t state; /* the engine's; 0 in a new node */
-    unsigned operand_count : 24;
+    uint8_t pass_state;      /* room for a pass's own use, as is `pass_words`; 0 in a new node */
+    unsigned is_crowded : 1; /* this value has too many users to look through: see cse.h */
+    unsigned is_merging : 1; /* its users are moving to its twin */
+    unsigned operand_count : 22;
     union {
         struct {
             uint32_t operands; /* the first of its entries in `uses` */
@@ -45,7 +45,7 @@ struct node {
     };
     value next_result;
     uint32_t location;
-    uint32_t cell, note; /* the engine's */
+    uint32_t pass_words[2]; /* in a new node, what the slot's last tenant left: a pass clears up after itself */
 };
 
 /* One operand of one node, linked among the uses of its value. */
@@ -91,18 +91,7 @@ struct listener {
 
 enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
-/* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to LIMIT_OPERANDS. */
-enum { MOST_FIXED_OPERANDS = 6, LIMIT_OPERANDS = (1 << 23) - 1 };
-enum { POOLED_OPERANDS = 4, MOST_MERGEABLE_OPERANDS = 3 };
-
-/* Lets a new node that would need no work skip the `made` list. That is a leaf, or a node whose operands are all done
- * and whose op allows the masks of all its types. It is done itself. */
-enum { SHORTCUT_TYPES = 256 };
-struct shortcut {
-    const uint32_t *allowed; /* by op; NULL for no shortcut */
-    const uint32_t *masks;   /* by type, for the first SHORTCUT_TYPES */
-    uint32_t room_end;       /* the function's, or 0 for no shortcut, so that one test serves for both */
-};
+enum { POOLED_OPERANDS = 4 };
 
 struct lgl_function {
     lgl_context *context;
@@ -121,18 +110,18 @@ struct lgl_function {
     struct arena arena;
     struct listener *listeners;
     struct owned *client; /* what the public API keeps about it, or NULL; freed with it */
-    id_list *made;        /* if set, each new node is added to it */
+    id_list *new_roots;   /* if set, each new terminator, `params`, pin and debug value is added to it */
 
-    struct shortcut shortcut;
     uint32_t node_count; /* live nodes */
     uint32_t last_serial;
-    uint32_t room_end; /* nodes up to this serial need no allocation and are within the budget; cse_admit lowers it */
-    node_id first_free, last_free;               /* slots_set_reuse finds the last, which REUSE_LIFO does not keep */
+    uint32_t room_end;             /* nodes up to this serial need no allocation and are within the budget */
+    node_id first_free, last_free; /* slots_set_reuse finds the last, which REUSE_LIFO does not keep */
     uint32_t free_operands[POOLED_OPERANDS + 1]; /* free runs in `uses`, by length */
     enum reuse reuse;
     uint64_t reuse_seed;
-    bool is_reordered; /* slot order, serial order and the order of dependence may differ */
-    bool cse_dropped;  /* by function_trim; the next use of the table rebuilds it */
+    bool is_reordered;   /* slot order, serial order and the order of dependence may differ */
+    bool cse_dropped;    /* by function_trim; the next use of the table rebuilds it */
+    bool has_pass_marks; /* a pass has used the nodes' room, and the next must clear it */
     bool has_debug_values, has_undef;
     bool locations_are_in_order; /* their numbers follow the source, whether or not they say anything */
     bool glue_blind;             /* a deliberate fault, for the searches of a public schedule */
@@ -146,6 +135,8 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol);
 void function_free(lgl_function *f);
 /* Gives back the memory that only building needs. */
 void function_trim(lgl_function *f);
+/* Closes up a graph that is mostly free slots. Nodes up to that serial keep theirs. */
+void function_compact(lgl_function *f, uint32_t last_fixed_serial);
 /* Makes room for about that many more nodes; for several times as many, if that is still little. */
 void function_reserve(lgl_function *f, uint32_t nodes);
 
@@ -176,19 +167,12 @@ struct node_request {
 node_id node_make(lgl_function *f, const struct node_request *request);
 /* The same, faster, for one result. */
 node_id node_make_simple(lgl_function *f, const struct node *fields, const value *operands);
-bool node_is_in_cse(lgl_function *f, node_id node);
-/* Frees the CSE table until it is next needed. */
-void cse_drop(lgl_function *f);
-/* An empty table, with room for that many. The caller vouches that no node is mergeable. */
-void cse_clear(lgl_function *f, size_t expected_nodes);
 
 /* Makes every user of `from` use `to`, which must not depend on it. Users that become equal to other nodes are merged
  * into them and deleted, and so on through their users. `from` stays, unused. */
 void replace_all_uses(lgl_function *f, value from, value to);
 /* Changes one operand, and merges as above. */
 void replace_operand(lgl_function *f, node_id user, uint32_t index, value to);
-/* Gives a node's users to its twin, and deletes it. It must be out of the CSE table. */
-void node_merge(lgl_function *f, node_id node, node_id twin);
 /* Of a node with no users. */
 void node_delete(lgl_function *f, node_id node);
 /* Deletes what no terminator or pin needs. A debug value keeps nothing alive: it becomes undef. */
@@ -212,16 +196,10 @@ static inline struct node *node_at(const lgl_function *f, value v)
     return &f->nodes.items[v];
 }
 
-/* Due after a change to `made`, the shortcut, the CSE table or the budget. */
+/* Due after a change to the budget. */
 static inline void forget_room(lgl_function *f)
 {
-    f->room_end = f->shortcut.room_end = 0;
-}
-
-static inline bool node_is_mergeable(const struct node *node)
-{
-    return !(node->state & STATE_UNMERGED) && !op_is(node->op, TRAIT_UNIQUE) &&
-           node->operand_count <= MOST_MERGEABLE_OPERANDS;
+    f->room_end = 0;
 }
 
 static inline struct use *use_at(const lgl_function *f, uint32_t use)

@@ -1,6 +1,6 @@
 /* Making and reading leaves: constants, undefined values and addresses. */
 #include "dag/graph/build.h"
-#include "dag/graph/make.h"
+#include "dag/graph/cse.h"
 
 static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
 {
@@ -13,7 +13,7 @@ static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits)
 {
     struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
     fields.bits = bits;
-    return find_or_make(b->f, &fields, NULL, 0);
+    return node_make_simple(b->f, &fields, NULL);
 }
 
 /* Rules ask for the same few constants over and over, and mostly the first place to look has them. */
@@ -22,9 +22,7 @@ ALWAYS_INLINE value find_constant(builder *b, type_id type, uint64_t bits)
     const lgl_function *f = b->f;
     if (UNLIKELY(!f->cse.capacity))
         return constant_leaf(b, type, bits);
-    struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
-    fields.bits = bits;
-    value first = f->cse.entries[cse_hash(&fields, NULL, 0) & (f->cse.capacity - 1)].id;
+    value first = f->cse.entries[leaf_hash(OP_CONST, type, bits) & (f->cse.capacity - 1)].id;
     const struct node *node = node_at(f, first);
     return node->op == OP_CONST && node->type == type && node->bits == bits ? first : constant_leaf(b, type, bits);
 }

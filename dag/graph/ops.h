@@ -68,8 +68,11 @@ enum trait {
     TRAIT_CHAINED = 1 << 4,    /* takes a chain first and, unless it ends a block, gives one last */
     TRAIT_TERMINATOR = 1 << 5, /* ends a block */
     TRAIT_COMMUTES = 1 << 6,
-    TRAIT_SHIFTS = 1 << 7, /* its second operand is an amount */
-    TRAIT_LIBM = 1 << 8    /* its routine is named as in libm, not as in libgcc */
+    TRAIT_SHIFTS = 1 << 7,       /* its second operand is an amount */
+    TRAIT_LIBM = 1 << 8,         /* its routine is named as in libm, not as in libgcc */
+    TRAIT_ROOT = 1 << 9,         /* it is needed even if nothing uses it */
+    TRAIT_ATOMIC = 1 << 10,      /* one access to one value, which its ordering may make atomic */
+    TRAIT_SEEN_THROUGH = 1 << 11 /* a cast or an extract of it may fold */
 };
 
 struct op_info {

@@ -3,7 +3,7 @@
  * A changed user may now equal another node. Then its own users move to that twin, which may merge them in turn. The
  * cascade can delete any user of the value, and can give the value new ones, so there is no iterator: each round takes
  * whatever heads the use list. */
-#include "dag/graph/slots.h"
+#include "dag/graph/cse.h"
 
 /* Uses of `from` are moving to `to`. If `dying` is set, these are results of a merged node and of its twin. */
 struct move {
@@ -42,7 +42,8 @@ static node_id update_user(lgl_function *f, uint32_t use, value to, bool all)
         return 0;
     }
     uint32_t changed = 0;
-    cse_restore(f);
+    if (UNLIKELY(f->cse_dropped))
+        cse_rebuild(f);
     cse_remove(f, user);
     for (uint32_t u = node->operands; u < node->operands + node->operand_count; u++)
         if (u == use || (all && use_at(f, u)->value == from)) {
@@ -91,16 +92,11 @@ void replace_all_uses(lgl_function *f, value from, value to)
     }
 }
 
-void node_merge(lgl_function *f, node_id node, node_id twin)
-{
-    run_moves(f, (struct move){node, twin, node, twin});
-}
-
 void replace_operand(lgl_function *f, node_id user, uint32_t index, value to)
 {
     if (operand(f, user, index) == to)
         return;
     node_id twin = update_user(f, node_at(f, user)->operands + index, to, false);
     if (twin)
-        node_merge(f, user, twin);
+        run_moves(f, (struct move){user, twin, user, twin});
 }

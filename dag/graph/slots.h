@@ -1,8 +1,19 @@
-/* Slots, use lists and the CSE table: the primitives under making, replacing and deleting nodes. */
+/* Slots and use lists: the primitives under making, replacing and deleting nodes. They are inline, since every node
+ * goes through them. */
 #ifndef DAG_SLOTS_H
 #define DAG_SLOTS_H
 
 #include "dag/graph/graph.h"
+
+#if defined(LGL_CHECKING) && __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#endif
+
+/* A free slot keeps its op and serial readable, and its `block` links the free list. */
+enum { POISONED_BYTES = sizeof(struct node) - offsetof(struct node, first_use) };
 
 static inline void use_link(lgl_function *f, uint32_t id, value v)
 {
@@ -22,22 +33,105 @@ static inline void use_unlink(lgl_function *f, uint32_t id)
     *(use->previous ? &use_at(f, use->previous)->next : &node_at(f, use->value)->first_use) = use->next;
 }
 
-void cse_rebuild(lgl_function *f);
+/* Does all that can fail in taking slots, so that a failure leaves the graph as it was. Then there is room for at least
+ * one node with pooled operands, besides these slots and operands. */
+void make_room(lgl_function *f, uint32_t slots, uint32_t operands);
 
-static inline void cse_restore(lgl_function *f)
+ALWAYS_INLINE bool has_room(const lgl_function *f, uint32_t slots)
 {
-    if (UNLIKELY(f->cse_dropped))
-        cse_rebuild(f);
+    return f->last_serial + (slots - 1) < f->room_end;
 }
 
-void cse_remove(lgl_function *f, node_id node);
-/* Puts a node in the table, unless it has a twin there; then returns the twin. */
-node_id cse_insert(lgl_function *f, node_id id);
-/* The same for one that has not just left it, and so needs room. `is_done`: it is known to be legal, and its
- * operands done. */
-node_id cse_admit(lgl_function *f, node_id id, bool is_done);
+/* The head of a free list or, if that is 0, the next `count` of an array. Which it is cannot be predicted, so this does
+ * not branch. */
+ALWAYS_INLINE uint32_t free_or_fresh(uint32_t head, uint32_t *array_count, uint32_t count)
+{
+    uint32_t if_fresh = -(uint32_t)!head;
+    uint32_t taken = head | (*array_count & if_fresh);
+    *array_count += count & if_fresh;
+    return taken;
+}
 
-/* Deletes a node that is out of the CSE table, and tells the listeners. */
+/* Slot 0 stands in for the last tenant of a fresh slot. */
+ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count)
+{
+    const struct node *last_tenant = node_at(f, f->first_free);
+    node_id id = free_or_fresh(f->first_free, &f->nodes.count, 1);
+    struct node *node = node_at(f, id);
+    ASAN_UNPOISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
+    f->first_free = last_tenant->block;
+    node->pass_words[0] = last_tenant->pass_words[0];
+    node->pass_words[1] = last_tenant->pass_words[1];
+    node->op = fields->op;
+    node->flags = fields->flags;
+    node->type = fields->type;
+    node->block = fields->block;
+    node->serial = ++f->last_serial;
+    node->first_use = node->next_result = 0;
+    node->pass_state = 0;
+    node->is_crowded = node->is_merging = false;
+    node->operand_count = count & LIMIT_OPERANDS;
+    if (count) /* a load wider than the store that set it would stall */
+        node->detail = fields->detail;
+    else
+        node->bits = fields->bits;
+    node->location = fields->location;
+    return id;
+}
+
+ALWAYS_INLINE uint32_t take_operands(lgl_function *f, uint32_t count)
+{
+    uint32_t head = count <= POOLED_OPERANDS ? f->free_operands[count] : 0;
+    if (count <= POOLED_OPERANDS)
+        f->free_operands[count] = use_at(f, head)->next;
+    return free_or_fresh(head, &f->uses.count, count);
+}
+
+/* Makes a node and its first result, when there is room. */
+ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
+{
+    node_id id = occupy_slot(f, fields, count);
+    if (count) {
+        uint32_t first = node_at(f, id)->operands = take_operands(f, count);
+        struct node *nodes = f->nodes.items;
+        struct use *uses = f->uses.items;
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t head = nodes[operands[i]].first_use;
+            nodes[operands[i]].first_use = first + i;
+            uses[first + i] = (struct use){operands[i], id, 0, head};
+            uses[head].previous = first + i;
+        }
+    }
+    f->node_count++;
+    return id;
+}
+
+ALWAYS_INLINE value add_result(lgl_function *f, node_id owner, value previous, uint32_t index, type_id type)
+{
+    value id = occupy_slot(f, &(struct node){.op = OP_RESULT, .type = type, .block = node_at(f, owner)->block}, 0);
+    node_at(f, id)->owner = owner;
+    node_at(f, id)->result_index = index;
+    return node_at(f, previous)->next_result = id;
+}
+
+ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
+{
+    uint32_t first = node->operands, count = node->operand_count;
+    if (!count)
+        return;
+    node->operand_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        use_unlink(f, first + i);
+    for (; count > POOLED_OPERANDS; first += 2, count -= 2) {
+        use_at(f, first)->next = f->free_operands[2];
+        f->free_operands[2] = first;
+    }
+    use_at(f, first)->next = f->free_operands[count];
+    f->free_operands[count] = first;
+}
+
+/* The one way in which a node goes; the listeners hear of it. `twin` has its users now, or is 0. */
 void node_destroy(lgl_function *f, node_id node, node_id twin);
 
 #endif

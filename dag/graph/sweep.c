@@ -2,11 +2,6 @@
 #include "dag/graph/build.h"
 #include "dag/graph/slots.h"
 
-static bool is_root(enum op op)
-{
-    return op_is(op, TRAIT_TERMINATOR) || op == OP_ENTRY || op == OP_PARAMS || op == OP_PIN || op == OP_DEBUG_VALUE;
-}
-
 static bool is_plain_load(const struct node *node)
 {
     union access access = {.detail = node->detail};
@@ -16,7 +11,7 @@ static bool is_plain_load(const struct node *node)
 static inline bool is_dead(const lgl_function *f, node_id id)
 {
     const struct node *node = node_at(f, id);
-    if (node->op >= OP_COUNT || value_is_needed(f, id) || is_root(node->op))
+    if (node->op >= OP_COUNT || value_is_needed(f, id) || op_is(node->op, TRAIT_ROOT))
         return false;
     if (is_plain_load(node))
         return true;
@@ -36,18 +31,20 @@ static void bypass(lgl_function *f, node_id node)
             replace_all_uses(f, v, type_of(&b, v) == TYPE_CHAIN ? chain : undefined(&b, type_of(&b, v)));
 }
 
-static void delete_with_operands(lgl_function *f, node_id first, id_list *suspects)
+/* Deletes a dead node, and all that only it needed. */
+static void delete_with_operands(lgl_function *f, node_id node, id_list *suspects)
 {
-    SCRATCH_PUSH(f->context, *suspects, first);
-    while (suspects->count) {
-        node_id node = VECTOR_POP(*suspects);
-        if (!is_dead(f, node))
-            continue;
+    for (;;) {
         if (node_is_used(f, node))
             bypass(f, node);
         for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
             SCRATCH_PUSH(f->context, *suspects, node_of(f, operand(f, node, i)));
         node_delete(f, node);
+        do {
+            if (!suspects->count)
+                return;
+            node = VECTOR_POP(*suspects);
+        } while (!is_dead(f, node));
     }
 }
 
@@ -89,11 +86,8 @@ void function_sweep(lgl_function *f)
             put_debug_uses_last(f, v, &suspects);
     for (node_id first = 1, end = f->nodes.count; first < end; first += BATCH) {
         size_t count = list_unused(f, first, end - first < BATCH ? end : first + BATCH, unused);
-        for (size_t i = 0; i < count; i++) {
-            if (node_at(f, unused[i])->op == OP_PARTS && !node_is_used(f, unused[i]))
-                node_destroy(f, unused[i], 0);
-            else if (is_dead(f, unused[i]))
+        for (size_t i = 0; i < count; i++)
+            if (is_dead(f, unused[i]))
                 delete_with_operands(f, unused[i], &suspects);
-        }
     }
 }

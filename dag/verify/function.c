@@ -1,4 +1,5 @@
 /* A whole function: its tables, its blocks, and which values may be used where. */
+#include "dag/graph/cse.h"
 #include "dag/text/format.h"
 #include "dag/verify/checker.h"
 
@@ -49,32 +50,54 @@ static bool is_other_twin(const void *key, uint32_t id)
     return true;
 }
 
-static void check_cse_table(struct checker *c, uint32_t mergeable)
+static uint32_t hash_of_operands(const lgl_function *f, node_id id)
+{
+    const struct node *node = node_at(f, id);
+    uint64_t hash = hash_mix(hash_mix(node->op, node->type), node->operand_count ? node->detail : node->bits);
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        hash = hash_mix(hash, operand(f, id, i));
+    return (uint32_t)hash_mix(hash, node->block);
+}
+
+/* With a table of its own, so that it shares no fault with the search among users. */
+static void check_no_twins(struct checker *c)
+{
+    struct arena_mark mark = arena_mark(&c->context->scratch);
+    struct index seen = {.arena = &c->context->scratch};
+    index_reserve(c->context, &seen, c->f->node_count);
+    FOR_EACH_NODE (c->f, node) {
+        if (!node_is_mergeable(node_at(c->f, node)))
+            continue;
+        uint32_t hash = hash_of_operands(c->f, node);
+        if (index_find(&seen, hash, is_other_twin, &(struct twin_key){c->f, node})) {
+            turn_to_block(c, node_at(c->f, node)->block, node);
+            reject(c, "the node has a twin that CSE did not merge");
+        }
+        index_place(&seen, hash, node);
+    }
+    arena_release(c->context, &c->context->scratch, mark);
+}
+
+static void check_cse(struct checker *c, uint32_t hashed)
 {
     const struct index *cse = &c->f->cse;
     uint32_t held = 0;
     for (uint32_t i = 0; i < cse->capacity; i++)
         held += cse->entries[i].id != 0;
-    if (held != mergeable || cse->count != mergeable)
-        reject(c, "the CSE table holds %u nodes, but %u are mergeable", held, mergeable);
-    for (uint32_t i = 0; i < cse->capacity; i++) {
-        struct index_entry entry = cse->entries[i];
-        if (entry.id && index_find(cse, entry.hash, is_other_twin, &(struct twin_key){c->f, entry.id})) {
-            turn_to_block(c, node_at(c->f, entry.id)->block, entry.id);
-            reject(c, "the node has a twin that CSE did not merge");
-        }
-    }
+    if (held != hashed || cse->count != hashed)
+        reject(c, "the CSE table holds %u nodes, but %u belong there", held, hashed);
+    check_no_twins(c);
 }
 
 static void check_tables(struct checker *c)
 {
     lgl_function *f = c->f;
     uint64_t operands = 0, uses = 0;
-    uint32_t nodes = 0, mergeable = 0;
+    uint32_t nodes = 0, hashed = 0;
     FOR_EACH_NODE (f, node) {
         check_links(c, node);
         nodes++;
-        mergeable += node_is_mergeable(node_at(f, node));
+        hashed += belongs_in_cse_table(f, node_at(f, node));
         operands += node_at(f, node)->operand_count;
         uses += count_uses(f, node, f->uses.count);
     }
@@ -84,7 +107,7 @@ static void check_tables(struct checker *c)
     if (uses != operands)
         reject(c, "the use lists hold something other than the operands");
     if (!f->cse_dropped)
-        check_cse_table(c, mergeable);
+        check_cse(c, hashed);
 }
 
 static bool is_node_of_block(const lgl_function *f, node_id node, block_id block)

@@ -1,4 +1,5 @@
 /* One node: refusing it, its chain and glue, and its links into the graph. */
+#include "dag/graph/cse.h"
 #include "dag/text/format.h"
 #include "dag/verify/checker.h"
 
@@ -207,7 +208,7 @@ void check_links(struct checker *c, node_id node)
     turn_to(c, node);
     check_operand_links(c);
     check_result_links(c);
-    if (!c->f->cse_dropped && node_is_mergeable(node_at(c->f, node)) && !node_is_in_cse(c->f, node))
+    if (!c->f->cse_dropped && belongs_in_cse_table(c->f, node_at(c->f, node)) && !cse_table_holds(c->f, node))
         reject(c, "the node is missing from the CSE table");
 }
 

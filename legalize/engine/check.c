@@ -1,34 +1,19 @@
 /* The invariant checker. The incremental form looks only at what an event or a step touched; the full form, and the end
  * of every checked run, apply the same tests to everything. */
-#include "dag/text/format.h"
+#include "dag/support/text.h"
 #include "dag/verify/verify.h"
 #include "legalize/engine/records.h"
 
 /* A node with more operands is counted again only when it is made and when it is taken, to stay linear. */
 enum { FEW_OPERANDS = 8 };
 
-void violation(struct engine *e, const char *invariant, value v, const char *what)
-{
-    lgl_function *f = e->b.f;
-    struct text text = {.context = f->context};
-    text_format(&text, "invariant '%s' is broken: %s", invariant, what);
-    if (v)
-        text_format(&text, "\n  at %s", describe_node(f, node_of(f, v)));
-    for (uint64_t i = e->step_count > REMEMBERED_STEPS ? e->step_count - REMEMBERED_STEPS : 0; i < e->step_count; i++) {
-        const struct past_step *step = &e->past[i % REMEMBERED_STEPS];
-        text_format(&text, "\n  after step %llu: %%%u = %s : %s; rule %s", (unsigned long long)i + 1, step->serial,
-                    op_table[step->op].name, type_name(f->context, step->type), step->rule);
-    }
-    fail(f->context, LGL_ERROR_INVARIANT, "%s", text_string(&text));
-}
-
-void check_tenant(struct engine *e, value v)
+static void check_tenant(struct engine *e, value v)
 {
     const struct node *node = node_at(e->b.f, v);
-    if (node->cell && e->cells.items[node->cell].serial != node->serial)
+    if (node->pass_words[WORD_CELL] && e->cells.items[node->pass_words[WORD_CELL]].serial != node->serial)
         violation(e, "stale-entry", v,
                   scratch_format(e->b.context, "%%%u inherited the entry of %%%u, the last tenant of its slot",
-                                 node->serial, e->cells.items[node->cell].serial));
+                                 node->serial, e->cells.items[node->pass_words[WORD_CELL]].serial));
 }
 
 /* Follows the map without changing it, so that checking leaves the run as it would have been. */
@@ -42,14 +27,14 @@ static const struct cell *checked_root(struct engine *e, uint32_t id, value v)
         violation(e, "stale-entry", v,
                   scratch_format(e->b.context, "it resolves to %%%u, which is deleted", root->serial));
     node_id node = node_of(e->b.f, root->value);
-    if (root->is_target && stage_of(e->b.f, node) == STAGE_NEW && !is_pending(e, node))
+    if (root->is_target && stage_of(e->b.f, node) == STAGE_NEW && !is_pending(e->b.f, node))
         violation(e, "new-node", node, "a replaced value resolves to a New node that is not pending");
     return root;
 }
 
 static bool is_replaced(const struct engine *e, value v)
 {
-    uint32_t cell = node_at(e->b.f, v)->cell;
+    uint32_t cell = node_at(e->b.f, v)->pass_words[WORD_CELL];
     return cell && e->cells.items[cell].parent != cell;
 }
 
@@ -59,8 +44,8 @@ static void check_entries(struct engine *e, node_id node)
     lgl_function *f = e->b.f;
     FOR_EACH_RESULT (f, v, node) {
         check_tenant(e, v);
-        if (node_at(f, v)->cell && stage_of(f, node) != STAGE_PROCESSED)
-            checked_root(e, node_at(f, v)->cell, v);
+        if (node_at(f, v)->pass_words[WORD_CELL] && stage_of(f, node) != STAGE_PROCESSED)
+            checked_root(e, node_at(f, v)->pass_words[WORD_CELL], v);
     }
 }
 
@@ -96,7 +81,8 @@ static void check_count(struct engine *e, node_id id)
             violation(e, "replaced-unused", id, "it is not New, yet it uses a replaced value or a New node");
         unprocessed += stage_of(f, v) != STAGE_PROCESSED;
     }
-    if (stage_of(f, id) == STAGE_WAITING ? !unprocessed || node->note != unprocessed : unprocessed)
+    if (stage_of(f, id) == STAGE_WAITING ? !unprocessed || node->pass_words[WORD_UNPROCESSED] != unprocessed
+                                         : unprocessed)
         violation(
             e, "ready-count", id,
             scratch_format(f->context, "its stage or count disagrees with its %u unprocessed operands", unprocessed));
@@ -106,15 +92,15 @@ static void check_record(struct engine *e, value v)
 {
     lgl_function *f = e->b.f;
     type_id type = value_type(f, v);
-    bool is_processed = stage_of(f, v) == STAGE_PROCESSED;
+    bool is_done = stage_of(f, v) == STAGE_PROCESSED;
     bool is_legal = target_holds(e->b.target, type);
     if (!has_record(&e->b, v)) {
-        if (is_processed && !is_legal && !is_replaced(e, v) && node_at(f, v)->block != NO_BLOCK)
+        if (is_done && !is_legal && !is_replaced(e, v) && node_at(f, v)->block != NO_BLOCK)
             violation(e, "one-record", v, "it is illegal and processed, but has neither parts nor a replacement");
         return;
     }
     /* Glue that the target lacks is recorded as its flag. */
-    if (!is_processed || (is_legal && type != TYPE_GLUE) || is_replaced(e, v))
+    if (!is_done || (is_legal && type != TYPE_GLUE) || is_replaced(e, v))
         violation(e, "one-record", v, "it has parts, but is legal, unprocessed or replaced");
     if (recorded_count(&e->b, v) != target_breakdown(e->b.target, type)->count)
         violation(e, "one-record", v, "it has the wrong number of parts");
@@ -127,19 +113,21 @@ static void check_record(struct engine *e, value v)
     }
 }
 
-static void check_state(struct engine *e, node_id node, bool recount)
+static void check_state(struct engine *e, node_id node)
 {
     lgl_function *f = e->b.f;
-    if (node_at(f, node)->state & MARK_PENDING)
+    if (is_pending(f, node))
         violation(e, "new-node", node, "it is pending outside RAUW");
     check_entries(e, node);
-    if (recount && stage_of(f, node) != STAGE_NEW)
+    if (stage_of(f, node) == STAGE_NEW && node_at(f, node)->op == OP_PARTS)
+        return; /* a rule made it and did not need it */
+    if (stage_of(f, node) != STAGE_NEW)
         check_count(e, node);
     FOR_EACH_RESULT (f, v, node)
         check_record(e, v);
 }
 
-void check_made(struct engine *e, node_id node)
+static void check_made(struct engine *e, node_id node)
 {
     FOR_EACH_RESULT (e->b.f, v, node)
         check_tenant(e, v);
@@ -147,7 +135,8 @@ void check_made(struct engine *e, node_id node)
     VECTOR_PUSH(e->b.context, e->touched, node);
 }
 
-void check_event(struct engine *e, node_id node)
+/* After the listener has heard something about the node. */
+static void check_changed(struct engine *e, node_id node)
 {
     const struct node *fields = node_at(e->b.f, node);
     if (fields->operand_count > FEW_OPERANDS)
@@ -156,7 +145,7 @@ void check_event(struct engine *e, node_id node)
     VECTOR_PUSH(e->b.context, e->touched, node);
 }
 
-void check_ready(struct engine *e, node_id node)
+static void check_ready(struct engine *e, node_id node)
 {
     if (node_at(e->b.f, node)->op >= OP_COUNT || stage_of(e->b.f, node) != STAGE_READY)
         violation(e, "ready-count", node, "it is on the worklist, but not Ready");
@@ -165,13 +154,13 @@ void check_ready(struct engine *e, node_id node)
     VECTOR_PUSH(e->b.context, e->touched, node);
 }
 
-void check_step(struct engine *e)
+static void check_step(struct engine *e)
 {
     if (e->pending.count)
         violation(e, "new-node", e->pending.items[0], "the pending set is not empty outside RAUW");
     for (uint32_t i = 0; i < e->touched.count; i++)
         if (node_at(e->b.f, e->touched.items[i])->op < OP_COUNT)
-            check_state(e, e->touched.items[i], true);
+            check_state(e, e->touched.items[i]);
     e->touched.count = 0;
     if (e->options.check == CHECK_FULL)
         check_everything(e);
@@ -194,21 +183,40 @@ void check_everything(struct engine *e)
     struct arena_mark mark = arena_mark(&f->context->scratch);
     check_graph(e, 0, WHOLE_REWRITING);
     FOR_EACH_NODE (f, n)
-        check_state(e, n, true);
+        check_state(e, n);
     check_worklist(e);
     arena_release(f->context, &f->context->scratch, mark);
 }
 
-void check_drained(struct engine *e)
+static void check_drained(struct engine *e)
 {
     lgl_function *f = e->b.f;
     FOR_EACH_NODE (f, n) {
         if (stage_of(f, n) == STAGE_PROCESSED) {
-            check_state(e, n, true);
-            continue;
+            check_state(e, n);
+        } else if (stage_of(f, n) != STAGE_NEW || node_at(f, n)->serial <= e->last_input_serial) {
+            check_everything(e);
+            violation(e, "ready-count", n, "the worklist is empty, but it is not processed");
         }
-        check_everything(e);
-        violation(e, "ready-count", n, "the worklist is empty, but it is not processed");
+    }
+}
+
+void check_event(struct engine *e, const struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_ANALYSED:
+        if (!event->from && node_at(e->b.f, event->node)->serial > e->last_input_serial)
+            check_made(e, event->node);
+        break;
+    case EVENT_TAKE: check_ready(e, event->node); break;
+    case EVENT_UPDATED: check_changed(e, event->node); break;
+    case EVENT_DELETE:
+        if (event->to)
+            check_changed(e, event->to);
+        break;
+    case EVENT_STEP_END: check_step(e); break;
+    case EVENT_END: check_drained(e); break;
+    default: break;
     }
 }
 
@@ -219,5 +227,4 @@ void check_finished(struct engine *e)
         if (!node_is_legal(f, e->b.target, n))
             violation(e, "all-legal", n, "an illegal type, or an operation that the target lacks, is left");
     check_graph(e, 0, WHOLE_FINISHED);
-    function_trim(f);
 }

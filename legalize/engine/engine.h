@@ -1,8 +1,34 @@
-/* The engine's state. It takes nodes in dependence order, and gives each that is not legal to the rules.
+/* The engine. It takes a function's nodes in the order of their dependence, and gives each that is not legal to a rule.
  *
- * A value of an illegal type gets parts recorded for it, and its users later read them. A legal value is replaced by
- * RAUW, which changes users in place and lets CSE merge them. Records name parts that may be replaced or merged
- * afterwards, so they are read through ReplacedValues. docs/architecture.md states the invariants. */
+ * A value of an illegal type gets *parts* recorded for it, which its users read in their turn. Any other value gets a
+ * *replacement* of its own type, and RAUW changes its users in place. A changed user may equal another node, and CSE
+ * then merges the two. So a part that is not Processed may be replaced or merged after it was recorded; such a part is
+ * read through ReplacedValues.
+ *
+ * A node is in one of four stages:
+ *
+ *               +------------------ analyse: legal, and nothing to wait for -------------------+
+ *               |                                                                              v
+ *     made --> NEW --- analyse ---> WAITING --- last operand is Processed ---> READY --step--> PROCESSED
+ *               ^ |                    |                                         ^
+ *               | +--------------------|---- analyse: nothing to wait for -------+
+ *               +--- RAUW: pending ----+
+ *
+ * NEW        Not analysed since it was made or changed. It is one of three:
+ *              - one of the function's own nodes, until it is *admitted*, which happens when the worklist is empty;
+ *              - one that a rule made, until the end of that step. If the rule's answer does not need it, it stays
+ *                New until the sweep;
+ *              - one that RAUW has changed. It is *pending* until that RAUW ends.
+ *            Only a pending one has users that are not New, or is what a replaced value resolves to.
+ * WAITING    Some operands are not Processed, and it counts them. RAUW may change it, and CSE may merge it away.
+ * READY      Its operands are Processed. It is on the worklist, or is the node of the step that is under way.
+ * PROCESSED  It never changes again. Either it is legal; or it is a leaf, whose parts are made when a rule asks; or it
+ *            has dropped its operands and become a `parts` node, each of whose results has a record or was replaced.
+ *            A `parts` node that has lost its last user is *spent*, and is deleted.
+ *
+ * Every move is made by one function: analyse.c has all but the one back to New, which is listener.c's. A step is in
+ * step.c, and the loop in engine.c. There is one path. Checks and traces only observe it (observer.h), and
+ * docs/architecture.md names the invariants that they hold it to. */
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
 
@@ -11,23 +37,27 @@
 #include "legalize/rules/table.h"
 #include "targets/model/abi.h"
 
-/* A node's `state` is a stage and some marks. Later results share the stage only once it is Processed. */
+/* A slot's `pass_state` is a stage and some marks. A later result has its node's stage only once that is Processed. */
+enum stage { STAGE_NEW, STAGE_WAITING, STAGE_READY, STAGE_PROCESSED };
+
 enum {
-    STAGE_NEW,                    /* not analysed since it was made or changed */
-    STAGE_WAITING,                /* `note` counts its unprocessed operands */
-    STAGE_READY,                  /* on the worklist, or being processed */
-    STAGE_PROCESSED = STATE_DONE, /* never changes again; if legal, `note` may be its unhashed first user */
     STAGE_MASK = 3,
     MARK_PENDING = 1 << 2, /* in the pending set */
-    MARK_LEGAL = 1 << 3,   /* needs no rule; nor does any leaf, whose parts are made when they are asked for */
+    MARK_LEGAL = 1 << 3,   /* needs no rule */
     MARK_AWAITED = 1 << 4, /* some user counts this value */
-    MARK_PARTS = 1 << 5,   /* this value's `note` is its record */
-    MARK_HELD = 1 << 6,    /* a record names this value, so its node stays even with no users */
-    STATE_UNADMITTED = STATE_UNMERGED | STAGE_NEW /* of an input node: see input.c */
+    MARK_PARTS = 1 << 5,   /* this value has a record */
+    MARK_HELD = 1 << 6     /* a record names this value, so it is never spent */
 };
 
-/* An entry of ReplacedValues, a union-find forest. A slot's `cell` names its value's; a root says what the value is
- * now. Cells outlive slots, so deleting a node never has to search the map. */
+/* A slot's `pass_words`. */
+enum {
+    WORD_CELL = 0,        /* the value's entry in ReplacedValues, or 0 */
+    WORD_UNPROCESSED = 1, /* while the node is Waiting or pending: how many of its operands are not Processed */
+    WORD_RECORD = 1       /* under MARK_PARTS: where in `records` the value's is */
+};
+
+/* An entry of ReplacedValues, a union-find forest. A root says what the value is now. Cells outlive slots, so deleting
+ * a node never has to search the map. */
 struct cell {
     uint32_t parent; /* itself, in a root */
     value value;
@@ -44,136 +74,123 @@ struct past_step {
 
 enum { REMEMBERED_STEPS = 4 };
 
+/* A context has one, which keeps its memory from each function to the next. */
 struct engine {
+    struct owned owned;
     struct listener listener;
-    builder b;
+    builder b; /* its function is NULL between runs */
     lgl_options options;
-    bool is_observed; /* checked or traced */
-    const char *rule; /* the name of the one that applied last */
-    struct rule_index *rules;
     struct statistics *statistics;
-    const node_id *input; /* in the order of admission; NULL if that is the order of the slots */
-    uint32_t admitted, input_count;
-    id_list worklist, pending, made;
-    uint32_t analysed; /* how many of `made` */
-    VECTOR(struct cell) cells;
-    id_list records;
-    id_list param_extensions;      /* see rules/block_params.c */
-    node_id latest_parts, spare;   /* a step's last `parts` node mostly just hands its record over, and serves again */
     signature_id source_signature; /* the function's, if it is being lowered; else 0 */
     struct abi_plan plan;          /* for that signature */
+
+    node_id next_input, input_end; /* the slots that admission has yet to pass */
+    uint32_t last_input_serial;
+    uint32_t last_fixed_serial; /* the embedder may hold handles up to this one, so analysis leaves their serials */
+    uint32_t serial_before_step;
+    node_id spare; /* a `parts` node that only handed its record over, and can serve the next rule */
     uint64_t order_seed;
-    id_list touched; /* by this step, for the checker */
+
+    id_list worklist, pending;
+    id_list unanalysed; /* New nodes that the step under way has yet to analyse */
+    VECTOR(struct cell) cells;
+    id_list records;
+    id_list param_extensions; /* see rules/boundary/block_params.c */
+
+    /* Only observers use these. */
+    bool is_observed;
+    const char *rule; /* the name of the one that applied last */
+    id_list touched;  /* by this step */
     struct past_step past[REMEMBERED_STEPS];
     uint64_t step_count;
+
+    rule_index rules;
 };
 
-static inline unsigned stage_of(const lgl_function *f, value v)
+static inline enum stage stage_of(const lgl_function *f, value v)
 {
-    return node_at(f, v)->state & STAGE_MASK;
+    return node_at(f, v)->pass_state & STAGE_MASK;
 }
 
-static inline void set_stage(struct node *node, unsigned stage)
+static inline void set_stage(struct node *node, enum stage stage)
 {
-    node->state = (uint8_t)((node->state & ~(unsigned)STAGE_MASK) | stage);
+    node->pass_state = (uint8_t)((node->pass_state & ~(unsigned)STAGE_MASK) | stage);
 }
 
-static inline bool is_admitted(const struct node *node)
+static inline bool is_processed(const struct node *slot)
 {
-    return (node->state & ~(unsigned)MARK_AWAITED) != STATE_UNADMITTED;
+    return (slot->pass_state & STAGE_MASK) == STAGE_PROCESSED;
+}
+
+static inline bool is_pending(const lgl_function *f, node_id node)
+{
+    return node_at(f, node)->pass_state & MARK_PENDING;
+}
+
+/* New, and not pending. */
+static inline bool is_unanalysed(const struct node *node)
+{
+    return !(node->pass_state & (STAGE_MASK | MARK_PENDING));
 }
 
 /* engine.c */
-void engine_attach(struct engine *e, lgl_function *f, const lgl_options *options);
+/* The context's engine, set to work on a function. */
+struct engine *engine_attach(lgl_function *f, const lgl_options *options);
+/* Takes the function's nodes as they are now for its own. */
+void engine_begin(struct engine *e);
+/* Takes up to that many steps, and returns whether there may be more. */
+bool engine_run(struct engine *e, uint64_t most_steps);
 /* Cannot fail, and is due after a failure too. */
 void engine_detach(struct engine *e);
-/* Takes up to that many steps. */
-void engine_run(struct engine *e, uint64_t most_steps);
 
-/* tables.c: `registers` is how many the function's illegal values need. */
-void engine_size_tables(struct engine *e, uint64_t registers);
+/* sizing.c: makes room for the likely output, or refuses one that is far beyond the budget. */
+void engine_size_tables(struct engine *e);
 
 /* analyse.c */
-void engine_analyse(struct engine *e, node_id node);
-void engine_analyse_made(struct engine *e);
+/* Admits the function's own nodes until the worklist has that many, or none is left. */
+void engine_admit(struct engine *e, uint32_t queued);
+/* Analyses a value's node, if it is New, and all the New ones that it needs. */
+void engine_analyse(struct engine *e, value v);
 /* Counts a node's unprocessed operands, and finds whether it is legal. */
 void engine_survey(struct engine *e, node_id node);
-/* Tells the users that wait for a value that it is done. */
-void engine_release_users(struct engine *e, value v);
+/* Moves a New node on, given that count. */
+void engine_classify(struct engine *e, node_id node);
+/* The one way to become Processed. */
+void engine_finish(struct engine *e, node_id node);
 
-/* Queues a node whose count is right, or lets it wait. */
-static inline void engine_classify(struct engine *e, node_id id)
-{
-    struct node *node = node_at(e->b.f, id);
-    if (!node->note)
-        VECTOR_PUSH(e->b.context, e->worklist, id);
-    set_stage(node, node->note ? STAGE_WAITING : STAGE_READY);
-}
-
-ALWAYS_INLINE void mark_value_processed(struct engine *e, value v)
-{
-    struct node *slot = node_at(e->b.f, v);
-    slot->state |= STAGE_PROCESSED;
-    if (UNLIKELY(slot->state & MARK_AWAITED))
-        engine_release_users(e, v);
-}
-
-ALWAYS_INLINE void mark_processed(struct engine *e, node_id id)
-{
-    do {
-        mark_value_processed(e, id);
-        id = node_at(e->b.f, id)->next_result;
-    } while (id);
-}
-
-/* So that what was queued first, from `first` on, is taken first. */
-static inline void reverse_worklist(struct engine *e, uint32_t first)
-{
-    node_id *items = e->worklist.items;
-    for (uint32_t last = e->worklist.count; first + 1 < last; first++) {
-        node_id node = items[first];
-        items[first] = items[--last];
-        items[last] = node;
-    }
-}
+/* step.c */
+void engine_step(struct engine *e, node_id node);
+/* Returns whether the hook lowered it. There must be a hook. */
+bool engine_offer(struct engine *e, node_id node, value *results);
 
 /* replaced.c */
 uint32_t cell_of(struct engine *e, value v);
 uint32_t cell_root(struct engine *e, uint32_t cell);
 /* Records that `from` is now `to`, and returns what `to` is now. */
 value replaced_link(struct engine *e, value from, value to);
-void replaced_expunge(struct engine *e, node_id node, node_id twin);
-
-/* The last part of expunging a value, and all of it if there is no twin. */
-static inline void detach_cell(struct engine *e, struct node *slot)
-{
-    if (!slot->cell || INJECTED(&e->options, FAULT_NO_EXPUNGE))
-        return;
-    slot->cell = 0;
-    e->statistics->expunged++;
-}
+void replaced_expunge(struct engine *e, value v, value twin);
 
 /* listener.c */
-void listener_init(struct engine *e);
-bool is_pending(const struct engine *e, node_id node);
+void listener_attach(struct engine *e);
+void listener_detach(struct engine *e);
 /* Replaces a value everywhere, and analyses again all that this touched. */
 void engine_replace(struct engine *e, value from, value to);
 
-/* trace.c */
-void trace(struct engine *e, const char *format, ...) PRINTF_LIKE(2);
-void trace_step(struct engine *e, node_id node, const char *rule);
-
-/* check.c: each fails with LGL_ERROR_INVARIANT. */
+/* observer.c */
+void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to);
+/* Fails with LGL_ERROR_INVARIANT. */
 _Noreturn void violation(struct engine *e, const char *invariant, value v, const char *what);
-void check_tenant(struct engine *e, value v);
-void check_made(struct engine *e, node_id node);
-/* After a listener event that concerned this node. */
-void check_event(struct engine *e, node_id node);
-void check_ready(struct engine *e, node_id node);
-void check_step(struct engine *e);
+
+ALWAYS_INLINE void observe(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
+{
+    if (UNLIKELY(e->is_observed))
+        tell_observers(e, kind, node, from, to);
+}
+
+/* check.c */
+void check_event(struct engine *e, const struct event *event);
 void check_everything(struct engine *e);
-/* When the worklist is empty, and after the sweep. */
-void check_drained(struct engine *e);
+/* After the sweep. */
 void check_finished(struct engine *e);
 
 #endif

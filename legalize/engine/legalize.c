@@ -1,29 +1,48 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
-#include "legalize/engine/input.h"
+#include "legalize/engine/engine.h"
 #include "legalize/rules/integer/integer.h"
 #include "legalize/rules/lower.h"
 #include "legalize/rules/shape/shape.h"
 #include "targets/model/abi.h"
 
-static void run(struct engine *e)
+/* A rule or a hook that goes round in a circle makes no more live nodes, so steps are bounded too. */
+enum { STEPS_A_NODE = 4 };
+
+/* A node that waits for ever holds up its block's terminator. */
+static void require_drained(struct engine *e)
+{
+    observe(e, EVENT_END, 0, 0, 0);
+    for (block_id block = 0; block < e->b.f->blocks.count; block++) {
+        node_id terminator = block_at(e->b.f, block)->terminator;
+        if (terminator && stage_of(e->b.f, terminator) != STAGE_PROCESSED)
+            violation(e, "ready-count", terminator, "the worklist is empty, but it is not processed");
+    }
+}
+
+/* The embedder may hold handles of its own nodes, and of all that its hook or its listeners have seen. */
+static void tidy(struct engine *e)
 {
     lgl_function *f = e->b.f;
-    target_learn_types(e->b.target);
-    settle_block_params(&e->b);
-    lower_signature(&e->b);
-    e->made.count = 0;
-    engine_begin(e);
-    engine_run(e, UINT64_MAX);
-    e->b.block = NO_BLOCK;
-    if (e->options.check)
-        check_drained(e);
-    engine_detach(e);
+    listener_detach(e);
     if (f->has_undef)
         fix_undefined_operands(f);
     function_sweep(f);
-    function_trim(f);
+    function_compact(f, e->options.hook || f->listeners ? UINT32_MAX : e->last_input_serial);
     if (e->options.check)
         check_finished(e);
+}
+
+static void run(struct engine *e)
+{
+    target_learn_types(e->b.target);
+    settle_block_params(&e->b);
+    lower_signature(&e->b);
+    engine_begin(e);
+    if (engine_run(e, (uint64_t)STEPS_A_NODE * e->b.context->max_nodes))
+        fail_beyond_budget(e->b.context, "the rewriting does not end within");
+    e->b.block = NO_BLOCK;
+    require_drained(e);
+    tidy(e);
 }
 
 static lgl_status run_guarded(struct engine *e)
@@ -48,14 +67,12 @@ static void name_the_place(lgl_function *f, block_id block)
 
 static void rewrite(lgl_function *f, const lgl_options *options)
 {
-    struct engine engine;
-    engine_attach(&engine, f, options);
-    engine.b.block = NO_BLOCK;
-    f->broken = run_guarded(&engine) != LGL_OK;
-    engine_detach(&engine);
+    struct engine *e = engine_attach(f, options);
+    f->broken = run_guarded(e) != LGL_OK;
+    engine_detach(e);
     if (f->broken) {
-        f->failed_location = engine.b.block == NO_BLOCK ? 0 : engine.b.location;
-        name_the_place(f, engine.b.block);
+        f->failed_location = e->b.block == NO_BLOCK ? 0 : e->b.location;
+        name_the_place(f, e->b.block);
         fail_again(f->context);
     }
 }
@@ -73,6 +90,7 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
         function_sweep(f);
     if (is_shaped)
         shape_output(f, options);
+    function_trim(f);
     statistics->nodes_after += f->node_count;
 }
 
@@ -102,9 +120,8 @@ static void legalize_with_routines(lgl_function *f, const lgl_options *options)
 
 void legalize_function(lgl_function *f, const lgl_options *options)
 {
-    if (f->made || !f->blocks.count)
-        fail(f->context, LGL_ERROR_INVALID, "@%s %s", f->symbol->name,
-             f->made ? "is being legalized already" : "has no blocks");
+    if (!f->blocks.count)
+        fail(f->context, LGL_ERROR_INVALID, "@%s has no blocks", f->symbol->name);
     struct guard guard;
     if (GUARD_FAILED(f->context, &guard)) {
         discard_new_routines(f->module);

@@ -5,20 +5,20 @@
  * again, which makes the invariant exact: a replaced value resolves to a New node only if that node is pending. */
 #include "legalize/engine/engine.h"
 
-bool is_pending(const struct engine *e, node_id node)
+static struct engine *engine_of(struct listener *listener)
 {
-    return node_at(e->b.f, node)->state & MARK_PENDING && !INJECTED(&e->options, FAULT_NO_PENDING);
+    return (struct engine *)(void *)((char *)listener - offsetof(struct engine, listener));
 }
 
 static void make_pending(struct engine *e, node_id id)
 {
     struct node *node = node_at(e->b.f, id);
-    if (node->state & MARK_PENDING)
+    if (node->pass_state & MARK_PENDING)
         return;
-    if (stage_of(e->b.f, id) == STAGE_NEW)
-        engine_survey(e, id);
     set_stage(node, STAGE_NEW);
-    node->state |= MARK_PENDING;
+    if (INJECTED(&e->options, FAULT_NO_PENDING))
+        return;
+    node->pass_state |= MARK_PENDING;
     VECTOR_PUSH(e->b.context, e->pending, id);
 }
 
@@ -27,50 +27,61 @@ static NEVER_INLINE void recount(struct engine *e, node_id user, value from, val
 {
     lgl_function *f = e->b.f;
     ASSERT(f->context, stage_of(f, user) <= STAGE_WAITING);
-    node_at(f, user)->note -= stage_of(f, from) != STAGE_PROCESSED;
+    node_at(f, user)->pass_words[WORD_UNPROCESSED] -= stage_of(f, from) != STAGE_PROCESSED;
     if (stage_of(f, to) != STAGE_PROCESSED) {
-        node_at(f, user)->note++;
-        node_at(f, to)->state |= MARK_AWAITED;
+        node_at(f, user)->pass_words[WORD_UNPROCESSED]++;
+        node_at(f, to)->pass_state |= MARK_AWAITED;
     }
     make_pending(e, user);
-    if (UNLIKELY(e->options.check))
-        check_event(e, user);
+    observe(e, EVENT_UPDATED, user, from, to);
 }
 
 static void on_updated(struct listener *listener, node_id user, value from, value to)
 {
-    struct engine *e = (struct engine *)listener;
-    if (is_admitted(node_at(e->b.f, user)))
+    struct engine *e = engine_of(listener);
+    if (is_unanalysed(node_at(e->b.f, user)))
+        observe(e, EVENT_UPDATED, user, from, to);
+    else
         recount(e, user, from, to);
 }
 
+/* A twin that was never analysed now has the users, and the cells, of a node that was. */
 static NEVER_INLINE void on_merged(struct engine *e, node_id node, node_id twin)
 {
     lgl_function *f = e->b.f;
-    node_at(f, node)->state &= (uint8_t)~MARK_PENDING;
     e->statistics->cse_merges++;
-    if (e->options.trace)
-        trace(e, "  merge %%%u into %%%u", node_at(f, node)->serial, node_at(f, twin)->serial);
-    if (stage_of(f, twin) == STAGE_NEW)
+    observe(e, EVENT_MERGE, node, 0, twin);
+    if (is_unanalysed(node_at(f, twin)) && !is_unanalysed(node_at(f, node))) {
+        engine_survey(e, twin);
         make_pending(e, twin);
-    replaced_expunge(e, node, twin);
-    if (e->options.check)
-        check_event(e, twin);
+    }
 }
 
 static void on_deleted(struct listener *listener, node_id node, node_id twin)
 {
-    struct engine *e = (struct engine *)listener;
+    struct engine *e = engine_of(listener);
+    const struct node *nodes = e->b.f->nodes.items;
     if (UNLIKELY(twin))
         on_merged(e, node, twin);
-    else
-        replaced_expunge(e, node, 0);
+    for (value v = node, same = twin; v; v = nodes[v].next_result, same = nodes[same].next_result)
+        if (nodes[v].pass_words[WORD_CELL])
+            replaced_expunge(e, v, same);
+    observe(e, EVENT_DELETE, node, 0, twin);
 }
 
-void listener_init(struct engine *e)
+void listener_attach(struct engine *e)
 {
     e->listener = (struct listener){on_updated, on_deleted, e->b.f->listeners};
     e->b.f->listeners = &e->listener;
+}
+
+void listener_detach(struct engine *e)
+{
+    struct listener **link = &e->b.f->listeners;
+    while (*link && *link != &e->listener)
+        link = &(*link)->next;
+    if (*link)
+        *link = e->listener.next;
 }
 
 /* RAUW makes no node, so the slot of one that was deleted while pending is still free. */
@@ -78,26 +89,20 @@ static NEVER_INLINE void analyse_pending(struct engine *e)
 {
     if (e->pending.count > e->statistics->pending_peak)
         e->statistics->pending_peak = e->pending.count;
-    for (uint32_t i = 0; i < e->pending.count; i++) {
-        struct node *node = node_at(e->b.f, e->pending.items[i]);
-        if (!(node->state & MARK_PENDING))
-            continue;
-        engine_classify(e, e->pending.items[i]);
-        node->state &= (uint8_t)~MARK_PENDING;
-    }
+    for (uint32_t i = 0; i < e->pending.count; i++)
+        if (node_at(e->b.f, e->pending.items[i])->op != OP_FREE)
+            engine_classify(e, e->pending.items[i]);
     e->pending.count = 0;
 }
 
 void engine_replace(struct engine *e, value from, value to)
 {
-    lgl_function *f = e->b.f;
     to = replaced_link(e, from, to);
     if (to == from)
         return;
     e->statistics->replacements++;
-    if (UNLIKELY(e->options.trace))
-        trace(e, "  replace %%%u with %%%u", node_at(f, from)->serial, node_at(f, to)->serial);
-    replace_all_uses(f, from, to);
+    observe(e, EVENT_REPLACE, 0, from, to);
+    replace_all_uses(e->b.f, from, to);
     if (e->pending.count)
         analyse_pending(e);
 }

@@ -10,10 +10,10 @@ struct engine;
 
 /* In the order in which a step has them. */
 enum event_kind {
-    EVENT_BEGIN,    /* the signature is lowered, and every node but the leaves is New */
-    EVENT_ANALYSED, /* `node` was New, and is Waiting, Ready or Processed: it is admitted, just made, or was pending */
+    EVENT_BEGIN,    /* the signature is lowered, and every node is New */
+    EVENT_ANALYSED, /* `node` was New, and is Waiting, Ready or Processed; `from` is 1 if it was pending */
     EVENT_TAKE,     /* a step begins: `node` is Ready, and off the worklist */
-    EVENT_RULE,     /* the rule called `name` has answered for `node` */
+    EVENT_RULE,     /* the rule called `name` has answered for `node`; what it made is analysed next */
     EVENT_PARTS,    /* the value `node` got a record */
     EVENT_LINK,     /* the cell `node` got the parent `to` */
     EVENT_COMPRESS, /* the cell `node` now points straight at its root, `to` */

@@ -3,6 +3,7 @@
 #define LEGALIZE_OPTIONS_H
 
 #include "dag/graph/build.h"
+#include "legalize/engine/observer.h"
 #include "targets/model/target.h"
 
 #include <legalize/lower.h>
@@ -34,6 +35,8 @@ struct lgl_options {
     void *public_hook_user;
     void (*trace)(void *user, const char *line); /* a line has no newline */
     void *trace_user;
+    observer *observe; /* hears each event before the trace and the checker do */
+    void *observer_user;
 };
 
 /* The defaults, owned by the target's context. Free them with owned_free. */

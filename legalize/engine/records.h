@@ -5,7 +5,8 @@
 #include "legalize/engine/engine.h"
 
 /* A record is a header and then an entry for each part. A Processed part can never be replaced, so its entry is the
- * value itself; any other's is its cell, with this bit. */
+ * value itself; any other's is its cell, with this bit. Nothing is replaced while a rule runs, so until its step ends,
+ * all the entries of a record that it made are values. */
 #define ENTRY_IS_CELL 0x80000000U
 
 /* The header's low bits are an extension. */
@@ -16,12 +17,12 @@ value record_parts(builder *b, type_id type, const value *parts, uint32_t count,
 
 static inline bool has_record(const builder *b, value v)
 {
-    return node_at(b->f, v)->state & MARK_PARTS;
+    return node_at(b->f, v)->pass_state & MARK_PARTS;
 }
 
 static inline const uint32_t *record_of(const builder *b, value v)
 {
-    return &b->engine->records.items[node_at(b->f, v)->note];
+    return &b->engine->records.items[node_at(b->f, v)->pass_words[WORD_RECORD]];
 }
 
 static inline enum extension recorded_extension(const builder *b, value v)

@@ -10,16 +10,13 @@ ALWAYS_INLINE uint32_t new_cell(struct engine *e, value v)
 {
     uint32_t cell = e->cells.count;
     VECTOR_PUSH(e->b.context, e->cells, (struct cell){cell, v, node_at(e->b.f, v)->serial, false});
-    return node_at(e->b.f, v)->cell = cell;
+    return node_at(e->b.f, v)->pass_words[WORD_CELL] = cell;
 }
 
 uint32_t cell_of(struct engine *e, value v)
 {
-    if (!node_at(e->b.f, v)->cell)
-        return new_cell(e, v);
-    if (e->options.check)
-        check_tenant(e, v);
-    return node_at(e->b.f, v)->cell;
+    uint32_t cell = node_at(e->b.f, v)->pass_words[WORD_CELL];
+    return cell ? cell : new_cell(e, v);
 }
 
 uint32_t cell_root(struct engine *e, uint32_t cell)
@@ -27,17 +24,16 @@ uint32_t cell_root(struct engine *e, uint32_t cell)
     uint32_t root = cell;
     while (cell_at(e, root)->parent != root)
         root = cell_at(e, root)->parent;
-    while (cell != root) {
-        uint32_t next = cell_at(e, cell)->parent;
+    for (uint32_t next; (next = cell_at(e, cell)->parent) != root; cell = next) {
         cell_at(e, cell)->parent = root;
-        cell = next;
+        observe(e, EVENT_COMPRESS, cell, 0, root);
     }
     return root;
 }
 
 ALWAYS_INLINE uint32_t root_of(struct engine *e, value v)
 {
-    return UNLIKELY(node_at(e->b.f, v)->cell) ? cell_root(e, cell_of(e, v)) : new_cell(e, v);
+    return UNLIKELY(node_at(e->b.f, v)->pass_words[WORD_CELL]) ? cell_root(e, cell_of(e, v)) : new_cell(e, v);
 }
 
 /* Only roots are linked, and both are found at this moment, so A to B and then B to A cannot close a cycle. */
@@ -50,7 +46,8 @@ value replaced_link(struct engine *e, value from, value to)
     if (source != target) {
         cell_at(e, source)->parent = target;
         cell_at(e, target)->is_target = true;
-        node_at(f, to)->state |= node_at(f, from)->state & MARK_HELD;
+        node_at(f, to)->pass_state |= node_at(f, from)->pass_state & MARK_HELD;
+        observe(e, EVENT_LINK, source, 0, target);
     }
     return to;
 }
@@ -61,21 +58,20 @@ static void merge_cells(struct engine *e, value dying, value twin)
     if (replaced_link(e, dying, twin) != dying)
         return;
     struct node *survivor = node_at(e->b.f, twin);
-    survivor->cell = cell_root(e, survivor->cell);
-    cell_at(e, survivor->cell)->value = twin;
-    cell_at(e, survivor->cell)->serial = survivor->serial;
+    survivor->pass_words[WORD_CELL] = cell_root(e, survivor->pass_words[WORD_CELL]);
+    cell_at(e, survivor->pass_words[WORD_CELL])->value = twin;
+    cell_at(e, survivor->pass_words[WORD_CELL])->serial = survivor->serial;
 }
 
-void replaced_expunge(struct engine *e, node_id node, node_id twin)
+/* For a value that has a cell and is about to go. Without this, the next tenant of its slot would inherit the entry. */
+void replaced_expunge(struct engine *e, value v, value twin)
 {
-    lgl_function *f = e->b.f;
-    for (value v = node, same = twin; v; v = node_at(f, v)->next_result, same = node_at(f, same)->next_result) {
-        if (!node_at(f, v)->cell)
-            continue;
-        if (twin)
-            merge_cells(e, v, same);
-        detach_cell(e, node_at(f, v));
-        if (UNLIKELY(e->options.trace) && !node_at(f, v)->cell)
-            trace(e, "  expunge %%%u", node_at(f, v)->serial);
-    }
+    uint32_t cell = node_at(e->b.f, v)->pass_words[WORD_CELL];
+    if (twin)
+        merge_cells(e, v, twin);
+    if (INJECTED(&e->options, FAULT_NO_EXPUNGE))
+        return;
+    node_at(e->b.f, v)->pass_words[WORD_CELL] = 0;
+    e->statistics->expunged++;
+    observe(e, EVENT_EXPUNGE, v, cell, 0);
 }

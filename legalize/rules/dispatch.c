@@ -68,18 +68,6 @@ bool row_names(const struct rule_row *row, enum op op)
     return false;
 }
 
-static void destroy_rule_index(lgl_context *context, struct owned *owned)
-{
-    memory_release(context, owned, sizeof(struct rule_index));
-}
-
-struct rule_index *rule_index_of(lgl_context *context)
-{
-    if (!context->workspace)
-        context->workspace = owned_new(context, sizeof(struct rule_index), destroy_rule_index);
-    return (struct rule_index *)context->workspace;
-}
-
 static NEVER_INLINE void index_rows(builder *b, enum op op, uint8_t *rows)
 {
     uint32_t count = 0;
@@ -98,10 +86,20 @@ ALWAYS_INLINE unsigned action_bit(const builder *b, type_id type)
     return action == ACTION_LEGAL && type_lanes(b, type) ? ON_VECTOR_REGISTER : 1U << action;
 }
 
+/* From what a rule returned, its two results. A `both` has then served its purpose. */
+static NEVER_INLINE void take_apart(builder *b, value *results)
+{
+    value whole = results[0];
+    results[0] = first_of(b, whole);
+    results[1] = second_of(b, whole);
+    if (node_at(b->f, whole)->op == OP_BOTH && !node_is_used(b->f, whole))
+        node_delete(b->f, whole);
+}
+
 /* Returns whether a rule applied. */
 ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value *results)
 {
-    uint8_t *rows = b->engine->rules->rows[o->op];
+    uint8_t *rows = b->engine->rules[o->op];
     if (UNLIKELY(!*rows))
         index_rows(b, o->op, rows);
     for (unsigned action = action_bit(b, o->types[0]); *rows; rows++) {
@@ -112,27 +110,43 @@ ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value 
             row->apply_at_boundary(b, node, o, results);
         else if (!(results[0] = row->apply(b, o)))
             continue;
-        else
-            results[1] = b->second;
+        else if (o->result_count > 1)
+            take_apart(b, results);
         b->engine->rule = row->name;
         return true;
     }
     return false;
 }
 
-/* A node for each lane of an illegal type would be made only to be taken apart. A hook must see them all, though. */
+/* A hook is owed the lane as a node. If it declines, that node goes again, and the run is as it would have been. */
+static NEVER_INLINE bool is_lane_hooked(builder *b, const operation *o, value *results)
+{
+    value chain = b->chain;
+    uint32_t last_serial = b->f->last_serial;
+    value lane = build_operation(b, o, results);
+    if (node_at(b->f, lane)->op != o->op || stage_of(b->f, lane) == STAGE_PROCESSED) /* it folded */
+        return false;
+    bool is_made = node_at(b->f, lane)->serial > last_serial;
+    b->chain = chain;
+    bool is_hooked = engine_offer(b->engine, lane, results);
+    if (is_made && !node_is_used(b->f, lane))
+        node_delete(b->f, lane);
+    return is_hooked;
+}
+
+/* A node for each lane of an illegal type would be made only to be taken apart, so the lane goes straight to its rule.
+ */
 value lower_lane(builder *b, const operation *o)
 {
-    value results[2];
+    value results[2] = {0};
     bool is_illegal = !is_legal_type(b, o->types[0]) || !is_legal_type(b, type_of(b, o->in[0]));
-    if (!b->engine->options.hook && is_illegal && try_rows(b, 0, o, results))
-        return results[0];
+    if (is_illegal && ((b->engine->options.hook && is_lane_hooked(b, o, results)) || try_rows(b, 0, o, results)))
+        return both(b, results[0], o->result_count > 1 ? results[1] : 0);
     return rebuild(b, o, o->in, o->types);
 }
 
-value lower(builder *b, node_id node, const operation *o, value *results)
+void lower(builder *b, node_id node, const operation *o, value *results)
 {
     if (!try_rows(b, node, o, results))
         refuse(b, o, "the target has neither an instruction nor a routine for it");
-    return results[0];
 }

@@ -4,9 +4,9 @@
 
 #include "dag/graph/build.h"
 
-/* Builds what a node that is not legal becomes: a value of the same type for each result but the chain. Returns the
- * first, and stores the others in their places in `results`, which has room for at least two. */
-value lower(builder *b, node_id node, const struct operation *o, value *results);
+/* Builds what a node that is not legal becomes: a value of the same type for each result but the chain. `results` has
+ * room for at least two. */
+void lower(builder *b, node_id node, const struct operation *o, value *results);
 
 /* Decides which block parameters arrive extended. It reads the function as it was given. */
 void settle_block_params(builder *b);

@@ -4,6 +4,7 @@
  * rule stands above its class's, and that above the definition. */
 #include "legalize/rules/table.h"
 
+#include "legalize/rules/float/strict.h"
 #include "legalize/rules/rules.h"
 #include "legalize/rules/shape/shape.h"
 
@@ -51,6 +52,7 @@ const struct rule_row rule_table[] = {
     RULE(define_float_by_bits,    SCALAR,   FLOAT,    EVERY_FLOAT_OP),
 
     /* Vectors */
+    RULE(lower_strict_lanes,      VECTOR,   VECTOR,   EVERY_FLOAT_OP),
     RULE(lower_lanewise,          VECTOR,   VECTOR,   EVERY_LANEWISE_OP),
     RULE(unroll,                  VECTOR,   VECTOR,   EVERY_LANEWISE_OP),
     RULE(lower_bitcast,           ANY,      VECTOR,   OP_BITCAST, OP_TO_BITS, OP_FROM_BITS),

@@ -45,12 +45,8 @@ struct rule_row {
 extern const struct rule_row rule_table[];
 
 /* For each operation, the numbers of its rows and then 0. An entry is filled when it is first needed. */
-struct rule_index {
-    struct owned owned;
-    uint8_t rows[OP_COUNT][MOST_ROWS_AN_OP + 1];
-};
+typedef uint8_t rule_index[OP_COUNT][MOST_ROWS_AN_OP + 1];
 
-struct rule_index *rule_index_of(lgl_context *context);
 bool row_names(const struct rule_row *row, enum op op);
 
 #endif

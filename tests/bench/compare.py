@@ -2,7 +2,6 @@
 """Measures the legalizer beside LLVM 22's on the same IR, in one run.
 
   speed      time inside type legalization: llc's own timers against `legalize --stats`, best of 3
-  floor      our time over that of merely building the same output graph
   growth     our time per operation in blocks of 20,000 operations over that in blocks of 200
   million    a million operations in one function, on a 256 KB stack
   wide       a multiply, a divide and a shift of i65536

@@ -2,7 +2,7 @@
 CLEANFILES += tests/bench/probe$(EXEEXT) performance.svg
 
 EXTRA_PROGRAMS += tests/bench/probe
-tests_bench_probe_SOURCES = tests/bench/probe.c tests/bench/floor.c tests/bench/floor.h
+tests_bench_probe_SOURCES = tests/bench/probe.c
 tests_bench_probe_LDADD = $(TOOL_LIBS) -lpthread -ldl
 
 .PHONY: bench

@@ -100,9 +100,6 @@ class Workload:
         return self.statistics("prlimit", f"--stack={STACK_BYTES}", *self.tool, self.source(1_000_000),
                                "-o", self.folder / "million.dag")
 
-    def floor(self) -> dict[str, float]:
-        return self.probe("floor", self.dag(self.source(200, 100), "--no-legalize"))
-
     def command(self) -> dict[str, float]:
         """The seconds of each step of the command."""
         return self.probe("bridge", self.source(200))

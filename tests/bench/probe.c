@@ -1,6 +1,5 @@
 /* Times what the command's --stats cannot: `probe MODE TARGET FILE` prints one figure a line, after its name.
  * tests/bench/compare.py runs it. The file is LLVM IR for the mode `bridge`, and .dag text for the others. */
-#include "tests/bench/floor.h"
 #include "tools/command/allocator.h"
 #include "tools/command/command.h"
 #include "tools/llvm/source.h"
@@ -96,14 +95,6 @@ static void measure_legalizing(const struct job *job)
     report("legalize", lap(&start));
 }
 
-static void measure_floor(const struct job *job)
-{
-    lgl_module *module = parse_source(job);
-    report("legalize", legalize_module(module, job->options));
-    report("build", rebuild_module(module, job->options->target));
-    report("nodes", (double)module->statistics.nodes_after);
-}
-
 static void measure_text(const struct job *job)
 {
     struct text text = {.context = job->context};
@@ -143,8 +134,8 @@ static void measure_bridge(const struct job *job)
 
 static const struct mode modes[] = {
     {"legalize", measure_legalizing, context_on_own_arena, 1}, {"glibc", measure_legalizing, context_on_glibc, 1},
-    {"threads", measure_legalizing, context_on_own_arena, 2},  {"floor", measure_floor, context_on_own_arena, 1},
-    {"text", measure_text, context_on_own_arena, 1},           {"bridge", measure_bridge, context_on_own_arena, 1},
+    {"threads", measure_legalizing, context_on_own_arena, 2},  {"text", measure_text, context_on_own_arena, 1},
+    {"bridge", measure_bridge, context_on_own_arena, 1},
 };
 
 static void *run_job(void *argument)
@@ -186,5 +177,5 @@ int main(int count, char **arguments)
             run_mode(&modes[i], arguments[2], arguments[3]);
             return EXIT_SUCCESS;
         }
-    stop("usage: probe legalize|glibc|threads|floor|text|bridge TARGET FILE");
+    stop("usage: probe legalize|glibc|threads|text|bridge TARGET FILE");
 }

@@ -75,17 +75,6 @@ def work(chosen: list[Workload]) -> Table:
     return table
 
 
-def floor(chosen: list[Workload]) -> Table:
-    table = Table(["workload", "output nodes", "ours, ns a node", "floor, ns a node", "ours / floor"], [])
-    for workload in chosen:
-        figures = workload.floor()
-        table.ratios[workload.name] = ratio = figures["legalize"] / figures["build"]
-        each = [f"{figures[step] / figures['nodes'] * 1e9:.1f}" for step in ("legalize", "build")]
-        table.rows.append([workload.name, whole(figures["nodes"]), *each, f"{ratio:.2f}"])
-    table.summarize("Illegal workloads", ILLEGAL)
-    return table
-
-
 def growth(chosen: list[Workload]) -> Table:
     table = ratio_table(chosen, Workload.growth, ["large blocks, ms", "small blocks, ms", "ratio"], milliseconds)
     table.summarize("All workloads", ALL, lambda _, __, most: most <= 1.5)
@@ -170,7 +159,6 @@ def threads(chosen: list[Workload]) -> Table:
 # name: (its table, the workloads that it takes by default)
 MEASURES: dict[str, tuple[Callable[[list[Workload]], Table], tuple[str, ...]]] = {
     "speed": (speed, ALL),
-    "floor": (floor, ILLEGAL),
     "growth": (growth, ALL),
     "million": (million, ("int64",)),
     "wide": (wide, ("int128",)),

@@ -1,4 +1,4 @@
-/* How the engine takes in a function's own nodes. Each test runs once checked, and once with the shortcuts. */
+/* How the engine takes in a function's own nodes. Each test runs once checked, and once not. */
 #include "legalize/engine/options.h"
 #include "targets/records/load.h"
 #include "tests/unit/graphs.h"
@@ -29,7 +29,7 @@ static uint32_t count_of(const lgl_function *f, enum op op)
 }
 
 /* The low limb of %wide is made before %narrow is admitted. */
-TEST(input_node_merges_into_the_twin_that_a_rule_made_earlier)
+TEST(rule_finds_its_twin_among_the_nodes_that_await_admission)
 {
     const char *text = "function @f(%p: i32, %q: i32) -> i32 {\n"
                        "  %x = zext %p : i64\n"
@@ -43,7 +43,6 @@ TEST(input_node_merges_into_the_twin_that_a_rule_made_earlier)
     lgl_function *f = parsed_function(text);
     legalize_and_compare(parsed_function(text), f, options_for(iteration));
     ck_assert_uint_eq(count_of(f, OP_XOR), 1);
-    ck_assert_uint_ge(f->module->statistics.cse_merges, 1);
 }
 
 static lgl_function *function_with_a_younger_operand(void)
@@ -81,7 +80,7 @@ TEST(node_waits_for_an_entry_that_is_younger_than_itself)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, input_node_merges_into_the_twin_that_a_rule_made_earlier, 0, 2);
+    tcase_add_loop_test(tests, rule_finds_its_twin_among_the_nodes_that_await_admission, 0, 2);
     tcase_add_loop_test(tests, node_waits_for_an_operand_that_is_younger_than_itself, 0, 2);
     tcase_add_loop_test(tests, node_waits_for_an_entry_that_is_younger_than_itself, 0, 2);
 }

@@ -53,8 +53,8 @@ static value three_users(struct rig *r)
 static void expect_two_pending_users(node_id node, node_id twin)
 {
     ck_assert(node == third && twin == newcomer && stage_of(rig.f, twin) == STAGE_NEW);
-    ck_assert(stage_of(rig.f, first) == STAGE_NEW && is_pending(&rig.engine, first));
-    ck_assert(stage_of(rig.f, second) == STAGE_NEW && is_pending(&rig.engine, second));
+    ck_assert(stage_of(rig.f, first) == STAGE_NEW && is_pending(rig.f, first));
+    ck_assert(stage_of(rig.f, second) == STAGE_NEW && is_pending(rig.f, second));
     ck_assert_uint_eq(rig_resolve(&rig, old_entry), first);
     spy.reached++;
 }
@@ -62,8 +62,8 @@ static void expect_two_pending_users(node_id node, node_id twin)
 TEST(user_merges_into_a_reused_slot_while_a_replacement_target_is_pending)
 {
     rig_start(&rig, three_users);
-    old_entry = cell_of(&rig.engine, other);
-    uint32_t third_entry = cell_of(&rig.engine, third);
+    old_entry = cell_of(rig.engine, other);
+    uint32_t third_entry = cell_of(rig.engine, third);
     rig_retire(&rig, other, first);
     newcomer = with(OP_SUB, rig.early, 9);
     ck_assert_uint_eq(newcomer, other);
@@ -75,8 +75,8 @@ TEST(user_merges_into_a_reused_slot_while_a_replacement_target_is_pending)
 
     ck_assert_uint_eq(rig_resolve(&rig, old_entry), first);
     ck_assert_uint_eq(rig_resolve(&rig, third_entry), newcomer);
-    ck_assert_uint_eq(rig_resolve(&rig, cell_of(&rig.engine, newcomer)), newcomer);
-    ck_assert(!is_pending(&rig.engine, first) && stage_of(rig.f, first) == STAGE_READY);
+    ck_assert_uint_eq(rig_resolve(&rig, cell_of(rig.engine, newcomer)), newcomer);
+    ck_assert(!is_pending(rig.f, first) && stage_of(rig.f, first) == STAGE_READY);
     rig_finish(&rig);
 }
 
@@ -122,7 +122,7 @@ static value repeated_mask(struct rig *r)
 TEST(replaced_value_gains_a_use_during_its_replacement)
 {
     rig_start(&rig, repeated_mask);
-    uint32_t entry = cell_of(&rig.engine, third);
+    uint32_t entry = cell_of(rig.engine, third);
     start_spying(NULL, second);
     rig_retire(&rig, second, first);
     ck_assert_int_eq(spy.reached, 1);
@@ -147,9 +147,9 @@ static void expect_merge_back(node_id node, node_id twin)
 TEST(value_that_merges_into_the_one_it_replaced_closes_no_cycle)
 {
     rig_start(&rig, two_spellings);
-    old_entry = cell_of(&rig.engine, first);
-    uint32_t second_entry = cell_of(&rig.engine, second);
-    engine_replace(&rig.engine, first, second);
+    old_entry = cell_of(rig.engine, first);
+    uint32_t second_entry = cell_of(rig.engine, second);
+    engine_replace(rig.engine, first, second);
     start_spying(expect_merge_back, 0);
     rig_retire(&rig, other, rig.late);
     ck_assert_int_eq(spy.reached, 1);
@@ -162,9 +162,9 @@ TEST(value_that_merges_into_the_one_it_replaced_closes_no_cycle)
 TEST(replacing_a_value_with_the_one_it_replaced_changes_nothing)
 {
     rig_start(&rig, two_spellings);
-    old_entry = cell_of(&rig.engine, first);
-    engine_replace(&rig.engine, first, second);
-    engine_replace(&rig.engine, second, first);
+    old_entry = cell_of(rig.engine, first);
+    engine_replace(rig.engine, first, second);
+    engine_replace(rig.engine, second, first);
     ck_assert_uint_eq(rig_resolve(&rig, old_entry), second);
     ck_assert(!node_is_used(rig.f, first));
     node_delete(rig.f, first);
@@ -180,7 +180,7 @@ static value one_user(struct rig *r)
 static uint32_t distance_to_root(uint32_t cell)
 {
     uint32_t distance = 0;
-    for (const struct cell *cells = rig.engine.cells.items; cells[cell].parent != cell; cell = cells[cell].parent)
+    for (const struct cell *cells = rig.engine->cells.items; cells[cell].parent != cell; cell = cells[cell].parent)
         distance++;
     return distance;
 }
@@ -189,12 +189,12 @@ TEST(chain_of_a_million_replacements_is_followed_and_compressed)
 {
     enum { LENGTH = 1000000 };
     rig_start(&rig, one_user);
-    uint32_t entry = cell_of(&rig.engine, first);
-    rig.engine.options.check = CHECK_OFF;
+    uint32_t entry = cell_of(rig.engine, first);
+    rig.engine->options.check = CHECK_OFF;
     value current = first;
     for (int i = 0; i < LENGTH; i++) {
         value next = i % 2 ? with(OP_MUL, rig.late, 2) : add(&rig.b, rig.late, rig.late);
-        engine_analyse_made(&rig.engine);
+        engine_analyse(rig.engine, next);
         rig_retire(&rig, current, next);
         current = next;
     }
@@ -208,13 +208,12 @@ TEST(deleted_node_leaves_nothing_for_the_next_tenant)
 {
     rig_start(&rig, one_user);
     second = add(&rig.b, rig.late, rig.late);
-    engine_analyse_made(&rig.engine);
+    engine_analyse(rig.engine, second);
     rig_retire(&rig, first, second);
     newcomer = subtract(&rig.b, rig.late, rig.p);
     ck_assert_uint_eq(newcomer, first);
-    ck_assert_uint_eq(rig_resolve(&rig, cell_of(&rig.engine, newcomer)), newcomer);
-    ck_assert_uint_eq(rig.engine.statistics->expunged, 1);
-    engine_analyse_made(&rig.engine);
+    ck_assert_uint_eq(rig_resolve(&rig, cell_of(rig.engine, newcomer)), newcomer);
+    ck_assert_uint_eq(rig.engine->statistics->expunged, 1);
     rig_finish(&rig);
 }
 

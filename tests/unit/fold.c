@@ -61,7 +61,7 @@ static wide evaluate(const lgl_function *f, value v, const wide *arguments)
         return arguments[result_index(f, v)];
     if (node->op == OP_CONST)
         return constant_words(f, v)[0] | (bits_of(f, v) > 64 ? (wide)constant_words(f, v)[1] << 64 : 0);
-    wide in[MOST_MERGEABLE_OPERANDS] = {0};
+    wide in[MOST_FIXED_OPERANDS] = {0};
     for (uint32_t i = 0; i < node->operand_count; i++)
         in[i] = evaluate(f, operand(f, v, i), arguments);
     return cut(compute(node->op, node->detail, node->operand_count ? bits_of(f, operand(f, v, 0)) : 1, in),

@@ -14,19 +14,34 @@ static value body(struct rig *r)
 static void start(void)
 {
     rig_start(&rig, body);
-    check_everything(&rig.engine);
+    check_everything(rig.engine);
 }
 
 static void expect(const char *message, void (*check)(struct engine *))
 {
-    ASSERT_FAILS(LGL_ERROR_INVARIANT, message, check(&rig.engine));
-    engine_detach(&rig.engine);
+    ASSERT_FAILS(LGL_ERROR_INVARIANT, message, check(rig.engine));
+    engine_detach(rig.engine);
+}
+
+static void analyse_user(struct engine *e)
+{
+    engine_analyse(e, user);
+}
+
+static void end_step(struct engine *e)
+{
+    observe(e, EVENT_STEP_END, 0, 0, 0);
+}
+
+static void end_run(struct engine *e)
+{
+    observe(e, EVENT_END, 0, 0, 0);
 }
 
 static void process_wide(void)
 {
     while (stage_of(rig.f, rig.wide) != STAGE_PROCESSED)
-        engine_run(&rig.engine, 1);
+        engine_run(rig.engine, 1);
 }
 
 TEST(replacement_that_is_new_and_not_pending_breaks_new_node)
@@ -40,17 +55,18 @@ TEST(replacement_that_is_new_and_not_pending_breaks_new_node)
 TEST(node_left_pending_breaks_new_node)
 {
     start();
-    VECTOR_PUSH(context, rig.engine.pending, sum);
-    expect("'new-node'", check_step);
+    VECTOR_PUSH(context, rig.engine->pending, sum);
+    expect("'new-node'", end_step);
 }
 
 TEST(entry_left_for_the_next_tenant_breaks_stale_entry)
 {
     start();
-    uint32_t entry = cell_of(&rig.engine, doubled);
+    uint32_t entry = cell_of(rig.engine, doubled);
     rig_retire(&rig, doubled, sum);
-    node_at(rig.f, subtract(&rig.b, rig.late, rig.p))->cell = entry;
-    expect("'stale-entry'", engine_analyse_made);
+    user = subtract(&rig.b, rig.late, rig.p);
+    node_at(rig.f, user)->pass_words[WORD_CELL] = entry;
+    expect("'stale-entry'", analyse_user);
 }
 
 TEST(deleted_replacement_breaks_stale_entry)
@@ -58,8 +74,9 @@ TEST(deleted_replacement_breaks_stale_entry)
     start();
     value unused = subtract(&rig.b, rig.late, rig.p);
     value replacement = subtract(&rig.b, rig.late, rig.q);
-    engine_analyse_made(&rig.engine);
-    engine_replace(&rig.engine, unused, replacement);
+    engine_analyse(rig.engine, unused);
+    engine_analyse(rig.engine, replacement);
+    engine_replace(rig.engine, unused, replacement);
     node_delete(rig.f, replacement);
     expect("'stale-entry'", check_everything);
 }
@@ -67,7 +84,7 @@ TEST(deleted_replacement_breaks_stale_entry)
 TEST(user_of_a_replaced_value_breaks_replaced_unused)
 {
     start();
-    replaced_link(&rig.engine, doubled, sum);
+    replaced_link(rig.engine, doubled, sum);
     expect("'replaced-unused'", check_everything);
 }
 
@@ -81,9 +98,9 @@ TEST(user_of_a_new_node_breaks_replaced_unused)
 TEST(two_values_replaced_by_each_other_break_acyclic_map)
 {
     start();
-    uint32_t entry = cell_of(&rig.engine, doubled);
+    uint32_t entry = cell_of(rig.engine, doubled);
     rig_retire(&rig, doubled, sum);
-    rig.engine.cells.items[cell_of(&rig.engine, sum)].parent = entry;
+    rig.engine->cells.items[cell_of(rig.engine, sum)].parent = entry;
     expect("'acyclic-map'", check_everything);
 }
 
@@ -91,28 +108,28 @@ TEST(processed_illegal_value_without_parts_breaks_one_record)
 {
     start();
     process_wide();
-    node_at(rig.f, rig.wide)->state &= (uint8_t)~MARK_PARTS;
+    node_at(rig.f, rig.wide)->pass_state &= (uint8_t)~MARK_PARTS;
     expect("'one-record'", check_everything);
 }
 
 TEST(legal_value_with_parts_breaks_one_record)
 {
     start();
-    node_at(rig.f, rig.early)->state |= MARK_PARTS;
+    node_at(rig.f, rig.early)->pass_state |= MARK_PARTS;
     expect("'one-record'", check_everything);
 }
 
 TEST(wrong_count_breaks_ready_count)
 {
     start();
-    node_at(rig.f, user)->note++;
+    node_at(rig.f, user)->pass_words[WORD_UNPROCESSED]++;
     expect("'ready-count'", check_everything);
 }
 
 TEST(ready_node_off_the_worklist_breaks_ready_count)
 {
     start();
-    rig.engine.worklist.count--;
+    rig.engine->worklist.count--;
     expect("'ready-count'", check_everything);
 }
 
@@ -139,8 +156,8 @@ TEST(illegal_type_at_the_end_breaks_all_legal)
 TEST(violation_names_the_node_and_the_last_steps)
 {
     start();
-    engine_run(&rig.engine, 1);
-    node_at(rig.f, user)->note++;
+    engine_run(rig.engine, 1);
+    node_at(rig.f, user)->pass_words[WORD_UNPROCESSED]++;
     expect("= xor %", check_everything);
     ck_assert_msg(strstr(context->message, "= zext : i64; rule lower_resize"), "%s", context->message);
 }
@@ -149,7 +166,7 @@ TEST(record_with_too_few_parts_breaks_one_record)
 {
     start();
     process_wide();
-    rig.engine.records.items[node_at(rig.f, rig.wide)->note] -= 1 << HEADER_COUNT_SHIFT;
+    rig.engine->records.items[node_at(rig.f, rig.wide)->pass_words[WORD_RECORD]] -= 1 << HEADER_COUNT_SHIFT;
     expect("'one-record'", check_everything);
 }
 
@@ -157,14 +174,14 @@ TEST(record_of_a_deleted_part_breaks_stale_entry)
 {
     start();
     process_wide();
-    rig.engine.records.items[node_at(rig.f, rig.wide)->note + 1] = 0;
+    rig.engine->records.items[node_at(rig.f, rig.wide)->pass_words[WORD_RECORD] + 1] = 0;
     expect("'stale-entry'", check_everything);
 }
 
 TEST(node_marked_pending_between_steps_breaks_new_node)
 {
     start();
-    node_at(rig.f, user)->state |= MARK_PENDING;
+    node_at(rig.f, user)->pass_state |= MARK_PENDING;
     expect("'new-node'", check_everything);
 }
 
@@ -176,14 +193,14 @@ static void take_a_step(struct engine *e)
 TEST(waiting_node_on_the_worklist_breaks_ready_count)
 {
     start();
-    VECTOR_PUSH(context, rig.engine.worklist, user);
+    VECTOR_PUSH(context, rig.engine->worklist, user);
     expect("'ready-count'", take_a_step);
 }
 
 TEST(node_left_unprocessed_breaks_ready_count)
 {
     start();
-    expect("the worklist is empty, but it is not processed", check_drained);
+    expect("the worklist is empty, but it is not processed", end_run);
 }
 
 void add_tests(TCase *tests)

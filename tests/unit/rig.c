@@ -1,7 +1,6 @@
 /* The hand-driven engine of the engine's tests. */
 #include "tests/unit/rig.h"
 
-#include "legalize/engine/input.h"
 #include "tools/eval/eval.h"
 
 static lgl_function *build_function(struct rig *rig, value (*body)(struct rig *rig))
@@ -32,33 +31,33 @@ void rig_start(struct rig *rig, value (*body)(struct rig *rig))
     rig->options->check = CHECK_FULL;
     rig->original = build_function(rig, body);
     build_function(rig, body);
-    engine_attach(&rig->engine, rig->f, rig->options);
+    rig->engine = engine_attach(rig->f, rig->options);
     target_learn_types(target);
-    engine_begin(&rig->engine);
-    engine_admit_all(&rig->engine);
+    engine_begin(rig->engine);
+    engine_admit(rig->engine, UINT32_MAX);
 }
 
 void rig_retire(struct rig *rig, value from, value to)
 {
-    engine_replace(&rig->engine, from, to);
+    engine_replace(rig->engine, from, to);
     node_delete(rig->f, from);
 }
 
 value rig_resolve(struct rig *rig, uint32_t cell)
 {
-    return rig->engine.cells.items[cell_root(&rig->engine, cell)].value;
+    return rig->engine->cells.items[cell_root(rig->engine, cell)].value;
 }
 
 void rig_finish(struct rig *rig)
 {
-    struct engine *e = &rig->engine;
-    e->made.count = e->analysed = 0;
+    struct engine *e = rig->engine;
     check_everything(e);
     engine_run(e, UINT64_MAX);
-    check_drained(e);
-    engine_detach(e);
+    observe(e, EVENT_END, 0, 0, 0);
+    listener_detach(e);
     function_sweep(rig->f);
     check_finished(e);
+    engine_detach(e);
     struct eval_verdict verdict = eval_compare(
         rig->original, rig->f, &(struct eval_options){.target = rig->options->target, .seed = 1, .inputs = 50});
     ck_assert_msg(verdict.outcome == EVAL_AGREES && verdict.exact, "%s", verdict.explanation);

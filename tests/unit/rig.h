@@ -10,7 +10,7 @@
 #include "tests/unit/harness.h"
 
 struct rig {
-    struct engine engine;
+    struct engine *engine;
     lgl_options *options;
     lgl_function *f, *original;
     builder b;

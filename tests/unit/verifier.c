@@ -1,5 +1,5 @@
 /* The verifier refuses each kind of wrong graph, and says why. */
-#include "dag/graph/hollow.h"
+#include "dag/graph/cse.h"
 #include "tests/unit/graphs.h"
 
 struct refusal {
@@ -255,7 +255,7 @@ TEST(parts_and_a_changed_signature_pass_only_during_a_rewrite)
     node_id product = nth_node(f, OP_MUL, 0);
     f->symbol->signature = signature_of_types(context, NULL, 0, NULL, 0);
     ASSERT_FAILS(LGL_ERROR_INVALID, "has 7 parameters, but the signature has 0", verify_function(f, VERIFY_FINISHED));
-    node_hollow(f, product, 2);
+    node_morph(f, product, OP_PARTS);
     verify_function(f, VERIFY_REWRITING);
     ASSERT_FAILS(LGL_ERROR_INVALID, "being legalized\n  %9 = parts : i32", verify_node(f, product, VERIFY_FINISHED));
 }
@@ -269,7 +269,7 @@ static const char *corrupt(lgl_function *f, int how)
     case 0: use_unlink(f, use); return "use list";
     case 1: use_at(f, use)->user = other; return "operand 1 is not on its value's use list";
     case 2: use_at(f, use - 1)->value = 0; return "operand 0 is not a live value";
-    case 3: cse_remove(f, sum); return "missing from the CSE table";
+    case 3: cse_remove(f, operand(f, sum, 1)); return "missing from the CSE table";
     case 4: index_insert(context, &f->cse, 1, f->nodes.count); return "the CSE table holds";
     case 5:
         node_at(f, result_at(f, block_at(f, 0)->params, 2))->result_index = 1;
@@ -305,13 +305,10 @@ TEST(twins_that_cse_missed_are_found)
 {
     lgl_function *f = with_line("add %x, 1 : i32");
     node_id sum = nth_node(f, OP_ADD, 0);
-    struct index_entry entry = {0};
-    for (uint32_t i = 0; i < f->cse.capacity; i++)
-        entry = f->cse.entries[i].id == sum ? f->cse.entries[i] : entry;
-    cse_remove(f, sum);
+    node_at(f, sum)->is_merging = true;
     builder b = builder_at(f, 0);
     binary(&b, OP_ADD, operand(f, sum, 0), operand(f, sum, 1));
-    index_insert(context, &f->cse, entry.hash, sum);
+    node_at(f, sum)->is_merging = false;
     verify_links(f, sum);
     ASSERT_FAILS(LGL_ERROR_INVALID, "a twin that CSE did not merge", verify_function(f, VERIFY_FINISHED));
 }

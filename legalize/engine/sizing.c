@@ -27,16 +27,16 @@ static uint32_t at_most(uint64_t x, uint32_t limit)
     return x < limit ? (uint32_t)x : limit;
 }
 
-void engine_size_tables(struct engine *e, uint64_t registers)
+void engine_size_tables(struct engine *e)
 {
-    enum { MOST_GUESSED = 1 << 22, SMALL = 1 << 10 };
+    enum { MOST_GUESSED = 1 << 22 };
     lgl_function *f = e->b.f;
+    const uint32_t *illegal_registers = e->b.target->illegal_registers.items;
+    uint64_t registers = 0;
+    for (const struct node *node = node_at(f, 1), *end = node_at(f, f->nodes.count); node < end; node++)
+        registers += illegal_registers[node->type];
     check_budget(f, e->b.target, registers);
     uint32_t guess = at_most(at_most(registers, MOST_GUESSED), f->context->max_nodes);
-    uint32_t illegal_nodes = at_most(guess, f->node_count);
-    function_reserve(f, guess - guess / 4);
-    cse_clear(f, f->node_count / 2 + guess / 4 + 2 * at_most(guess, SMALL));
-    VECTOR_RESERVE(f->context, e->records, guess + illegal_nodes);
-    VECTOR_RESERVE(f->context, e->cells, at_most(illegal_nodes, SMALL) / 2 + 1);
-    VECTOR_PUSH(f->context, e->cells, (struct cell){0});
+    function_reserve(f, guess);
+    VECTOR_RESERVE(f->context, e->records, guess + at_most(guess, f->node_count));
 }

@@ -1,0 +1,131 @@
+/* CSE: finding a node's twin, which has the same operation, operands, types and block.
+ *
+ * A twin uses the same operands, so it is among the users of each, and most values have few. A value is *crowded* once
+ * a search has found that it has many; a leaf always is. The hash table holds exactly the mergeable nodes that have no
+ * operand but crowded ones, so most nodes are never hashed. */
+#ifndef DAG_CSE_H
+#define DAG_CSE_H
+
+#include "dag/graph/slots.h"
+
+enum { MOST_USES_SEARCHED = 6 };
+
+/* What a search among users returns if only the table can tell. */
+#define TWIN_UNKNOWN UINT32_MAX
+
+/* A node that may not exist yet. A mergeable one has at most two results; `second` is the type of the second. */
+struct cse_key {
+    const struct node *fields;
+    const value *operands;
+    uint32_t count;
+    type_id second;
+    node_id self; /* if it exists: it is not its own twin */
+};
+
+static inline bool node_is_mergeable(const struct node *node)
+{
+    return !op_is(node->op, TRAIT_UNIQUE) && !node->is_merging && node->operand_count <= MOST_FIXED_OPERANDS;
+}
+
+ALWAYS_INLINE bool is_twin(const lgl_function *f, node_id id, struct cse_key key)
+{
+    const struct node *node = node_at(f, id), *fields = key.fields;
+    if (node->op != fields->op || node->operand_count != key.count)
+        return false;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < key.count; i++)
+        if (use_at(f, node->operands + i)->value != key.operands[i])
+            return false;
+    return (key.count ? node->detail == fields->detail : node->bits == fields->bits) && node->type == fields->type &&
+           node->block == fields->block && value_type(f, node->next_result) == key.second && !node->is_merging &&
+           id != key.self;
+}
+
+/* The operand whose users to look through: one that is not crowded, and unused if there is such a one; or NULL. */
+ALWAYS_INLINE struct node *sparse_operand(const lgl_function *f, struct cse_key key)
+{
+    struct node *sparse = NULL;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < key.count; i++) {
+        struct node *used = node_at(f, key.operands[i]);
+        if (!used->is_crowded && (!sparse || !used->first_use))
+            sparse = used;
+    }
+    return sparse;
+}
+
+/* The twin, 0, or TWIN_UNKNOWN. */
+ALWAYS_INLINE node_id twin_among_users(const lgl_function *f, const struct node *sparse, struct cse_key key)
+{
+    if (!sparse)
+        return TWIN_UNKNOWN;
+    uint32_t left = MOST_USES_SEARCHED;
+    for (uint32_t use = sparse->first_use; use; use = use_at(f, use)->next) {
+        if (is_twin(f, use_at(f, use)->user, key))
+            return use_at(f, use)->user;
+        if (!--left)
+            return TWIN_UNKNOWN;
+    }
+    return 0;
+}
+
+static inline uint32_t leaf_hash(enum op op, type_id type, uint64_t bits)
+{
+    return (uint32_t)(hash_mix(type * 0x2545f491U + op, bits) * 0x94d049bb133111ebU >> 32);
+}
+
+/* A twin keeps only the promises that both make. */
+ALWAYS_INLINE node_id cse_merge(lgl_function *f, node_id twin, const struct node *fields)
+{
+    node_at(f, twin)->flags &= fields->flags;
+    return twin;
+}
+
+/* The twin, or else 0; then `*entry` is where in the table the node belongs, or NULL if it does not. */
+node_id cse_find(lgl_function *f, const struct cse_key *key, struct index_entry **entry);
+
+static inline void cse_fill(lgl_function *f, struct index_entry *entry, node_id node)
+{
+    entry->id = node;
+    f->cse.count++;
+}
+
+/* Whether the table holds it, or would if there were a table. */
+static inline bool belongs_in_cse_table(const lgl_function *f, const struct node *node)
+{
+    if (op_is(node->op, TRAIT_UNIQUE))
+        return false;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        if (!node_at(f, use_at(f, node->operands + i)->value)->is_crowded)
+            return false;
+    return node_is_mergeable(node);
+}
+
+void cse_table_remove(lgl_function *f, node_id node);
+bool cse_table_holds(const lgl_function *f, node_id node);
+
+/* Due before a node changes or goes. */
+ALWAYS_INLINE void cse_remove(lgl_function *f, node_id node)
+{
+    if (UNLIKELY(belongs_in_cse_table(f, node_at(f, node))))
+        cse_table_remove(f, node);
+}
+
+/* Due after it has changed. Returns its twin, if it has one now; it is then merging. */
+node_id cse_insert(lgl_function *f, node_id id);
+/* Frees the table until it is next needed. */
+void cse_drop(lgl_function *f);
+void cse_rebuild(lgl_function *f);
+
+/* Makes a node an `op`, which is never merged, with no operands. Its results and their users stay. */
+ALWAYS_INLINE void node_morph(lgl_function *f, node_id id, enum op op)
+{
+    struct node *node = node_at(f, id);
+    cse_remove(f, id);
+    drop_operands(f, node);
+    node->op = (uint16_t)op;
+    node->flags = 0;
+    node->bits = 0;
+}
+
+#endif

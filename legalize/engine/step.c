@@ -1,0 +1,127 @@
+/* A step: asking the rules about a Ready node, and making their answer so. */
+#include "dag/graph/cse.h"
+#include "legalize/engine/records.h"
+#include "legalize/rules/lower.h"
+
+enum { FEW_RESULTS = 4 };
+
+/* A copy of the node, which stays good while a rule moves the graph's arrays. A short one needs no allocation. */
+struct task {
+    struct operation o;
+    uint32_t all_results; /* with the chain, which is last */
+    value *results;
+    value few_operands[MOST_FIXED_OPERANDS], few_results[FEW_RESULTS];
+    type_id few_types[FEW_RESULTS];
+};
+
+static void read_results(builder *b, node_id id, struct task *task, bool is_chained)
+{
+    const struct node *nodes = b->f->nodes.items;
+    type_id *types = task->few_types;
+    uint32_t count = nodes[id].type != TYPE_NONE;
+    task->results = task->few_results;
+    for (value v = nodes[id].next_result; v; v = nodes[v].next_result)
+        count++;
+    if (UNLIKELY(count > FEW_RESULTS)) {
+        types = SCRATCH(b->context, type_id, count);
+        task->results = SCRATCH(b->context, value, count);
+    }
+    task->o.types = types;
+    for (value v = id; v; v = nodes[v].next_result)
+        *types++ = nodes[v].type;
+    task->all_results = count;
+    task->o.result_count = count - (is_chained && count);
+    if (!task->o.result_count)
+        task->few_types[0] = TYPE_NONE;
+}
+
+/* Also puts the builder in the node's place. */
+static void read_task(builder *b, node_id id, struct task *task)
+{
+    const struct node *node = node_at(b->f, id);
+    const struct use *uses = b->f->uses.items + (node->operand_count ? node->operands : 0);
+    bool is_chained = op_is(node->op, TRAIT_CHAINED);
+    uint32_t count = node->operand_count - (uint32_t)is_chained;
+    value *in = UNLIKELY(count > MOST_FIXED_OPERANDS) ? SCRATCH(b->context, value, count) : task->few_operands;
+    in[0] = in[1] = in[2] = 0;
+    for (uint32_t i = 0; i < count; i++)
+        in[i] = uses[is_chained + i].value;
+    task->o = (struct operation){node->op, node->flags, node->detail, count, 0, in, NULL};
+    read_results(b, id, task, is_chained);
+    b->block = node->block;
+    b->location = node->location;
+    b->chain = is_chained ? uses[0].value : block_at(b->f, node->block)->entry;
+}
+
+bool engine_offer(struct engine *e, node_id node, value *results)
+{
+    value chain = e->b.chain;
+    if (!e->options.hook(e->options.hook_user, &e->b, node, results)) {
+        e->b.chain = chain;
+        return false;
+    }
+    e->last_fixed_serial = e->b.f->last_serial;
+    e->rule = "hook";
+    return true;
+}
+
+/* Gives a result the parts of the value that a rule found for it or, if that has none yet, replaces it. */
+static void settle(struct engine *e, value result, value found)
+{
+    struct node *old = node_at(e->b.f, result);
+    const struct node *new = node_at(e->b.f, found);
+    if (UNLIKELY(found == result || new->type != old->type))
+        violation(e, "one-record", result, "it got neither parts nor a replacement of its type");
+    if (!has_record(&e->b, found)) {
+        engine_replace(e, result, found);
+        return;
+    }
+    old->pass_words[WORD_RECORD] = new->pass_words[WORD_RECORD];
+    old->pass_state |= MARK_PARTS;
+    if (new->serial > e->serial_before_step && !new->first_use && !(new->pass_state & MARK_HELD))
+        e->spare = found;
+    observe(e, EVENT_PARTS, result, 0, 0);
+}
+
+/* Deleting a node as soon as it is spent lets its slot be reused while it is warm. One with many results is left to the
+ * sweep, since each of its users would look through them all. */
+ALWAYS_INLINE void delete_if_spent(lgl_function *f, value v)
+{
+    const struct node *nodes = f->nodes.items;
+    if (nodes[v].op == OP_FREE || nodes[v].first_use || nodes[node_of(f, v)].op != OP_PARTS)
+        return;
+    value result = node_of(f, v);
+    for (uint32_t i = 0; result; i++, result = nodes[result].next_result)
+        if (i == FEW_RESULTS || nodes[result].first_use || nodes[result].pass_state & MARK_HELD)
+            return;
+    node_destroy(f, node_of(f, v), 0);
+}
+
+static void rewrite(struct engine *e, node_id node, struct task *task)
+{
+    builder *b = &e->b;
+    read_task(b, node, task);
+    if (!e->options.hook || !engine_offer(e, node, task->results))
+        lower(b, node, &task->o, task->results);
+    if (task->all_results > task->o.result_count)
+        task->results[task->o.result_count] = b->chain;
+    observe(e, EVENT_RULE, node, 0, 0);
+    for (uint32_t i = 0; i < task->all_results || !i; i++)
+        engine_analyse(e, task->all_results ? task->results[i] : 0);
+    node_morph(b->f, node, OP_PARTS);
+    for (uint32_t i = 0, v = node; i < task->all_results; i++, v = node_at(b->f, v)->next_result)
+        settle(e, v, task->results[i]);
+}
+
+void engine_step(struct engine *e, node_id node)
+{
+    lgl_function *f = e->b.f;
+    struct task task;
+    task.o.count = 0;
+    if (!(node_at(f, node)->pass_state & MARK_LEGAL))
+        rewrite(e, node, &task);
+    engine_finish(e, node);
+    for (uint32_t i = 0; i < task.o.count; i++)
+        delete_if_spent(f, task.o.in[i]);
+    delete_if_spent(f, node);
+}
