@@ -22,7 +22,7 @@ static const char reserved_words[] =
     " int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t va_list va_start va_arg va_copy va_end ";
 static const char *const reserved_starts[] = {"lgl_", "LGL_", "__builtin_", "__va_", "_Float", "FLT_", "DBL_", "LDBL_"};
 /* The helpers call these, so a module's own must not hide them. */
-static const char borrowed_words[] = " abort free malloc memcpy ";
+static const char borrowed_words[] = " abort free malloc memmove ";
 
 static bool is_among(const char *name, const char *words)
 {
@@ -59,6 +59,8 @@ void c_print_name(struct c_printer *p, const lgl_symbol *symbol)
 {
     bool is_internal = symbol->linkage == LGL_LINKAGE_INTERNAL;
     const char *name = symbol->name + (*symbol->name == '\1' && !lgl_module_find(p->module, symbol->name + 1, NULL));
+    if (!strcmp(name, "bcmp") && !(symbol->flags & LGL_SYMBOL_DEFINED) && !c_symbol(p, "memcmp").function)
+        name = "memcmp"; /* LLVM turns this into bcmp, which ISO C lacks */
     if (!is_internal && symbol->kind == LGL_SYMBOL_FUNCTION && !c_crosses_natively(p, symbol->name))
         print_escaped(p, "lgl_not_native_", name);
     else if (!is_plain(name) || (is_internal && (is_among(name, borrowed_words) || !strcmp(name, "main"))))

@@ -120,14 +120,14 @@ static void borrow(struct c_printer *p, const char *name, const char *prototype)
 
 void c_print_helpers(struct c_printer *p)
 {
-    lgl_symbol own_copy = c_symbol(p, "memcpy");
+    lgl_symbol own_copy = c_symbol(p, "memmove");
     c_print(p, "\n");
     borrow(p, "abort", "void abort(void)");
     borrow(p, "malloc", "void *malloc(size_t)");
     borrow(p, "free", "void free(void *)");
-    borrow(p, "memcpy", "void *memcpy(void *, const void *, size_t)");
+    borrow(p, "memmove", "void *memmove(void *, const void *, size_t)");
     c_print(p, "#define LGL_COPY %s\n",
-            own_copy.function && own_copy.linkage != LGL_LINKAGE_INTERNAL ? "lgl_copy_volatile" : "memcpy");
+            own_copy.function && own_copy.linkage != LGL_LINKAGE_INTERNAL ? "lgl_copy_volatile" : "memmove");
     c_print(p, "%s%s\n", copy_helpers, stack_helpers);
 }
 

@@ -4,16 +4,26 @@
 
 #include <string.h>
 
-/* LLVM's intrinsics that only tell an optimizer something. */
+/* LLVM's intrinsics that only tell an optimizer something. One that gives a value gives back its operand. */
 value drop_hint(builder *b, const operation *o)
 {
-    static const char *const hints[] = {
-        "llvm.lifetime.",  "llvm.invariant.",     "llvm.experimental.noalias.scope.decl",
-        "llvm.sideeffect", "llvm.var.annotation", "llvm.prefetch"};
+    static const char *const hints[] = {"llvm.lifetime.",
+                                        "llvm.invariant.",
+                                        "llvm.experimental.noalias.scope.decl",
+                                        "llvm.sideeffect",
+                                        "llvm.var.annotation",
+                                        "llvm.prefetch",
+                                        "llvm.arithmetic.fence",
+                                        "llvm.launder.invariant.group",
+                                        "llvm.strip.invariant.group"};
     const char *name = blob_at(b->f, o->detail).bytes;
-    for (size_t i = 0; i < COUNT_OF(hints) && o->result_count < 2; i++)
-        if (!strncmp(name, hints[i], strlen(hints[i])))
-            return o->result_count ? zero(b, o->types[0]) : b->chain;
+    for (size_t i = 0; i < COUNT_OF(hints) && o->result_count < 2; i++) {
+        if (strncmp(name, hints[i], strlen(hints[i])) != 0)
+            continue;
+        if (!o->result_count)
+            return b->chain;
+        return o->count && type_of(b, o->in[0]) == o->types[0] ? o->in[0] : zero(b, o->types[0]);
+    }
     return 0;
 }
 

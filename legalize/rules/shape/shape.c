@@ -16,7 +16,7 @@ struct shape_row {
 static const struct shape_row input_rows[] = {
     {WHEN (no_switch), NULL, search_cases, {OP_SWITCH}},
     {WHEN (one_result), compare_exchanged, NULL, {OP_CMPXCHG}},
-    {WHEN (no_lifetimes), drop_hint, NULL, {OP_FOREIGN}},
+    {WHEN (no_lifetimes), drop_hint, NULL, {OP_FOREIGN, OP_FOREIGN_PURE}},
     {WHEN (va_list_bytes), copy_list, NULL, {OP_VA_COPY, OP_VA_END}},
     {WHEN (inline_memory_bytes), inline_memory, NULL, {OP_MEMCPY, OP_MEMMOVE, OP_MEMSET}},
 };
