@@ -6,6 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects no-define -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([pic-only])
@@ -49,6 +50,10 @@ LGL_OPTIONAL([llvm], [LLVM 22], [
     AC_SUBST([LLVM_CFLAGS], ["-isystem $($LLVM_CONFIG --includedir)"])
     AC_SUBST([LLVM_LIBS], ["$($LLVM_CONFIG --ldflags) $($LLVM_CONFIG --libs)"])])],
   [the command reads and writes no LLVM IR])
+LGL_OPTIONAL([plugin], [a C++ compiler, the C++ headers of LLVM 22 or shared linking], [
+  AS_IF([test "$with_llvm$enable_shared" = yesyes && test -f "$($LLVM_CONFIG --includedir)/llvm/Plugins/PassPlugin.h" &&
+    echo '#include <string>' | $CXX -std=c++17 -fsyntax-only -x c++ - 2>/dev/null], [found=yes])],
+  [there is no plugin for clang and opt])
 LGL_OPTIONAL([mpfr], [MPFR or GMP], [LGL_FIND_PACKAGE([MPFR], [mpfr gmp])],
   [verify, replay and reduce cannot run code, and only the library is tested])
 LGL_OPTIONAL([z3], [Z3, or the MPFR that checks its answers,],

@@ -20,3 +20,12 @@ TOOL_LIBS = libtools.la libcore.la $(LLVM_LIBS) $(MPFR_LIBS) $(Z3_LIBS) $(JEMALL
 
 tools_legalize_SOURCES = tools/command/main.c
 tools_legalize_LDADD = $(TOOL_LIBS)
+
+# A module for clang and opt. Of the command it needs only the bridge and the driver.
+if HAVE_PLUGIN
+pkglib_LTLIBRARIES = tools/llvm/plugin.la
+endif
+tools_llvm_plugin_la_SOURCES = tools/llvm/plugin.cpp $(BRIDGE_FILES) $(DRIVER_FILES)
+tools_llvm_plugin_la_CXXFLAGS = -std=c++17 -fno-exceptions -fvisibility=hidden -Wall -Wextra -Wconversion $(WERROR)
+tools_llvm_plugin_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^llvmGetPassPluginInfo$$'
+tools_llvm_plugin_la_LIBADD = libcore.la $(LLVM_LIBS)
