@@ -19,7 +19,7 @@ static unsigned alignment(unsigned log2)
 static bool is_like_origin(struct writer *w, LLVMValueRef size)
 {
     LLVMValueRef count = LLVMIsAAllocaInst(w->origin) ? LLVMIsAConstantInt(LLVMGetOperand(w->origin, 0)) : NULL;
-    return count && LLVMIsAConstantInt(size) &&
+    return count && LLVMIsAConstantInt(size) && !is_scalable(w->bridge, LLVMGetAllocatedType(w->origin)) &&
            LLVMConstIntGetZExtValue(count) * size_of(w->bridge, LLVMGetAllocatedType(w->origin)) ==
                LLVMConstIntGetZExtValue(size);
 }
