@@ -150,7 +150,7 @@ END
     has out 'call void @lgl.set.rounding(ptr %'
     has out 'call void @llvm.set.rounding(i32 %'
     refused avr <counters.ll
-    has err 'cannot legalize llvm.readcyclecounter for avr: its integer is wider than two registers'
+    has err 'cannot legalize llvm.readcyclecounter on i64'
 }
 
 test_the_code_generators_own_landing_pad_of_a_callbr_is_refused() {

@@ -21,6 +21,9 @@ type_id piece_type(lgl_target *target, type_id type)
         return scalar;
     if (type_at(context, type)->lanes && type_at(context, piece)->lanes && type_at(context, piece)->scalar == scalar)
         return piece;
+    if (scalar == type && type_at(context, type)->kind == KIND_FLOAT && all_bits(context, type) < 32 &&
+        target_holds(target, TYPE_I32))
+        return TYPE_I32; /* the least that a vector register takes */
     target_registers(target, type_int(context, all_bits(context, type)), &piece);
     return piece;
 }

@@ -121,7 +121,7 @@ void choose_vscales(struct reader *r)
 
 static void require_fixed_vscale(struct reader *r, LLVMValueRef function, const char *what)
 {
-    if (names_scalable_unit(function) && !has_fixed_vscale(r->bridge, function))
+    if (!has_fixed_vscale(r->bridge, function))
         fail(r->context, LGL_ERROR_UNSUPPORTED,
              "cannot legalize scalable vectors that meet %s: vscale is not fixed; pass --vscale=N", what);
 }
@@ -134,7 +134,8 @@ void check_scalable_function(struct reader *r, LLVMValueRef function)
         return;
     if ((vscale < range.least || vscale > range.most) && uses_vscale(r, function))
         fail(r->context, LGL_ERROR_UNSUPPORTED, "--vscale=%u is outside the function's vscale_range", vscale);
-    if (is_scalable(r->bridge, function_type_of(function)) && can_be_called_from_outside(function))
+    if (is_scalable(r->bridge, function_type_of(function)) && names_scalable_unit(function) &&
+        can_be_called_from_outside(function))
         require_fixed_vscale(r, function, "code outside the module");
 }
 
@@ -167,11 +168,13 @@ static bool is_of_scalable_unit(const char *name)
 void check_scalable_call(struct reader *r, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (leaves_with_scalables(r, call))
-        require_fixed_vscale(r, r->function, is_ordinary_call(call) ? "code outside the module" : "the machine's own");
-    else if (is_of_scalable_unit(name_of(callee)) && uses_vscale(r, r->function))
-        require_fixed_vscale(r, r->function, "the machine's own");
-    else if (stays_in_graph(r, callee) && *vscale_of(r, callee) != r->bridge->vscale && passes_scalables(r, call))
+    if (!is_ordinary_call(call)) {
+        if (passes_scalables(r, call) || (is_of_scalable_unit(name_of(callee)) && uses_vscale(r, r->function)))
+            require_fixed_vscale(r, r->function, "the machine's own");
+    } else if (leaves_with_scalables(r, call)) {
+        require_fixed_vscale(r, r->function, "code outside the module");
+    } else if (stays_in_graph(r, callee) && *vscale_of(r, callee) != r->bridge->vscale && passes_scalables(r, call)) {
         fail(r->context, LGL_ERROR_UNSUPPORTED,
              "it passes scalable vectors to a function whose vscale_range disagrees with its own");
+    }
 }

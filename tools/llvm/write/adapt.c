@@ -12,6 +12,8 @@
 /* The statepoint's argument that has the callee's signature, and the first of the callee's own. */
 enum { STATEPOINT_CALLEE = 2, STATEPOINT_ARGUMENTS = 5 };
 
+enum { MOST_OPAQUE_BITS = 128, MOST_VECTOR_BITS = 512 };
+
 /* LLVM's passes look for these in the function itself, and with these very types. */
 static const char *const fixed_in_place[] = {
     "llvm.coro.", "llvm.type.",          "llvm.public.type.",   "llvm.experimental.guard",
@@ -22,12 +24,15 @@ static const char *const fixed_in_place[] = {
 static const char *const about_frame[] = {"llvm.experimental.stackmap", "llvm.experimental.patchpoint",
                                           "llvm.experimental.gc.", "llvm.experimental.deoptimize", NULL};
 
+/* Which values mean the same in a wider piece, at some place in a call. */
+enum slack { SLACK_NONE, SLACK_INTEGERS, SLACK_ALL };
+
 struct adaptation {
     LLVMValueRef model, callee;
     const char *name;
     LLVMValueRef *pieces; /* of the operands */
     value first_result;
-    bool *is_widened; /* by argument, and then by member of the result: whether a wider integer means the same */
+    enum slack *slack; /* by argument, and then by member of the result */
     unsigned count, result_count;
 };
 
@@ -48,24 +53,29 @@ static LLVMTypeRef result_member(const struct adaptation *a, unsigned index)
     return is_aggregate(LLVMTypeOf(a->model)) ? member_type(LLVMTypeOf(a->model), index) : LLVMTypeOf(a->model);
 }
 
-static bool is_general_register(const char *code)
+/* A little-endian value starts as its piece does, in a vector register ("x" or "v") or in memory. The second is only
+ * counted on where there can be no helper. */
+static enum slack slack_of(struct writer *w, const struct adaptation *a, const char *code)
 {
     code += strspn(code, "=&%");
-    return *code == '{' || (*code == 'r' && (!code[1] || code[1] == ','));
+    bool is_one_letter = *code && (!code[1] || code[1] == ',');
+    bool is_little_endian = LLVMByteOrder(w->bridge->layout) == LLVMLittleEndian;
+    if (is_little_endian && is_one_letter && strchr("xv", *code))
+        return SLACK_ALL;
+    bool is_register = *code == '{' || (is_one_letter && *code == 'r');
+    return is_register || (is_little_endian && LLVMIsATerminatorInst(a->model)) ? SLACK_INTEGERS : SLACK_NONE;
 }
 
-/* Constraints come in the order of the results and arguments; an indirect output is an argument. In memory, only a
- * little-endian integer starts as its wider one does. */
+/* Constraints come in the order of the results and arguments; an indirect output is an argument. */
 static void read_constraints(struct writer *w, struct adaptation *a)
 {
     size_t length;
     const char *code = LLVMGetInlineAsmConstraintString(a->callee, &length);
-    bool widens_all = LLVMIsATerminatorInst(a->model) && LLVMByteOrder(w->bridge->layout) == LLVMLittleEndian;
-    bool *in_order = SCRATCH_ZEROED(w->context, bool, length + 1);
-    for (unsigned i = 0, argument = 0, result = 0; *code && !strchr("~!", *code); i++) {
+    enum slack *in_order = SCRATCH(w->context, enum slack, length + 1);
+    for (unsigned i = 0, argument = 0, result = 0; *code && *code != '~' && *code != '!'; i++) {
         size_t tie = *code >= '0' && *code <= '9' ? strtoul(code, NULL, 10) : i;
-        in_order[i] = tie < i ? in_order[tie] : widens_all || is_general_register(code);
-        a->is_widened[*code == '=' && code[1] != '*' ? a->count + result++ : argument++] = in_order[i];
+        in_order[i] = tie < i ? in_order[tie] : slack_of(w, a, code);
+        a->slack[*code == '=' && code[1] != '*' ? a->count + result++ : argument++] = in_order[i];
         code += strcspn(code, ",");
         code += *code == ',';
     }
@@ -82,37 +92,30 @@ static struct adaptation begin_adaptation(struct writer *w, LLVMValueRef model, 
                            .count = LLVMGetNumArgOperands(model)};
     a.name = is_intrinsic(a.callee) ? base_name(w->context, a.callee) : LLVMIsAInlineAsm(a.callee) ? "asm" : "call";
     a.result_count = is_aggregate(type) ? (unsigned)member_count(type) : leaf_count(w->bridge, type);
-    a.is_widened = SCRATCH_ZEROED(w->context, bool, a.count + a.result_count);
+    a.slack = SCRATCH_ZEROED(w->context, enum slack, a.count + a.result_count);
     if (LLVMIsAInlineAsm(a.callee))
         read_constraints(w, &a);
     for (unsigned i = LLVMCountParamTypes(function_type_of(model)); is_intrinsic(a.callee) && i < a.count; i++)
-        a.is_widened[i] = true;
+        a.slack[i] = strcmp(a.name, "llvm.experimental.stackmap") ? SLACK_INTEGERS : SLACK_ALL;
     if (a.result_count == 1 && has_any_prefix(a.name, about_frame))
-        a.is_widened[a.count] = true;
+        a.slack[a.count] = SLACK_INTEGERS;
     return a;
 }
 
-enum fit { FIT_EXACT, FIT_WIDER, FIT_NONE };
-
-/* How the next piece stands for a value of this type. An aggregate is not looked into. */
-static enum fit fit_of(struct writer *w, LLVMTypeRef type, LLVMTypeRef piece)
+/* Whether this one piece can stand for a value of the type. An aggregate is not looked into. */
+static bool can_stand_for(struct writer *w, LLVMTypeRef piece, LLVMTypeRef type, enum slack slack)
 {
     if (type == piece)
-        return FIT_EXACT;
-    return !is_aggregate(type) && !is_scalable_vector(type) && is_integer(piece) &&
-                   piece_count(w->context, graph_type(w->bridge, type), graph_type(w->bridge, piece)) == 1
-               ? FIT_WIDER
-               : FIT_NONE;
+        return true;
+    return (is_integer(type) ? slack != SLACK_NONE : slack == SLACK_ALL) && !is_aggregate(type) &&
+           !is_scalable_vector(type) &&
+           piece_count(w->context, graph_type(w->bridge, type), graph_type(w->bridge, piece)) == 1;
 }
 
-/* A stack map, or a bundle, only records bits; elsewhere a float or a vector would go in another register. */
-static bool takes_piece(struct writer *w, const struct adaptation *a, unsigned index, LLVMTypeRef type,
-                        LLVMTypeRef piece)
+/* A bundle, like a stack map, only records bits. */
+static enum slack slack_at(const struct adaptation *a, unsigned operand)
 {
-    bool takes_bits = index == UINT32_MAX || !strcmp(a->name, "llvm.experimental.stackmap");
-    enum fit fit = fit_of(w, type, piece);
-    return fit == FIT_EXACT ||
-           (fit == FIT_WIDER && (index == UINT32_MAX || a->is_widened[index]) && (takes_bits || is_integer(type)));
+    return operand < a->count ? a->slack[operand] : SLACK_ALL;
 }
 
 /* Whether the call can take and give the pieces themselves. */
@@ -122,13 +125,13 @@ static bool suits_pieces(struct writer *w, const struct adaptation *a)
     for (unsigned i = 0; i < bundle_operands_end(a->model); i++) {
         LLVMValueRef x = LLVMGetOperand(a->model, i);
         if (is_carried(x) && (!leaf_count(w->bridge, LLVMTypeOf(x)) ||
-                              !takes_piece(w, a, i < a->count ? i : UINT32_MAX, LLVMTypeOf(x), LLVMTypeOf(*piece++))))
+                              !can_stand_for(w, LLVMTypeOf(*piece++), LLVMTypeOf(x), slack_at(a, i))))
             return false;
     }
     value v = a->first_result;
     for (unsigned i = 0; i < a->result_count; i++, v = node_at(w->f, v)->next_result)
         if (!leaf_count(w->bridge, result_member(a, i)) ||
-            !takes_piece(w, a, a->count + i, result_member(a, i), written_type(w, v)))
+            !can_stand_for(w, written_type(w, v), result_member(a, i), a->slack[a->count + i]))
             return false;
     return true;
 }
@@ -192,20 +195,29 @@ bool is_statepoint(LLVMValueRef call)
     return is_call_site(call) && has_prefix(name_of(LLVMGetCalledValue(call)), "llvm.experimental.gc.statepoint");
 }
 
-/* The arguments, the operands of the bundles, and a callee that varies. `joins` says that no piece is taken as it is,
- * unless it is variadic. */
+/* A constant may be tied to an output that is now wider. */
+static LLVMValueRef widened_constant(struct writer *w, LLVMValueRef x, enum slack slack)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(x));
+    if (slack == SLACK_ALL && (kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind))
+        return fit(w, LLVMConstBitCast(x, integer_type(w, 16)), integer_type(w, 32));
+    return slack == SLACK_NONE ? x : fit(w, x, widened(w, LLVMTypeOf(x)));
+}
+
+/* The arguments, the operands of the bundles, and the callee. `joins` says that values get their own types back,
+ * unless they are variadic. */
 static LLVMValueRef *operands_for(struct writer *w, const struct adaptation *a, LLVMValueRef *pieces, bool joins)
 {
     unsigned count = (unsigned)LLVMGetNumOperands(a->model);
     LLVMValueRef *operands = SCRATCH(w->context, LLVMValueRef, count);
+    bool is_assembly = LLVMIsAInlineAsm(a->callee);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef x = LLVMGetOperand(a->model, i);
-        bool is_wider = i < a->count && a->is_widened[i] && (!joins || is_intrinsic(a->callee));
+        enum slack slack = i < a->count && !(joins && is_assembly) ? a->slack[i] : SLACK_NONE;
         if (!is_carried(x))
-            operands[i] =
-                is_wider && !is_intrinsic(a->callee) ? fit(w, x, widened(w, LLVMTypeOf(x))) : uncarried_operand(w, x);
-        else if (!joins || (is_wider && leaf_count(w->bridge, LLVMTypeOf(x)) &&
-                            fit_of(w, LLVMTypeOf(x), LLVMTypeOf(*pieces)) != FIT_NONE))
+            operands[i] = is_assembly && slack ? widened_constant(w, x, slack) : uncarried_operand(w, x);
+        else if (!joins || (slack && leaf_count(w->bridge, LLVMTypeOf(x)) &&
+                            can_stand_for(w, LLVMTypeOf(*pieces), LLVMTypeOf(x), slack)))
             operands[i] = *pieces++;
         else
             operands[i] = put_together(w, LLVMTypeOf(x), &pieces);
@@ -255,16 +267,41 @@ static bool can_move(const struct adaptation *a)
            (!bundles || (bundles == 1 && is_funclet_bundle(a->model, 0)));
 }
 
-/* A helper stands for a machine operation, and none works on an integer of more than two registers. */
-static bool is_machine_operation(struct writer *w, const struct adaptation *a)
+static bool has_vector_registers(const lgl_target *target)
 {
-    for (unsigned i = 0; w->target && is_intrinsic(a->callee) && i <= a->count; i++) {
+    for (uint32_t i = 0; i < target->legal_count; i++)
+        if (type_at(target->context, target->legal[i])->lanes)
+            return true;
+    return false;
+}
+
+/* A helper stands for one machine operation. That works on at most two registers, on no float that the target lacks,
+ * and on vectors only if it has any. Assembly is opaque, so it may be handed any few bits. */
+static bool suits_machine(struct writer *w, const struct adaptation *a, type_id id)
+{
+    struct type type = *type_at(w->context, id);
+    uint64_t bits = all_bits(w->context, id);
+    if (LLVMIsAInlineAsm(a->callee) && bits <= MOST_OPAQUE_BITS)
+        return true;
+    if (type.lanes && (bits > MOST_VECTOR_BITS || !has_vector_registers(w->target)))
+        return false;
+    return type.kind == KIND_INT ? type.bits <= 2 * type_at(w->context, w->target->widest)->bits
+                                 : target_holds(w->target, type.scalar);
+}
+
+static void check_helper_types(struct writer *w, const struct adaptation *a)
+{
+    for (unsigned i = 0; w->target && i <= a->count; i++) {
         LLVMValueRef x = i < a->count ? LLVMGetOperand(a->model, i) : a->model;
-        if (is_carried(x) && is_integer(LLVMTypeOf(x)) &&
-            LLVMGetIntTypeWidth(LLVMTypeOf(x)) > 2 * type_at(w->context, w->target->widest)->bits)
-            return false;
+        if (!is_carried(x) || is_scalable(w->bridge, LLVMTypeOf(x)))
+            continue;
+        const struct flat_type *flat = flatten(w->bridge, LLVMTypeOf(x));
+        for (uint32_t k = 0; k < flat->count; k++)
+            if (!suits_machine(w, a, flat->leaves[k]))
+                fail(w->context, LGL_ERROR_UNSUPPORTED,
+                     "cannot legalize %s on %s for %s: it is a foreign operation, and the target has no such registers",
+                     a->name, type_name(w->context, flat->leaves[k]), w->target->name);
     }
-    return true;
 }
 
 static LLVMValueRef write_in_helper(struct writer *w, const struct adaptation *a, unsigned piece_count)
@@ -296,11 +333,9 @@ LLVMValueRef write_adapted(struct writer *w, LLVMValueRef model, llvm_list piece
         return write_in_place(w, &a, true);
     if (!is_ordinary_call(model) && suits_pieces(w, &a))
         return write_in_place(w, &a, false);
-    if (!is_machine_operation(w, &a))
-        fail(w->context, LGL_ERROR_UNSUPPORTED, "cannot legalize %s for %s: its integer is wider than two registers",
-             a.name, w->target->name);
     if (!can_move(&a))
         fail(w->context, LGL_ERROR_UNSUPPORTED,
              "cannot legalize %s: it cannot move to a helper, and has a type that no one register holds", a.name);
+    check_helper_types(w, &a);
     return write_in_helper(w, &a, pieces.count);
 }

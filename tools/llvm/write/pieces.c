@@ -3,17 +3,30 @@
 
 #include "tools/llvm/write/writer.h"
 
-/* `count` lanes of x, from `first` on; or x itself with those of y from there on. */
-static LLVMValueRef move_lanes(struct writer *w, LLVMValueRef x, LLVMValueRef y, uint32_t first, uint32_t count)
+/* `count` lanes of x and then y, from `first` on. y may be NULL. */
+static LLVMValueRef some_lanes(struct writer *w, LLVMValueRef x, LLVMValueRef y, uint32_t first, uint32_t count)
 {
     uint32_t own = LLVMGetVectorSize(LLVMTypeOf(x));
+    if (!first && count == own)
+        return x;
     LLVMValueRef *mask = SCRATCH(w->context, LLVMValueRef, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t lane = !y ? first + i : i < first ? i : own + i - first;
-        mask[i] = y || lane < own ? LLVMConstInt(integer_type(w, 32), lane, false) : LLVMGetPoison(integer_type(w, 32));
-    }
+    for (uint32_t i = 0; i < count; i++)
+        mask[i] = first + i < 2 * own ? LLVMConstInt(integer_type(w, 32), first + i, false)
+                                      : LLVMGetPoison(integer_type(w, 32));
     return LLVMBuildShuffleVector(w->builder, x, y ? y : LLVMGetPoison(LLVMTypeOf(x)), LLVMConstVector(mask, count),
                                   "");
+}
+
+/* Neighbours join, and then their neighbours, as registers do. */
+static LLVMValueRef concatenate(struct writer *w, LLVMValueRef *pieces, uint32_t count, uint32_t lanes)
+{
+    LLVMValueRef *parts = arena_copy(w->context, &w->context->scratch, pieces, count * sizeof(LLVMValueRef));
+    for (; count > 1; count = (count + 1) / 2) {
+        uint32_t doubled = 2 * LLVMGetVectorSize(LLVMTypeOf(parts[0]));
+        for (uint32_t i = 0; i < count; i += 2)
+            parts[i / 2] = some_lanes(w, parts[i], i + 1 < count ? parts[i + 1] : NULL, 0, doubled);
+    }
+    return some_lanes(w, parts[0], NULL, 0, lanes);
 }
 
 /* From fixed to scalable, or back. */
@@ -29,11 +42,6 @@ static LLVMValueRef rescale(struct writer *w, LLVMValueRef v, LLVMTypeRef type)
 static LLVMValueRef add_piece(struct writer *w, type_id type, LLVMValueRef whole, LLVMValueRef piece, uint32_t index)
 {
     struct type part = *type_at(w->context, graph_type(w->bridge, LLVMTypeOf(piece)));
-    uint32_t lanes = type_at(w->context, type)->lanes;
-    if (part.lanes) {
-        LLVMValueRef spread = move_lanes(w, piece, NULL, 0, lanes);
-        return index ? move_lanes(w, whole, spread, index * part.lanes, lanes) : spread;
-    }
     if (part.kind == KIND_PTR)
         return LLVMBuildInsertElement(w->builder, whole, piece, LLVMConstInt(integer_type(w, 32), index, false), "");
     LLVMValueRef bits = fit(w, piece, integer_type(w, all_bits(w->context, type)));
@@ -53,9 +61,14 @@ LLVMValueRef put_together(struct writer *w, LLVMTypeRef type, LLVMValueRef **pie
     type_id piece = graph_type(w->bridge, LLVMTypeOf(**pieces));
     if (piece == id)
         return rescale(w, *(*pieces)++, type);
+    uint32_t count = piece_count(w->context, id, piece);
     whole = LLVMGetPoison(llvm_type(w->bridge, id));
-    for (uint32_t i = 0; i < piece_count(w->context, id, piece); i++)
-        whole = add_piece(w, id, whole, *(*pieces)++, i);
+    if (type_at(w->context, piece)->lanes)
+        whole = concatenate(w, *pieces, count, type_at(w->context, id)->lanes);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            whole = add_piece(w, id, whole, (*pieces)[i], i);
+    *pieces += count;
     return rescale(w, LLVMBuildBitCast(w->builder, whole, llvm_type(w->bridge, id), ""), type);
 }
 
@@ -63,7 +76,7 @@ static LLVMValueRef piece_at(struct writer *w, LLVMValueRef v, type_id piece, ui
 {
     struct type part = *type_at(w->context, piece);
     if (part.lanes)
-        return move_lanes(w, v, NULL, index * part.lanes, part.lanes);
+        return some_lanes(w, v, NULL, index * part.lanes, part.lanes);
     if (part.kind == KIND_PTR)
         return LLVMBuildExtractElement(w->builder, v, LLVMConstInt(integer_type(w, 32), index, false), "");
     LLVMTypeRef bits = integer_type(w, all_bits(w->context, graph_type(w->bridge, LLVMTypeOf(v))));
