@@ -23,6 +23,22 @@ static bool declare_lacks(lgl_target *target)
     return lgl_target_add_lack(target, LGL_OP_FMA, fp128) == LGL_OK && lgl_target_has(target, LGL_OP_CONST, fp128);
 }
 
+static bool ask_for_shape(lgl_target *target)
+{
+    static const struct {
+        lgl_target_property property;
+        uint64_t value;
+    } shape[] = {{LGL_TARGET_BLOCK_PARAMS, LGL_PARAMS_AS_COPIES},
+                 {LGL_TARGET_NO_LIFETIMES, 1},
+                 {LGL_TARGET_SLOT_ALIGN, WORD},
+                 {LGL_TARGET_VA_LIST_BYTES, 32},
+                 {LGL_TARGET_INLINE_MEMORY_BYTES, 32}};
+    for (size_t i = 0; i < sizeof shape / sizeof *shape; i++)
+        if (lgl_target_set(target, shape[i].property, shape[i].value) != LGL_OK)
+            return false;
+    return true;
+}
+
 lgl_target *s390x_target(lgl_target *machine)
 {
     if (!is_z10(machine)) {
@@ -31,7 +47,7 @@ lgl_target *s390x_target(lgl_target *machine)
         return NULL;
     }
     lgl_target *target = lgl_target_copy(machine);
-    if (target && declare_lacks(target))
+    if (target && ask_for_shape(target) && declare_lacks(target))
         return target;
     lgl_target_free(target);
     return NULL;

@@ -14,6 +14,27 @@ class AArch64 : Target {
   let VectorLacks = RarelyVectorized;
   let ShorterInVectors = ["ctpop"];
 
+  let Convention = [
+    "scalar !lane type=i1: zero-extended",
+    "scalar type=bfloat: as=half",
+    "vector type=half|bfloat bits=64: as=<4 x i16>",
+    "vector type=half|bfloat bits=128: as=<8 x i16>",
+    "vector lanes=1 type=i8|i16|i32|float: widen",
+    "vector lanes=2..: promote-lanes widen halve",
+    "vector: each-lane",
+    "variadic: list-cursor=24 list-end=0 list-stack=0",
+    "sret: anywhere",
+    "byval: copied stack=8",
+    "array homogeneous !part=i32: whole unsplit align=8..16",
+    "argument !aggregate part=i64 parts=2..: even align=16",
+    "argument integer-parts: integer-registers=8",
+    "argument !integer-parts: float-registers=8",
+    "argument: stack=8..16",
+    "result integer-parts: integer-registers=8",
+    "result !integer-parts: float-registers=8",
+    "result: spill"
+  ];
+
   let Routines = !listconcat(IntegerRoutines<["ti"]>.All, ConversionRoutines<["sf", "df", "tf"], ["ti"]>.All,
                              PowiRoutines<["sf", "df", "tf"]>.All, LibmRoutines<["f", ""]>.All);
   let RenamedRoutines = [LongDouble<"f128">];

@@ -13,11 +13,34 @@ class ARM : Target {
   let Lacks = [Ops<Division>];
   let VectorLacks = RarelyVectorized;
 
+  let Convention = [
+    "scalar type=half|bfloat: as=float",
+    "vector: each-lane",
+    // The float registers serve unless there is an ellipsis, or the convention is 67, the base one. With them,
+    // homogeneous aggregates, short vectors and arrays of integers take registers in a row.
+    "!ellipsis !cc=67 aggregate homogeneous members=1..4 scalar type=float|double: whole unsplit",
+    "!ellipsis !cc=67 argument !member vector members=1..4 bits=64: whole align=8",
+    "!ellipsis !cc=67 argument !member vector members=1..4 bits=128: whole align=8",
+    "!ellipsis !cc=67 argument !member vector members=1..4 float-parts bits=64: unsplit",
+    "!ellipsis !cc=67 argument !member vector members=1..4 float-parts bits=128: unsplit",
+    "!ellipsis !cc=67 array homogeneous scalar integer: whole",
+    "!ellipsis !cc=67 argument float-parts: float-registers=16 register-bytes=4 back-fill stack=4..8",
+    "!ellipsis !cc=67 result float-parts: float-registers=16 register-bytes=4 back-fill spill",
+    "byval: copied",
+    "argument aligned=8: even align=8",
+    "argument vector aligned=8..: even align=8",
+    "part=double: even",
+    "argument: integer-registers=4 register-bytes=4 stack=4..8",
+    "result: integer-registers=4 register-bytes=4 spill"
+  ];
+
   defvar conversions = ["__aeabi_f2lz", "__aeabi_d2lz", "__aeabi_f2ulz", "__aeabi_d2ulz", "__aeabi_l2f", "__aeabi_l2d",
                         "__aeabi_ul2f", "__aeabi_ul2d"];
   let Routines = !listconcat(IntegerRoutines<["di"]>.All, ["__divsi3", "__udivsi3", "__modsi3", "__umodsi3"],
                              PowiRoutines<["sf", "df"]>.All, LibmRoutines<["f", ""]>.All);
-  let RenamedRoutines = [Renamed<ConversionRoutines<["sf", "df"], ["di"]>.All, conversions>];
+  let RenamedRoutines = [Renamed<ConversionRoutines<["sf", "df"], ["di"]>.All, conversions>,
+                         Renamed<Joined<["__udivrem", "__divrem"], ["si", "di"], "3">.All,
+                                 ["__aeabi_uidivmod", "__aeabi_uldivmod", "__aeabi_idivmod", "__aeabi_ldivmod"]>];
   // They take and give floats in the integer registers.
   let RoutineConventions = [["67"] # conversions];
 }

@@ -1,4 +1,4 @@
-// 8-bit AVR, whose register pairs hold i16. The float routines are those of a runtime in the style of compiler-rt.
+// 8-bit AVR, whose register pairs hold i16.
 include "Target.td"
 
 class AVR : Target {
@@ -17,6 +17,23 @@ class AVR : Target {
   let Lacks = [Ops<Division>];
   let VectorLacks = RarelyVectorized;
 
-  let Routines = IntegerRoutines<["qi", "hi", "si", "di"]>.All # SoftFloatRoutines<["si", "di"]>.All;
-  let RenamedRoutines = [LongDouble<"f128">];
+  let Convention = [
+    "scalar type=bfloat: round-up=32",
+    "vector: each-lane",
+    "argument aggregate: whole",
+    "argument vector: whole",
+    "argument !ellipsis: unsplit descending integer-registers=9 register-bytes=2",
+    "argument: stack=1",
+    "result: integer-registers=8 register-bytes=1 spill"
+  ];
+
+  // libgcc's and avr-libc's. Its libm is for float alone, under the names for double, and its fma is not exact.
+  defvar libm = ["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "log", "log10",
+                 "pow", "fmod", "sqrt", "floor", "ceil", "trunc", "round", "frexp", "ldexp"];
+  defvar narrow = ["qi", "hi", "si"];
+  let Routines = !listconcat(["__mulsi3"], IntegerRoutines<["di"]>.All, FloatRoutines<["sf"]>.All,
+                             PowiRoutines<["sf"]>.All, ConversionRoutines<["sf"], ["si", "di"]>.All);
+  let RenamedRoutines = [Renamed<Joined<libm, ["f"]>.All, libm>,
+                         Renamed<Joined<["__udivrem", "__divrem"], narrow, "3">.All,
+                                 Joined<["__udivmod", "__divmod"], narrow, "4">.All>];
 }

@@ -11,5 +11,9 @@ class BPF : Target {
   let MaxAlign = 8;
   let Has = [Ops<["mul", "udiv", "urem", "select", "bswap", "atomic_rmw", "cmpxchg"]>];
   let OneResult = true;
+  let Convention = [
+    "argument: integer-registers=5 spill",
+    "result: unmarked"
+  ];
   let LacksMemoryRoutines = true;
 }

@@ -13,7 +13,7 @@ class C32 : Target {
   let InlineMemoryBytes = 32;
   let NoLifetimes = true;
   let SlotsInEntry = true;
-  let SlotAlign = 8;
+  let SlotAlign = 4;
 
   defvar stems = !filter(stem, LibmRoutines<[""]>.All, !and(!ne(stem, "roundeven"), !ne(stem, "exp10")));
   let Routines = Joined<stems, ["f", ""]>.All;

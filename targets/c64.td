@@ -3,9 +3,16 @@ include "c32.td"
 
 class C64 : C32 {
   let PointerBits = 64;
+  let SlotAlign = 16;
 
-  let Pairs = PairsUnsplit;
-  let IntegerRegisters = 6;
-  let FloatRegisters = 8;
-  let Carriers = [Carrier<half, float>, Carrier<bfloat, float>];
+  // As on x86-64, as far as C's types can spell it.
+  let Convention = [
+    "scalar type=half|bfloat: as=float",
+    "vector bits=64: as=double",
+    "byval: copied stack=8",
+    "argument !member scalar type=i128: unsplit align=16",
+    "argument integer-parts: integer-registers=6",
+    "argument float-parts !part=x86_fp80: float-registers=8",
+    "argument: stack=8..16"
+  ];
 }

@@ -14,6 +14,16 @@ class I686 : Target {
 
   let IndirectResultBits = 64;
   let Pairs = PairsAlign128;
+  let Convention = [
+    "vector: each-lane",
+    "byval: copied stack=4",
+    "argument inreg !ellipsis integer-parts: integer-registers=3",
+    "argument !member scalar type=i128|fp128: align=16",
+    "argument: stack=4",
+    "result integer-parts: integer-registers=3",
+    "result float-parts: float-registers=2",
+    "result: spill"
+  ];
 
   let Routines = !listconcat(IntegerRoutines<["di"]>.All, FloatRoutines<["tf"]>.All,
                              ResizeRoutines<["sf", "df", "xf"], ["tf"]>.All,

@@ -10,6 +10,21 @@ class RISCV32 : Target {
   let AtomicBits = 32;
   let VectorLacks = RarelyVectorized;
 
-  let Routines = IntegerRoutines<["si", "di"]>.All # SoftFloatRoutines<["si", "di"]>.All;
-  let RenamedRoutines = [LongDouble<"f128">];
+  let Convention = [
+    "vector: each-lane",
+    "argument integer-parts parts=3..: parts-by-pointer",
+    "variadic aligned=8 bits=33..64: even",
+    "argument integer-parts parts=2: align=4..256",
+    "argument: integer-registers=8 stack=4",
+    "result: integer-registers=2 spill"
+  ];
+
+  // libgcc's and picolibc's, which has no roundeven, and whose fma and sqrtl are not exact.
+  defvar floats = ["sf", "df", "tf"];
+  defvar libm = !filter(stem, LibmRoutines<[""]>.All, !and(!ne(stem, "roundeven"), !ne(stem, "fma")));
+  defvar libml = !filter(stem, libm, !ne(stem, "sqrt"));
+  let Routines = !listconcat(IntegerRoutines<["si", "di"]>.All, FloatRoutines<floats>.All, PowiRoutines<floats>.All,
+                             ResizeRoutines<["sf"], ["df"]>.All, ResizeRoutines<["sf", "df"], ["tf"]>.All,
+                             ConversionRoutines<floats, ["si", "di"]>.All, Joined<libm, ["f", ""]>.All);
+  let RenamedRoutines = [Renamed<Joined<libml, ["f128"]>.All, Joined<libml, ["l"]>.All>];
 }

@@ -18,6 +18,17 @@ class RISCV64 : Target {
   let IntegerRegisters = 8;
   let FloatRegisters = 8;
   let Carriers = [Carrier<half, float, FillNaNBox>, Carrier<bfloat, float, FillNaNBox>];
+  let Convention = [
+    "scalar !lane type=half|bfloat: as=float nan-boxed",
+    "vector: each-lane",
+    "argument integer-parts parts=3..: parts-by-pointer",
+    "variadic aligned=16 bits=65..128: even",
+    "argument integer-parts parts=2: align=8..256",
+    "argument !variadic float-parts: float-registers=8",
+    "argument: integer-registers=8 stack=8",
+    "result float-parts: float-registers=2",
+    "result: integer-registers=2 spill"
+  ];
 
   let Routines = !listconcat(IntegerRoutines<["di", "ti"]>.All, FloatRoutines<["tf"]>.All,
                              ResizeRoutines<["sf", "df"], ["tf"]>.All,

@@ -5,4 +5,24 @@ class S390xZ13 : S390x {
   let CPU = "z13";
   let Legal = [i32, i64, float, double, fp128] # Vectors128;
   let ShorterInVectors = ["ctpop", "add", "sub", "shl", "lshr", "ashr"];
+  let Convention = [
+    "scalar type=half: as=float high",
+    "scalar integer bits=65..: round-up=128",
+    "vector type=i128|fp128 lanes=1: as=<16 x i8>",
+    "vector type=half bits=128: as=<8 x i16>",
+    "vector type=i8|i16|i32|i64|half|float|double: widen halve each-lane",
+    "vector: promote-lanes widen halve each-lane",
+    "argument part=i64 parts=2..: parts-by-pointer",
+    "argument part=fp128: integer-registers=5 stack=8",
+    "argument integer-parts: integer-registers=5",
+    "argument float-parts: float-registers=4",
+    "argument !variadic vector-parts: vector-registers=8",
+    "argument vector-parts bits=1..64: on-stack-as=i64",
+    "argument: stack=8",
+    "result scalar bits=65..: spill",
+    "result integer-parts: integer-registers=4",
+    "result float-parts !part=fp128: float-registers=4",
+    "result vector-parts: vector-registers=8",
+    "result: spill"
+  ];
 }

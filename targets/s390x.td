@@ -17,6 +17,16 @@ class S390x : Target {
   let IndirectArgumentBits = 64;
   let IndirectResultBits = 64;
   let Carriers = [Carrier<half, float, FillHigh>];
+  let Convention = [
+    "scalar type=half: as=float high",
+    "vector: each-lane",
+    "argument part=i64 parts=2..: parts-by-pointer",
+    "argument float-parts !part=fp128: float-registers=4 stack=8",
+    "result scalar bits=65..: spill",
+    "result integer-parts: integer-registers=4",
+    "result float-parts !part=fp128: float-registers=4",
+    "result: spill"
+  ];
 
   let Routines = !listconcat(IntegerRoutines<["ti"]>.All, ConversionRoutines<["sf", "df", "tf"], ["ti"]>.All,
                              PowiRoutines<["sf", "df", "tf"]>.All, LibmRoutines<["f", ""]>.All);

@@ -12,6 +12,15 @@ class Wasm32 : Target {
   let Lacks = [Ops<HighMultiply>];
   let VectorLacks = RarelyVectorized;
 
-  let Routines = IntegerRoutines<["ti"]>.All # SoftFloatRoutines<["si", "di", "ti"]>.All;
-  let RenamedRoutines = [LongDouble<"f128">];
+  let Convention = [
+    "vector: each-lane",
+    "variadic: align=4..65535 stack=4..8",
+    "result: integer-registers=1 spill"
+  ];
+
+  // compiler-rt's and wasi-libc's, which has no roundeven.
+  defvar libm = !filter(stem, LibmRoutines<[""]>.All, !ne(stem, "roundeven"));
+  let Routines = IntegerRoutines<["ti"]>.All # !filter(name, SoftFloatRoutines<["si", "di", "ti"]>.All,
+                                                       !and(!ne(name, "roundeven"), !ne(name, "roundevenf")));
+  let RenamedRoutines = [Renamed<Joined<libm, ["f128"]>.All, Joined<libm, ["l"]>.All>];
 }

@@ -21,14 +21,15 @@ enum lgl_param_flag {
     LGL_PARAM_NOEXT = 1 << 6,   /* a narrow integer that is known not to be extended */
     LGL_PARAM_STRUCT = 1 << 7,  /* the first value of one struct argument, which some conventions keep together */
     LGL_PARAM_ARRAY = 1 << 8,   /* the same for an array */
-    LGL_PARAM_MEMBER = 1 << 9   /* a further value of that argument */
+    LGL_PARAM_MEMBER = 1 << 9,  /* a further value of that argument */
+    LGL_PARAM_OFFSET = 1 << 30  /* a result that lies `size` bytes into the memory of them all, unlike a plain member */
 };
 
 /* A parameter or a result. */
 typedef struct lgl_param {
     lgl_type type; /* of one value */
     uint32_t flags;
-    uint32_t size, align; /* in bytes, for BYVAL and SRET; otherwise 0 */
+    uint32_t size, align; /* in bytes, for BYVAL, SRET and OFFSET; otherwise 0 */
 } lgl_param;
 
 LGL_API lgl_signature lgl_signature_new(lgl_context *context, const lgl_param *params, size_t param_count,
@@ -49,9 +50,11 @@ LGL_API size_t lgl_signature_fixed_count(lgl_context *context, lgl_signature sig
 LGL_API uint32_t lgl_signature_convention(lgl_context *context, lgl_signature signature);
 
 typedef enum lgl_passing_kind {
-    LGL_PASS_PARTS = 0,   /* as its legal parts, in memory order; a legal value is its own one part */
-    LGL_PASS_CARRIER = 1, /* as its bits in a legal float or vector */
-    LGL_PASS_POINTER = 2  /* by a pointer to a private copy; a result's pointer is among the parameters */
+    LGL_PASS_PARTS = 0,    /* as its legal parts, in memory order; a legal value is its own one part */
+    LGL_PASS_CARRIER = 1,  /* as its bits in a legal float or vector */
+    LGL_PASS_POINTER = 2,  /* by a pointer to a private copy; a result's pointer is among the parameters */
+    LGL_PASS_REVERSED = 3, /* as its legal parts, from the last in memory to the first */
+    LGL_PASS_LANES = 4     /* a vector, from its first lane on, in other parts than lgl_target_parts gives */
 } lgl_passing_kind;
 
 /* Where a parameter or a result goes: to `count` of the lowered signature's, from `first` on. */

@@ -37,8 +37,10 @@ static const struct param *import_params(lgl_context *context, const lgl_param *
 {
     struct param *params = SCRATCH(context, struct param, count);
     for (uint32_t i = 0; i < count; i++)
-        params[i] = (struct param){value_type_from_handle(context, given[i].type), given[i].flags, given[i].size,
-                                   given[i].align, 0};
+        params[i] =
+            (struct param){value_type_from_handle(context, given[i].type), given[i].flags & ~(uint32_t)LGL_PARAM_OFFSET,
+                           given[i].flags & LGL_PARAM_OFFSET ? 0 : given[i].size, given[i].align,
+                           given[i].flags & LGL_PARAM_OFFSET ? given[i].size : 0};
     return params;
 }
 
@@ -75,7 +77,9 @@ lgl_signature lgl_signature_of_type(lgl_target *target, lgl_type function)
 static size_t export_params(lgl_context *context, const struct param *own, size_t count, lgl_param *params, size_t room)
 {
     for (size_t i = 0; i < checked_room(context, params, room, count); i++)
-        params[i] = (lgl_param){type_handle(context, own[i].type), own[i].flags, own[i].size, own[i].align};
+        params[i] =
+            (lgl_param){type_handle(context, own[i].type), own[i].flags | (own[i].offset ? LGL_PARAM_OFFSET : 0U),
+                        own[i].size + own[i].offset, own[i].align};
     return count;
 }
 
@@ -122,7 +126,8 @@ lgl_signature lgl_signature_with_convention(lgl_context *context, lgl_signature 
 static void export_passings(const struct passing *own, uint32_t count, lgl_passing *passings)
 {
     for (uint32_t i = 0; passings && i < count; i++)
-        passings[i] = (lgl_passing){(lgl_passing_kind)own[i].kind, own[i].first, own[i].count};
+        passings[i] = (lgl_passing){own[i].is_reversed ? LGL_PASS_REVERSED : (lgl_passing_kind)own[i].kind,
+                                    own[i].first, own[i].count};
 }
 
 lgl_signature lgl_signature_lower(lgl_target *target, lgl_signature signature, lgl_passing *params,

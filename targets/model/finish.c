@@ -85,6 +85,18 @@ static uint32_t fingerprint_of(const lgl_target *target)
     return (uint32_t)(hash >> 32 ^ hash) | 1;
 }
 
+static void forget_calls(lgl_target *target)
+{
+    arena_free(target->context, &target->calls_arena);
+    target->interpreter = NULL;
+    target->plans.items = NULL;
+    target->plans.count = target->plans.capacity = 0;
+    target->spills_arguments = false;
+    for (uint32_t i = 0; i < target->convention.count; i++)
+        target->spills_arguments |=
+            strstr(target->convention.items[i], "spill") && !strstr(target->convention.items[i], "result");
+}
+
 void target_finish(lgl_target *target)
 {
     if (target->finished)
@@ -96,9 +108,10 @@ void target_finish(lgl_target *target)
         check_carrier(target, target->carriers.items[i]);
     check_widths(target);
     derive_operations(target);
+    finish_code_shape(target);
     target_adopt_layout(target, target->adopted_layout.count ? target->adopted_layout.items : NULL);
     target->fingerprint = fingerprint_of(target);
-    target->interpreter = NULL;
+    forget_calls(target);
     target->breakdowns.count = 0;
     memset(target->first_masks, 0, sizeof target->first_masks);
     target->finished = true;

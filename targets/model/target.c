@@ -21,6 +21,7 @@ static void destroy_target(lgl_context *context, struct owned *owned)
     VECTOR_FREE(context, target->breakdowns);
     VECTOR_FREE(context, target->illegal_registers);
     index_free(context, &target->routine_index);
+    arena_free(context, &target->calls_arena);
     arena_free(context, &target->arena);
     memory_release(context, target, sizeof *target);
 }

@@ -127,7 +127,12 @@ struct lgl_target {
     struct index routine_index;
     VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
     id_list illegal_registers;           /* with it: target_registers, at most UINT32_MAX; 0 for a legal type */
-    struct convention *interpreter;      /* of the clauses, with the plans that it has made; NULL until needed */
+
+    /* The convention's clauses are read when they are first needed. */
+    bool spills_arguments; /* so even a signature of legal types may have to change */
+    struct arena calls_arena;
+    const struct convention *interpreter;
+    VECTOR(const struct abi_plan *) plans; /* by signature */
 
     /* The layout of the module at hand: see target_adopt_layout. */
     VECTOR(char) adopted_layout;

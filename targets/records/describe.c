@@ -3,6 +3,7 @@
 #include "targets/records/describe.h"
 
 #include "dag/text/words.h"
+#include "targets/model/abi.h"
 #include "targets/model/fields.h"
 #include "targets/model/operations.h"
 #include "targets/records/typing.h"
@@ -394,6 +395,7 @@ static void describe(lgl_target *target, struct records *records, const struct r
     read_convention(target, records, def);
     read_routines(target, records, def);
     target_finish(target);
+    convention_check(target);
     guard_leave(context, &guard);
 }
 

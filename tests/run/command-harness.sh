@@ -56,8 +56,8 @@ write_refused() {
     cat >refused.dag <<'END'
 dag 1
 function @scale(%a: x86_fp80, %b: x86_fp80) -> x86_fp80 {
-  %product = fmul %a, %b : x86_fp80
-  ret %product
+  %power = pow %a, %b : x86_fp80
+  ret %power
 }
 END
 }

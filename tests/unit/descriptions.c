@@ -291,7 +291,7 @@ TEST(running_out_of_memory_anywhere_leaves_nothing_behind)
 
 TEST(the_node_budget_bounds_the_parts_of_parameters_and_of_results)
 {
-    lgl_target *target = target_builtin(context, "avr");
+    lgl_target *target = toy_with("let Legal = [i16];");
     const type_id wide[] = {TYPE_I128, TYPE_I128, TYPE_I128};
     signature_id source = signature_of_types(context, wide, iteration ? 3 : 0, wide, iteration ? 0 : 3);
     context->max_nodes = 24;

@@ -1,4 +1,5 @@
 /* legalize targets: lists the built-in targets, describes one, or explains how a type reaches its registers. */
+#include "targets/model/abi.h"
 #include "tools/command/command.h"
 
 #include <inttypes.h>
@@ -54,21 +55,10 @@ static void print_lacks(const lgl_target *target, type_id type)
 
 static void print_passing(const lgl_target *target)
 {
-    static const char *const pair_rules[] = {NULL, "never half in registers", "in an even pair if variadic",
-                                             "on the stack, and 16-aligned if of 128 bits"};
-    static const char *const fills[] = {"in the low bits of", "NaN-boxed in", "in the high bits of"};
-    lgl_context *context = target->context;
-    if (target->indirect_argument_bits)
-        print_row("by pointer",
-                  scratch_format(context, "illegal arguments above %u bits", target->indirect_argument_bits));
-    if (target->indirect_result_bits)
-        print_row("by pointer", scratch_format(context, "illegal results above %u bits", target->indirect_result_bits));
-    print_row("register pairs", pair_rules[target->pairs]);
-    for (uint32_t i = 0; i < target->carriers.count; i++) {
-        struct carrier carrier = target->carriers.items[i];
-        print_row("passes", scratch_format(context, "%s %s %s", type_name(context, carrier.type), fills[carrier.fill],
-                                           type_name(context, carrier.carrier)));
-    }
+    uint32_t count;
+    const char *const *clauses = convention_texts(target, &count);
+    for (uint32_t i = 0; i < count; i++)
+        printf("%-*s %s\n", LABEL_WIDTH, i ? "" : "convention", clauses[i]);
 }
 
 static void print_routines(const lgl_target *target)

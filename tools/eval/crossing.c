@@ -136,67 +136,134 @@ static unsigned extension_of(const struct datum *whole, unsigned flags)
     return whole->kind == KIND_INT && whole->type == whole->scalar ? flags : 0;
 }
 
-static struct datum carrier_bits(struct machine *m, struct carrier carrier)
+/* Each lane grows as the passing says. Spare bits and spare lanes that may hold anything get noise. */
+static struct datum into_form(struct machine *m, const struct passing *passing, unsigned flags,
+                              const struct datum *whole)
 {
-    return temporary(m, type_int(m->context, target_bits(m->target, carrier.carrier)));
+    struct datum form = temporary(m, passing->form);
+    uint32_t spare = form.bits - whole->bits;
+    for (uint32_t i = 0; i < form.count; i++) {
+        struct lane *lane = &form.lanes[i];
+        lane_set(lane, 0);
+        set_random(lane->bits, form.bits, &m->noise);
+        if (i >= whole->count)
+            continue;
+        if (fill_of_lane(m->target, passing, i) == FILL_LOW) {
+            cut(m, lane->bits, form.bits, whole, (struct place){i, 0}, flags);
+        } else {
+            if (passing->fill == FILL_NAN_BOX)
+                set_ones(lane->bits, spare);
+            wrap(lane->bits, spare);
+            mpz_mul_2exp(lane->bits, lane->bits, passing->fill == FILL_HIGH ? 0 : whole->bits);
+            mpz_mul_2exp(m->z[0], whole->lanes[i].bits, passing->fill == FILL_HIGH ? spare : 0);
+            mpz_ior(lane->bits, lane->bits, m->z[0]);
+        }
+        lane->object = whole->lanes[i].object;
+        lane->state = whole->lanes[i].state == LANE_POISON ? LANE_POISON : LANE_EXACT;
+    }
+    return form;
 }
 
-static void put_in_carrier(struct machine *m, struct carrier carrier, const struct datum *whole, const struct datum *to)
+static void out_of_form(struct machine *m, const struct passing *passing, const struct datum *whole,
+                        const struct datum *form)
 {
-    struct datum bits = carrier_bits(m, carrier);
-    uint32_t spare = bits.bits - whole->bits;
-    if (carrier.fill == FILL_NAN_BOX)
-        set_ones(m->z[0], spare);
+    for (uint32_t i = 0; i < whole->count; i++) {
+        struct lane *lane = &whole->lanes[i];
+        mpz_srcptr x = form->lanes[i].bits;
+        mpz_fdiv_q_2exp(lane->bits, x, fill_of_lane(m->target, passing, i) == FILL_HIGH ? form->bits - whole->bits : 0);
+        wrap(lane->bits, whole->bits);
+        lane->object = form->lanes[i].object;
+        lane->state = form->lanes[i].state;
+        if (passing->fill == FILL_NAN_BOX && mpz_scan0(x, whole->bits) < form->bits)
+            lane_worsen(lane, LANE_MISPACKED);
+    }
+}
+
+/* The lanes of the form that make one piece. They are the form's own, not copies. */
+static struct datum lanes_of_piece(struct machine *m, const struct passing *passing, const struct datum *form,
+                                   uint32_t index)
+{
+    uint32_t each = (uint32_t)(form->count / passing_pieces(m->target, passing));
+    struct datum lanes = datum_form(m->target, each == 1 ? form->scalar : type_vector(m->context, form->scalar, each));
+    lanes.lanes = form->lanes + (size_t)index * each;
+    return lanes;
+}
+
+static void recast(struct machine *m, const struct datum *to, const struct datum *from)
+{
+    if (to->count == from->count)
+        datum_copy(to, from);
     else
-        set_random(m->z[0], spare, &m->noise);
-    mpz_mul_2exp(m->z[0], m->z[0], carrier.fill == FILL_HIGH ? 0 : whole->bits);
-    mpz_mul_2exp(bits.lanes->bits, whole->lanes->bits, carrier.fill == FILL_HIGH ? spare : 0);
-    mpz_ior(bits.lanes->bits, bits.lanes->bits, m->z[0]);
-    bits.lanes->state = whole->lanes->state == LANE_POISON ? LANE_POISON : LANE_EXACT;
-    reinterpret(m, to, &bits);
+        reinterpret(m, to, from);
 }
 
-static void take_from_carrier(struct machine *m, struct carrier carrier, const struct datum *whole,
-                              const struct datum *from)
+/* The parts in memory order. Their lanes are shared with those given. */
+static const struct datum *in_memory_order(struct machine *m, const struct passing *passing, const struct datum *parts)
 {
-    struct datum bits = carrier_bits(m, carrier);
-    reinterpret(m, &bits, from);
-    mpz_srcptr x = bits.lanes->bits;
-    mpz_fdiv_q_2exp(whole->lanes->bits, x, carrier.fill == FILL_HIGH ? bits.bits - whole->bits : 0);
-    wrap(whole->lanes->bits, whole->bits);
-    whole->lanes->state = bits.lanes->state;
-    if (carrier.fill == FILL_NAN_BOX && mpz_scan0(x, whole->bits) < bits.bits)
-        lane_worsen(whole->lanes, LANE_MISPACKED);
+    if (!passing->is_reversed)
+        return parts;
+    struct datum *reversed = SCRATCH(m->context, struct datum, passing->count);
+    for (uint32_t i = 0; i < passing->count; i++)
+        reversed[i] = parts[passing->count - 1 - i];
+    return reversed;
+}
+
+static const struct lane *address_of_copy(struct machine *m, const struct passing *passing, const struct datum *pointer)
+{
+    struct datum address = temporary(m, pointer->type);
+    datum_copy(&address, pointer);
+    mpz_add_ui(address.lanes->bits, address.lanes->bits, passing->offset);
+    return address.lanes;
 }
 
 /* `parts` is where the passing starts. A pointer there points at room for the value. */
 static void lower_value(struct machine *m, struct passing passing, unsigned flags, const struct datum *whole,
                         const struct datum *parts)
 {
-    if (passing.kind == PASS_PARTS)
-        take_apart(m, whole, extension_of(whole, flags), &parts);
-    else if (passing.kind == PASS_CARRIER)
-        put_in_carrier(m, passing.carrier, whole, parts);
-    else
-        store_datum(m, whole, parts->lanes, (struct touch){0});
+    flags = extension_of(whole, sending_flags(&passing, flags));
+    struct datum form = passing.form ? into_form(m, &passing, flags, whole) : *whole;
+    parts = in_memory_order(m, &passing, parts);
+    if (passing.kind == PASS_POINTER)
+        store_datum(m, &form, address_of_copy(m, &passing, parts), (struct touch){0});
+    else if (!passing.form)
+        take_apart(m, whole, flags, &parts);
+    for (uint32_t i = 0; passing.piece && i < passing_pieces(m->target, &passing); i++) {
+        struct datum lanes = lanes_of_piece(m, &passing, &form, i);
+        struct datum piece = temporary(m, passing.piece);
+        /* A lane that shares a wider one is frozen. */
+        for (uint32_t k = 0; piece.count < lanes.count && k < lanes.count; k++)
+            lanes.lanes[k].state = LANE_EXACT;
+        recast(m, &piece, &lanes);
+        take_apart(m, &piece, 0, &parts);
+    }
 }
 
 static void raise_value(struct machine *m, struct passing passing, unsigned flags, const struct datum *whole,
                         const struct datum *parts)
 {
-    if (passing.kind == PASS_PARTS)
+    struct datum form = passing.form ? temporary(m, passing.form) : *whole;
+    parts = in_memory_order(m, &passing, parts);
+    if (passing.kind == PASS_POINTER)
+        load_datum(m, &form, address_of_copy(m, &passing, parts), (struct touch){0});
+    else if (!passing.form)
         put_together(m, whole, extension_of(whole, flags), &parts);
-    else if (passing.kind == PASS_CARRIER)
-        take_from_carrier(m, passing.carrier, whole, parts);
-    else
-        load_datum(m, whole, parts->lanes, (struct touch){0});
+    for (uint32_t i = 0; passing.piece && i < passing_pieces(m->target, &passing); i++) {
+        struct datum lanes = lanes_of_piece(m, &passing, &form, i);
+        struct datum piece = temporary(m, passing.piece);
+        put_together(m, &piece, 0, &parts);
+        recast(m, &lanes, &piece);
+    }
+    if (passing.form)
+        out_of_form(m, &passing, whole, &form);
 }
 
-static void make_room(struct machine *m, struct passing passing, type_id type, struct data lowered)
+/* Values that share a pointer come one after another, and the first is at its start. */
+static void make_room(struct machine *m, const struct passing *passings, uint32_t i, struct data lowered)
 {
-    struct datum form = datum_form(m->target, type);
-    if (passing.kind == PASS_POINTER)
-        point_at_new_stack(m, lowered.items[passing.first].lanes, datum_bytes(&form), abi_alignment(m->target, type));
+    struct passing passing = passings[i];
+    bool is_shared = i && passings[i - 1].kind == PASS_POINTER && passings[i - 1].first == passing.first;
+    if (passing.kind == PASS_POINTER && !is_shared)
+        point_at_new_stack(m, lowered.items[passing.first].lanes, passing.size, passing.slot_align);
 }
 
 struct data lower_arguments(struct machine *m, const struct crossing *crossing, struct data arguments)
@@ -208,10 +275,10 @@ struct data lower_arguments(struct machine *m, const struct crossing *crossing, 
     for (uint32_t i = 0; i < lowered.count; i++)
         leave_unknown(m, lowered.items[i].lanes, lowered.items[i].bits); /* for padding */
     for (uint32_t i = 0; i < source->result_count; i++)
-        make_room(m, crossing->results[i], source->results[i].type, lowered);
+        make_room(m, crossing->results, i, lowered);
     for (uint32_t i = 0; i < source->param_count; i++) {
         struct passing passing = crossing->params[i];
-        make_room(m, passing, source->params[i].type, lowered);
+        make_room(m, crossing->params, i, lowered);
         lower_value(m, passing, source->params[i].flags, &arguments.items[i], &lowered.items[passing.first]);
     }
     return lowered;

@@ -4,6 +4,8 @@
 #include "tools/eval/eval.h"
 #include "tools/prove/memory.h"
 
+#include <string.h>
+
 bool crossing_plan(struct crossing *crossing, struct side *side, signature_id source, signature_id actual)
 {
     lgl_context *context = side->t->context;
@@ -99,65 +101,122 @@ static lanes join(struct side *side, struct param param, const lanes **parts)
     return join_once(side, param, step, all);
 }
 
-static lanes into_carrier(struct side *side, struct carrier carrier, struct lane x)
+static lanes into_form(struct side *side, struct param param, const struct passing *passing, lanes in)
 {
     terms *t = side->t;
-    uint32_t total = (uint32_t)target_bits(side->query->target, carrier.carrier);
-    uint32_t spare = total - bv_width(t, x.bits);
-    if (spare) {
-        term fill = carrier.fill == FILL_NAN_BOX ? bv_ones(t, spare, 0, spare) : bv_fresh(t, spare);
-        x.bits = carrier.fill == FILL_HIGH ? bv_concat(t, x.bits, fill) : bv_concat(t, fill, x.bits);
+    uint32_t width = side_lane_width(side, passing->form);
+    uint32_t spare = width - side_lane_width(side, param.type);
+    struct lane *out = side_new_lanes(side, side_lane_count(side, passing->form));
+    for (uint32_t i = 0; i < side_lane_count(side, passing->form); i++) {
+        out[i] = i < side_lane_count(side, param.type) ? in[i] : spare_lane(side, width);
+        if (spare && passing->fill == FILL_NAN_BOX)
+            out[i].bits = bv_concat(t, bv_ones(t, spare, 0, spare), out[i].bits);
+        else if (spare && fill_of_lane(side->query->target, passing, i) == FILL_HIGH)
+            out[i].bits = bv_concat(t, out[i].bits, bv_fresh(t, spare));
+        out[i] = extend(t, out[i], width, param.flags);
     }
-    return lanes_regroup(side, &x, 1, side_lane_width(side, carrier.carrier));
-}
-
-static lanes out_of_carrier(struct side *side, struct carrier carrier, lanes in)
-{
-    terms *t = side->t;
-    uint32_t total = (uint32_t)target_bits(side->query->target, carrier.carrier);
-    uint32_t width = side_lane_width(side, carrier.type);
-    struct lane whole = *lanes_regroup(side, in, side_lane_count(side, carrier.carrier), total);
-    struct lane *out = side_new_lanes(side, 1);
-    *out = lane_slice(t, whole, carrier.fill == FILL_HIGH ? total - width : 0, width);
-    if (carrier.fill == FILL_NAN_BOX && total > width)
-        *out = lane_poisoned_if(t, bool_not(t, bv_is_zero(t, bv_not(t, bv_slice(t, whole.bits, width, total - width)))),
-                                *out);
     return out;
 }
 
-static struct extent copy_at(const struct side *side, struct lane pointer, type_id type)
+static lanes out_of_form(struct side *side, struct param param, const struct passing *passing, lanes in)
 {
-    return (struct extent){
-        .pointer = pointer, .align = abi_alignment(side->query->target, type), .guard = side->t->yes};
+    terms *t = side->t;
+    uint32_t width = side_lane_width(side, param.type);
+    uint32_t spare = side_lane_width(side, passing->form) - width;
+    struct lane *out = side_new_lanes(side, side_lane_count(side, param.type));
+    for (uint32_t i = 0; i < side_lane_count(side, param.type); i++) {
+        out[i] = lane_slice(t, in[i], fill_of_lane(side->query->target, passing, i) == FILL_HIGH ? spare : 0, width);
+        if (spare && passing->fill == FILL_NAN_BOX)
+            out[i] = lane_poisoned_if(t, bool_not(t, bv_is_zero(t, bv_not(t, bv_slice(t, in[i].bits, width, spare)))),
+                                      out[i]);
+    }
+    return out;
 }
 
-static lanes new_copy(struct side *side, type_id type)
+/* A lane that shares a wider one is frozen. */
+static lanes into_pieces(struct side *side, const struct passing *passing, lanes form)
 {
+    uint32_t count = side_lane_count(side, passing->form);
+    uint32_t width = side_lane_width(side, passing->piece);
+    struct lane *out = side_new_lanes(side, count);
+    for (uint32_t i = 0; i < count; i++) {
+        out[i] = form[i];
+        if (width > side_lane_width(side, passing->form))
+            out[i].poison = side->t->no;
+    }
+    return width == side_lane_width(side, passing->form) ? form : lanes_regroup(side, out, count, width);
+}
+
+static struct extent copy_at(const struct side *side, struct lane pointer, const struct passing *passing)
+{
+    pointer.bits = bv_offset(side->t, pointer.bits, passing->offset);
+    return (struct extent){.pointer = pointer, .align = passing->align, .guard = side->t->yes};
+}
+
+/* Unless an earlier value shares its pointer. */
+static void make_copy(struct side *side, const struct passing *passing, lanes *parts)
+{
+    if (passing->kind != PASS_POINTER || parts[passing->first])
+        return;
     struct lane *pointer = side_new_lanes(side, 1);
-    term size = bv_number(side->t, 64, (target_bits(side->query->target, type) + 7) / 8);
-    *pointer = memory_new_object(side, size, abi_alignment(side->query->target, type));
-    return pointer;
+    *pointer = memory_new_object(side, bv_number(side->t, 64, passing->size), passing->slot_align);
+    parts[passing->first] = pointer;
+}
+
+static void reverse_lanes(lanes *parts, uint32_t count)
+{
+    for (uint32_t i = 0; i < count / 2; i++) {
+        lanes first = parts[i];
+        parts[i] = parts[count - 1 - i];
+        parts[count - 1 - i] = first;
+    }
 }
 
 static void send(struct side *side, struct param param, struct passing passing, lanes in, const lanes *pointers,
                  lanes *parts)
 {
-    parts += passing.kind == PASS_POINTER ? 0 : passing.first;
-    if (passing.kind == PASS_POINTER)
-        memory_store(side, copy_at(side, *pointers[passing.first], param.type), param.type, in);
-    else if (passing.kind == PASS_CARRIER)
-        *parts = into_carrier(side, passing.carrier, *in);
-    else
-        split(side, param, in, &parts);
+    in = passing.form ? into_form(side, param, &passing, in) : in;
+    if (passing.kind == PASS_POINTER) {
+        memory_store(side, copy_at(side, *pointers[passing.first], &passing), passing.form ? passing.form : param.type,
+                     in);
+        return;
+    }
+    lanes *next = parts + passing.first;
+    lanes pieces = passing.form ? into_pieces(side, &passing, in) : NULL;
+    for (size_t i = 0; pieces && i < passing_pieces(side->query->target, &passing); i++)
+        split(side, (struct param){.type = passing.piece}, pieces + i * side_lane_count(side, passing.piece), &next);
+    if (!pieces)
+        split(side, param, in, &next);
+    if (passing.is_reversed)
+        reverse_lanes(parts + passing.first, passing.count);
+}
+
+static lanes join_pieces(struct side *side, const struct passing *passing, const lanes *parts)
+{
+    uint32_t each = side_lane_count(side, passing->piece);
+    uint32_t count = (uint32_t)passing_pieces(side->query->target, passing) * each;
+    struct lane *all = side_new_lanes(side, count);
+    for (uint32_t i = 0; i < count; i += each)
+        memcpy(all + i, join(side, (struct param){.type = passing->piece}, &parts), each * sizeof *all);
+    uint32_t width = side_lane_width(side, passing->form);
+    return width == side_lane_width(side, passing->piece) ? all : lanes_regroup(side, all, count, width);
 }
 
 static lanes take(struct side *side, struct param param, struct passing passing, const lanes *pointers,
                   const lanes *parts)
 {
-    if (passing.kind == PASS_POINTER)
-        return memory_load(side, copy_at(side, *pointers[passing.first], param.type), param.type);
-    parts += passing.first;
-    return passing.kind == PASS_CARRIER ? out_of_carrier(side, passing.carrier, *parts) : join(side, param, &parts);
+    if (passing.kind == PASS_POINTER) {
+        lanes copy = memory_load(side, copy_at(side, *pointers[passing.first], &passing),
+                                 passing.form ? passing.form : param.type);
+        return passing.form ? out_of_form(side, param, &passing, copy) : copy;
+    }
+    lanes *own = SCRATCH(side->t->context, lanes, passing.count);
+    memcpy((void *)own, (const void *)(parts + passing.first), passing.count * sizeof *own);
+    if (passing.is_reversed)
+        reverse_lanes(own, passing.count);
+    parts = own;
+    return passing.form ? out_of_form(side, param, &passing, join_pieces(side, &passing, parts))
+                        : join(side, param, &parts);
 }
 
 const lanes *crossing_send_arguments(const struct crossing *crossing, const lanes *arguments)
@@ -168,12 +227,10 @@ const lanes *crossing_send_arguments(const struct crossing *crossing, const lane
         return arguments;
     lanes *parts = SCRATCH_ZEROED(side->t->context, lanes, crossing->lowered->param_count);
     for (uint32_t i = 0; i < source->result_count; i++)
-        if (crossing->plan.results[i].kind == PASS_POINTER)
-            parts[crossing->plan.results[i].first] = new_copy(side, source->results[i].type);
+        make_copy(side, &crossing->plan.results[i], parts);
     for (uint32_t i = 0; i < source->param_count; i++) {
         struct passing passing = crossing->plan.params[i];
-        if (passing.kind == PASS_POINTER)
-            parts[passing.first] = new_copy(side, source->params[i].type);
+        make_copy(side, &passing, parts);
         send(side, source->params[i], passing, arguments[i], parts, parts);
     }
     for (uint32_t i = 0; i < crossing->lowered->param_count; i++)

@@ -13,6 +13,40 @@ static LLVMTypeRef *param_types(struct writer *w, const struct param *params, ui
     return types;
 }
 
+/* How many parameters make the argument that starts at this one. */
+static uint32_t argument_span(const struct signature *s, uint32_t first)
+{
+    uint32_t end = first + 1;
+    while (s->params[first].flags & (PARAM_STRUCT | PARAM_ARRAY) && end < s->param_count && end != s->fixed_count &&
+           s->params[end].flags & PARAM_MEMBER)
+        end++;
+    return end - first;
+}
+
+static LLVMTypeRef argument_type(struct writer *w, const struct param *params, uint32_t span)
+{
+    LLVMTypeRef *types = param_types(w, params, span);
+    bool is_array = params->flags & PARAM_ARRAY;
+    for (uint32_t i = 1; i < span; i++)
+        is_array &= types[i] == types[0];
+    if (is_array)
+        return LLVMArrayType2(types[0], span);
+    return params->flags & (PARAM_STRUCT | PARAM_ARRAY) ? LLVMStructTypeInContext(w->bridge->llvm, types, span, false)
+                                                        : types[0];
+}
+
+/* For each parameter, the number of the argument that holds it; and then how many there are. */
+static const unsigned *argument_numbers(struct writer *w, const struct signature *s)
+{
+    unsigned *numbers = SCRATCH(w->context, unsigned, s->param_count + 1);
+    unsigned number = 0;
+    for (uint32_t i = 0; i < s->param_count; number++)
+        for (uint32_t span = argument_span(s, i); span--;)
+            numbers[i++] = number;
+    numbers[s->param_count] = number;
+    return numbers;
+}
+
 static struct prototype unchanged_prototype(struct writer *w, const struct signature *signature, LLVMValueRef source)
 {
     unsigned count = argument_count(source);
@@ -39,14 +73,14 @@ static bool is_legal_at_depth(struct writer *w, LLVMTypeRef type, unsigned depth
 
 static bool is_legal(struct writer *w, LLVMTypeRef type)
 {
-    return !w->target || is_legal_at_depth(w, type, 0);
+    return !is_scalable(w->bridge, type) && (!w->target || is_legal_at_depth(w, type, 0));
 }
 
 bool has_illegal_aggregate(struct writer *w, LLVMValueRef holder)
 {
     for (unsigned i = 0; i <= argument_count(holder); i++) {
         LLVMTypeRef type = i ? LLVMTypeOf(argument_at(holder, i - 1)) : LLVMGetReturnType(function_type_of(holder));
-        if (is_aggregate(type) && !is_legal(w, type))
+        if ((is_aggregate(type) || is_scalable_vector(type)) && !is_legal(w, type))
             return true;
     }
     return false;
@@ -54,7 +88,8 @@ bool has_illegal_aggregate(struct writer *w, LLVMValueRef holder)
 
 static bool keeps_result(struct writer *w, const struct prototype *p)
 {
-    return p->source && is_legal(w, LLVMGetReturnType(function_type_of(p->source)));
+    LLVMTypeRef type = p->source ? LLVMGetReturnType(function_type_of(p->source)) : NULL;
+    return type && is_legal(w, type) && leaf_count(w->bridge, type) == p->signature->result_count;
 }
 
 struct prototype prototype_for(struct writer *w, signature_id signature, LLVMValueRef source)
@@ -63,15 +98,16 @@ struct prototype prototype_for(struct writer *w, signature_id signature, LLVMVal
     signature_id before = source ? signature_of(w->bridge, source) : 0;
     if (before == signature && !has_illegal_aggregate(w, source))
         return unchanged_prototype(w, s, source);
-    struct prototype p = {
-        .signature = s, .arguments = param_types(w, s->params, s->param_count), .count = s->param_count};
+    struct prototype p = {.signature = s, .arguments = SCRATCH(w->context, LLVMTypeRef, s->param_count)};
+    for (uint32_t i = 0; i < s->param_count; i += argument_span(s, i))
+        p.arguments[p.count++] = argument_type(w, s->params + i, argument_span(s, i));
     if (source && w->target)
         p.plan = abi_plan(w->target, before);
     p.source = p.plan.lowered == signature ? source : NULL;
     LLVMTypeRef result = keeps_result(w, &p)
                              ? LLVMGetReturnType(function_type_of(source))
                              : tuple_type(w, param_types(w, s->results, s->result_count), s->result_count);
-    p.type = LLVMFunctionType(result, p.arguments, s->fixed_count, s->variadic);
+    p.type = LLVMFunctionType(result, p.arguments, argument_numbers(w, s)[s->fixed_count], s->variadic);
     return p;
 }
 
@@ -112,17 +148,23 @@ static void add_flags(struct writer *w, LLVMValueRef holder, LLVMAttributeIndex 
         add_named_attribute(holder, index, "align", param.align);
 }
 
-static void name_parts(struct writer *w, LLVMValueRef function, LLVMValueRef argument, uint32_t first, uint32_t count)
+/* The parts of an argument are numbered, if it has several. */
+static void name_parts(struct writer *w, LLVMValueRef function, LLVMValueRef argument, const struct passing *passings,
+                       uint32_t leaves, const unsigned *numbers)
 {
     const char *name = name_of(argument);
-    for (uint32_t i = 0; *name && i < count; i++) {
-        const char *part = count == 1 ? name : scratch_format(w->context, "%s.%u", name, i);
-        LLVMSetValueName2(LLVMGetParam(function, first + i), part, strlen(part));
-    }
+    bool is_one = numbers[passings->first] == numbers[passings[leaves - 1].first + passings[leaves - 1].count - 1];
+    uint32_t named = 0;
+    for (const struct passing *passing = passings; *name && passing < passings + leaves; passing++)
+        for (uint32_t i = 0; i < passing->count; i++) {
+            const char *part = is_one ? name : scratch_format(w->context, "%s.%u", name, named++);
+            LLVMSetValueName2(LLVMGetParam(function, numbers[passing->first + i]), part, strlen(part));
+        }
 }
 
 /* Hands on the names of all arguments, and the attributes of those that pass as they did, which it marks. */
-static void inherit_arguments(struct writer *w, LLVMValueRef holder, const struct prototype *p, bool *is_done)
+static void inherit_arguments(struct writer *w, LLVMValueRef holder, const struct prototype *p, const unsigned *numbers,
+                              bool *is_done)
 {
     static const char *const about_result[] = {"returned", NULL};
     const struct passing *passing = p->plan.params;
@@ -131,15 +173,16 @@ static void inherit_arguments(struct writer *w, LLVMValueRef holder, const struc
         uint32_t leaves = leaf_count(w->bridge, LLVMTypeOf(argument));
         if (!leaves)
             continue;
-        uint32_t first = passing->first;
-        uint32_t flags = p->signature->params[first].flags;
-        if (p->arguments[first] == LLVMTypeOf(argument) && spellable_flags(p, first + 1, flags) == flags) {
-            copy_attributes(w, holder, first + 1, p->source, i + 1, keeps_result(w, p) ? none : about_result);
-            is_done[first] = true;
+        unsigned number = numbers[passing->first];
+        uint32_t flags = p->signature->params[passing->first].flags;
+        if (passing->kind == PASS_PARTS && p->arguments[number] == LLVMTypeOf(argument) &&
+            spellable_flags(p, number + 1, flags) == flags) {
+            copy_attributes(w, holder, number + 1, p->source, i + 1, keeps_result(w, p) ? none : about_result);
+            is_done[number] = true;
         }
-        passing += leaves;
         if (LLVMIsAFunction(holder))
-            name_parts(w, holder, argument, first, passing[-1].first + passing[-1].count - first);
+            name_parts(w, holder, argument, passing, leaves, numbers);
+        passing += leaves;
     }
 }
 
@@ -162,17 +205,19 @@ void decorate(struct writer *w, LLVMValueRef holder, const struct prototype *p)
     static const char *const about_memory_too[] = {"allocsize", "memory", "speculatable", NULL};
     const struct signature *s = p->signature;
     (LLVMIsAFunction(holder) ? LLVMSetFunctionCallConv : LLVMSetInstructionCallConv)(holder, s->convention);
+    const unsigned *numbers = argument_numbers(w, s);
     bool *is_done = SCRATCH_ZEROED(w->context, bool, s->param_count);
     if (p->source) {
         copy_attributes(w, holder, FUNCTION_INDEX, p->source, FUNCTION_INDEX,
                         passes_by_pointer(w, p) ? about_memory_too : about_numbers);
-        inherit_arguments(w, holder, p, is_done);
+        inherit_arguments(w, holder, p, numbers, is_done);
     }
     for (uint32_t i = 0; i < s->param_count; i++) {
         struct param param = s->params[i];
-        param.flags = spellable_flags(p, i + 1, param.flags);
-        if (!is_done[i])
-            add_flags(w, holder, i + 1, param);
+        param.flags = spellable_flags(p, numbers[i] + 1,
+                                      param.flags & (param.flags & PARAM_GROUPING ? PARAM_INREG : PARAM_FLAGS));
+        if (!is_done[numbers[i]])
+            add_flags(w, holder, numbers[i] + 1, param);
     }
     if (keeps_result(w, p))
         copy_attributes(w, holder, LLVMAttributeReturnIndex, p->source, LLVMAttributeReturnIndex, none);
