@@ -40,7 +40,7 @@ struct pattern {
 
 static const struct pattern patterns[] = {
     {"add sub and or xor shl lshr ashr mul umulh smulh udiv sdiv urem srem umin umax smin smax uadd_sat sadd_sat "
-     "usub_sat ssub_sat ushl_sat sshl_sat",
+     "usub_sat ssub_sat ushl_sat sshl_sat clmul",
      ANY_TYPE, XY, "%r = $O %x, %y : $T", 'T', 0},
     {"add sub and or xor mul udiv sdiv umin smax", SCALAR | TWO_BITS, "%a: $N, %b: $N",
      FROM_HALVES "%r = $O %x, %y : $T", 'T', 0},

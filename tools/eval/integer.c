@@ -146,6 +146,16 @@ static void reverse_groups(const struct integer_job *j, uint32_t group)
             mpz_setbit(j->result->bits, j->bits - group - bit / group * group + bit % group);
 }
 
+static void carryless_product(const struct integer_job *j)
+{
+    mpz_ptr row = j->m->z[0];
+    mpz_set_ui(j->result->bits, 0);
+    for (mp_bitcnt_t bit = 0; (bit = mpz_scan1(j->in[1]->bits, bit)) < j->bits; bit++) {
+        mpz_mul_2exp(row, j->in[0]->bits, bit);
+        mpz_xor(j->result->bits, j->result->bits, row);
+    }
+}
+
 static void absolute(const struct integer_job *j)
 {
     mpz_abs(j->result->bits, argument(j, 0, true));
@@ -213,6 +223,7 @@ static void compute(const struct integer_job *j)
     case OP_CTTZ: count_zeros(j, op == OP_CTLZ); break;
     case OP_BSWAP: reverse_groups(j, 8); break;
     case OP_BITREVERSE: reverse_groups(j, 1); break;
+    case OP_CLMUL: carryless_product(j); break;
     case OP_ABS: absolute(j); break;
     case OP_UMIN:
     case OP_SMIN: mpz_set(result, order(j, op == OP_SMIN) < 0 ? x : y); break;
@@ -310,6 +321,8 @@ void run_pointer(struct machine *m, const struct step *step)
             result->object = step->op == OP_PTRTOINT ? 0 : object;
             if (object & ON_STACK)
                 leave_open(m, result, LANE_UNKNOWN);
+            if (object & ON_STACK && m->side == LEGALIZED && object_at(m, object))
+                object_at(m, object)->align = UINT64_MAX; /* it may align the address by hand */
         }
     }
 }

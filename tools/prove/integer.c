@@ -81,8 +81,10 @@ static term with_carry(terms *t, struct scalar_step *s, binary_maker *make)
 
 static term shift(terms *t, struct scalar_step *s, binary_maker *make)
 {
+    uint32_t wide = s->width + bv_width(t, s->y); /* the count may have another type */
+    s->poison = bv_less(t, bv_number(t, wide, s->width - 1), bv_resize(t, s->y, wide, false), false);
+    s->y = bv_resize(t, s->y, s->width, false);
     term shifted = apply(t, make, s->x, s->y);
-    s->poison = bv_less(t, bv_number(t, s->width, s->width - 1), s->y, false);
     poison_if(t, s, FLAG_NUW, term_differs(t, s->x, bv_apply(t, Z3_mk_bvlshr, shifted, s->y)));
     poison_if(t, s, FLAG_NSW, term_differs(t, s->x, bv_apply(t, Z3_mk_bvashr, shifted, s->y)));
     poison_if(t, s, FLAG_EXACT, term_differs(t, s->x, bv_apply(t, Z3_mk_bvshl, shifted, s->y)));
@@ -192,6 +194,17 @@ static term reverse(terms *t, term x, uint32_t unit)
     return reversed;
 }
 
+static term carryless_product(terms *t, const struct scalar_step *s)
+{
+    term none = bv_number(t, s->width, 0);
+    term product = none;
+    for (uint32_t bit = 0; bit < s->width; bit++) {
+        term row = bv_apply(t, Z3_mk_bvshl, s->x, bv_number(t, s->width, bit));
+        product = bv_apply(t, Z3_mk_bvxor, product, term_if(t, bv_bit(t, s->y, bit), row, none));
+    }
+    return product;
+}
+
 static term integer_test(terms *t, unsigned test, term x, term y)
 {
     bool is_signed = test & TEST_SIGNED;
@@ -278,6 +291,7 @@ static term encode_bits(terms *t, struct scalar_step *s)
     case OP_CTPOP: return bv_resize(t, count_ones(t, s->x), s->width, false);
     case OP_CTLZ:
     case OP_CTTZ: return count_zeros(t, s, s->op == OP_CTLZ);
+    case OP_CLMUL: return carryless_product(t, s);
     case OP_BSWAP: return reverse(t, s->x, 8);
     case OP_BITREVERSE: return reverse(t, s->x, 1);
     case OP_SEXT_LOW: return bv_resize(t, bv_slice(t, s->x, 0, s->detail), s->width, true);
