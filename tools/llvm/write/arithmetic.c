@@ -17,7 +17,9 @@ static LLVMValueRef write_instruction(struct writer *w, node_id node, LLVMOpcode
     LLVMValueRef x = written_operand(w, node, first);
     if (node_at(w->f, node)->operand_count == 1)
         return LLVMBuildCast(w->builder, opcode, x, written_type(w, node), "");
-    return LLVMBuildBinOp(w->builder, opcode, x, written_operand(w, node, first + 1), "");
+    LLVMValueRef y = written_operand(w, node, first + 1);
+    return LLVMBuildBinOp(w->builder, opcode, x,
+                          op_is(node_at(w->f, node)->op, TRAIT_SHIFTS) ? fit(w, y, LLVMTypeOf(x)) : y, "");
 }
 
 static void write_compare(struct writer *w, node_id node)
@@ -78,6 +80,62 @@ static LLVMValueRef write_high_product(struct writer *w, node_id node)
     return call_function(w, helper, written_operands(w, node, 0, 2), 2);
 }
 
+/* The node that gives the other half of the same scalar product, if it is soon found; or 0. */
+static node_id other_half(const struct writer *w, node_id id)
+{
+    enum { MOST_USERS_TRIED = 64 };
+    const struct node *node = node_at(w->f, id);
+    uint32_t tried = 0;
+    FOR_EACH_USE (w->f, u, operand(w->f, id, 0)) {
+        node_id user = use_at(w->f, u)->user;
+        enum op op = node_at(w->f, user)->op;
+        if (tried++ == MOST_USERS_TRIED)
+            break;
+        if ((node->op == OP_MUL ? op == OP_UMULH || op == OP_SMULH : op == OP_MUL) && !w->values[user].llvm &&
+            node_at(w->f, user)->block == node->block && operand(w->f, user, 0) == operand(w->f, id, 0) &&
+            operand(w->f, user, 1) == operand(w->f, id, 1))
+            return user;
+    }
+    return 0;
+}
+
+/* The machine's widening multiply: (x, y) to (low, high). */
+static LLVMValueRef whole_product_helper(struct writer *w, LLVMTypeRef limb, bool is_signed)
+{
+    unsigned bits = LLVMGetIntTypeWidth(limb);
+    const char *name = scratch_format(w->context, "lgl.%cmul.wide.i%u", is_signed ? 's' : 'u', bits);
+    LLVMValueRef known = find_helper(w, name);
+    if (known)
+        return known;
+    LLVMTypeRef limbs[] = {limb, limb};
+    LLVMTypeRef result = tuple_type(w, limbs, 2);
+    LLVMTypeRef wide = integer_type(w, 2 * (uint64_t)bits);
+    struct helper helper = begin_helper(w, name, LLVMFunctionType(result, limbs, 2, false));
+    LLVMValueRef x = LLVMBuildIntCast2(w->builder, LLVMGetParam(helper.function, 0), wide, is_signed, "");
+    LLVMValueRef y = LLVMBuildIntCast2(w->builder, LLVMGetParam(helper.function, 1), wide, is_signed, "");
+    LLVMValueRef product = LLVMBuildMul(w->builder, x, y, "");
+    LLVMValueRef halves[] = {fit(w, product, limb), NULL};
+    halves[1] = fit(w, LLVMBuildLShr(w->builder, product, LLVMConstInt(wide, bits, false), ""), limb);
+    return end_helper(w, helper, pack_values(w, result, &(LLVMValueRef *){halves}));
+}
+
+/* Not every code generator sees that two halves are one instruction, so the first of them writes both. */
+static bool write_whole_product(struct writer *w, node_id node)
+{
+    if (w->values[node].llvm)
+        return true;
+    node_id other = type_at(w->context, value_type(w->f, node))->lanes ? 0 : other_half(w, node);
+    if (!other)
+        return false;
+    bool is_low = node_at(w->f, node)->op == OP_MUL;
+    bool is_signed = node_at(w->f, is_low ? other : node)->op == OP_SMULH;
+    LLVMValueRef helper = whole_product_helper(w, written_type(w, node), is_signed);
+    LLVMValueRef call = call_function(w, helper, written_operands(w, node, 0, 2), 2);
+    set_value(w, is_low ? node : other, LLVMBuildExtractValue(w->builder, call, 0, ""));
+    set_value(w, is_low ? other : node, LLVMBuildExtractValue(w->builder, call, 1, ""));
+    return true;
+}
+
 /* NULL for an operation with other than one plain result. */
 static LLVMValueRef write_simple(struct writer *w, node_id node, enum op op)
 {
@@ -108,6 +166,8 @@ bool write_arithmetic(struct writer *w, node_id node)
         write_compare(w, node);
         return true;
     }
+    if ((op == OP_MUL || op == OP_UMULH || op == OP_SMULH) && write_whole_product(w, node))
+        return true;
     LLVMValueRef result = write_simple(w, node, op);
     if (result)
         finish(w, node, result);

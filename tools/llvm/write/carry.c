@@ -23,7 +23,7 @@ static LLVMValueRef half_step(struct writer *w, bool adds, LLVMValueRef x, LLVMV
     return result;
 }
 
-/* With a carry in, it is two halves whose flags are joined. Without one, the carry out is a condition. */
+/* With a carry in, it is two halves. The code generators know them for one only if their flags are joined as i1. */
 static LLVMValueRef take_step(struct writer *w, struct step step, LLVMValueRef *carry)
 {
     LLVMValueRef result = half_step(w, step.adds, step.x, step.y, step.flag ? carry : NULL);
@@ -31,11 +31,37 @@ static LLVMValueRef take_step(struct writer *w, struct step step, LLVMValueRef *
         return result;
     LLVMValueRef second = NULL;
     result = half_step(w, step.adds, result, fit(w, step.carry, LLVMTypeOf(result)), step.flag ? &second : NULL);
-    if (step.flag) {
-        LLVMValueRef first = fit(w, *carry, step.flag);
-        *carry = LLVMBuildOr(w->builder, first, fit(w, second, step.flag), "");
-    }
+    if (step.flag)
+        *carry = LLVMBuildOr(w->builder, *carry, second, "");
     return result;
+}
+
+/* The machine's add with carry, or subtract with borrow: (x, y, carry) to (result, carry). */
+static LLVMValueRef step_helper(struct writer *w, struct step step)
+{
+    LLVMTypeRef limb = LLVMTypeOf(step.x);
+    const char *name = scratch_format(w->context, "lgl.%s.i%u", step.adds ? "adc" : "sbb", LLVMGetIntTypeWidth(limb));
+    LLVMValueRef known = find_helper(w, name);
+    if (known)
+        return known;
+    LLVMTypeRef limbs[] = {limb, limb, limb};
+    LLVMTypeRef result = tuple_type(w, limbs, 2);
+    struct helper helper = begin_helper(w, name, LLVMFunctionType(result, limbs, 3, false));
+    step.x = LLVMGetParam(helper.function, 0);
+    step.y = LLVMGetParam(helper.function, 1);
+    step.carry = LLVMGetParam(helper.function, 2);
+    LLVMValueRef parts[2];
+    parts[0] = take_step(w, step, &parts[1]);
+    parts[1] = fit(w, parts[1], limb);
+    return end_helper(w, helper, pack_values(w, result, &(LLVMValueRef *){parts}));
+}
+
+static void write_whole_step(struct writer *w, struct step step, node_id node)
+{
+    LLVMValueRef arguments[] = {step.x, step.y, fit(w, step.carry, LLVMTypeOf(step.x))};
+    LLVMValueRef call = call_function(w, step_helper(w, step), arguments, 3);
+    set_value(w, node, LLVMBuildExtractValue(w->builder, call, 0, ""));
+    set_value(w, node_at(w->f, node)->next_result, fit(w, LLVMBuildExtractValue(w->builder, call, 1, ""), step.flag));
 }
 
 static LLVMValueRef join_limbs(struct writer *w, LLVMValueRef function, unsigned first, LLVMTypeRef wide)
@@ -93,6 +119,74 @@ static node_id partner(struct writer *w, node_id node)
     return next && value_type(w->f, next) == type ? next : 0;
 }
 
+static bool is_no_carry(LLVMValueRef carry)
+{
+    return LLVMIsAConstantInt(carry) && LLVMIsNull(carry);
+}
+
+/* The step that gives this one its borrow, if that starts the chain; or 0. */
+static node_id first_of_two(const struct writer *w, node_id node)
+{
+    node_id first = node_of(w->f, operand(w->f, node, 2));
+    const struct node *n = node_at(w->f, first);
+    if (n->type != value_type(w->f, node) || (n->op != OP_SUBC && n->op != OP_SUB_BORROW) ||
+        first == operand(w->f, node, 2))
+        return 0;
+    return n->op == OP_SUBC || is_no_carry(w->values[operand(w->f, first, 2)].llvm) ? first : 0;
+}
+
+static bool has_flipped_sign(struct writer *w, value v)
+{
+    const struct node *mask = node_at(w->f, v)->op == OP_XOR ? node_at(w->f, operand(w->f, v, 1)) : NULL;
+    uint32_t bits = type_at(w->context, value_type(w->f, v))->bits;
+    return mask && mask->op == OP_CONST && bits <= 64 && mask->bits == (uint64_t)1 << (bits - 1);
+}
+
+/* The machine's subtract and subtract with borrow, read as a signed compare: (x low, x high, y low, y high) to less. */
+static LLVMValueRef signed_pair_helper(struct writer *w, LLVMTypeRef limb)
+{
+    unsigned bits = LLVMGetIntTypeWidth(limb);
+    const char *name = scratch_format(w->context, "lgl.sub.less.2xi%u", bits);
+    LLVMValueRef known = find_helper(w, name);
+    if (known)
+        return known;
+    LLVMTypeRef limbs[] = {limb, limb, limb, limb};
+    LLVMTypeRef wide = integer_type(w, 2 * (uint64_t)bits);
+    struct helper helper = begin_helper(w, name, LLVMFunctionType(limb, limbs, 4, false));
+    LLVMValueRef x = join_limbs(w, helper.function, 0, wide);
+    LLVMValueRef y = join_limbs(w, helper.function, 2, wide);
+    return end_helper(w, helper, fit(w, LLVMBuildICmp(w->builder, LLVMIntSLT, x, y, ""), limb));
+}
+
+/* LLVM finds the borrow flag for neither a last step nor a signed one, unless it sees the step before as well. That one
+ * has been written already, and the code generator shares it. */
+static bool write_second_borrow(struct writer *w, struct step step, node_id node)
+{
+    bool may_pair = !step.adds && step.carry && w->target && value_type(w->f, node) == w->target->widest &&
+                    !w->target->shorter_in_vectors[OP_SUB];
+    node_id first = may_pair ? first_of_two(w, node) : 0;
+    if (!first)
+        return false;
+    LLVMTypeRef limb = LLVMTypeOf(step.x);
+    LLVMValueRef arguments[] = {written_operand(w, first, 0), step.x, written_operand(w, first, 1), step.y};
+    if (!step.flag) {
+        step.carry = NULL;
+        set_value(w, node,
+                  LLVMBuildExtractValue(w->builder, call_function(w, pair_helper(w, step), arguments, 4), 1, ""));
+        return true;
+    }
+    if (value_is_needed(w->f, node) ||
+        !(has_flipped_sign(w, operand(w->f, node, 0)) || has_flipped_sign(w, operand(w->f, node, 1))))
+        return false;
+    LLVMValueRef sign = LLVMConstInt(limb, (uint64_t)1 << (LLVMGetIntTypeWidth(limb) - 1), false);
+    for (unsigned i = 1; i < COUNT_OF(arguments); i += 2)
+        arguments[i] = LLVMBuildXor(w->builder, arguments[i], sign, "");
+    set_value(w, node, LLVMGetPoison(limb));
+    set_value(w, node_at(w->f, node)->next_result,
+              fit(w, call_function(w, signed_pair_helper(w, limb), arguments, 4), step.flag));
+    return true;
+}
+
 void write_carry(struct writer *w, node_id node)
 {
     const struct node *n = node_at(w->f, node);
@@ -105,6 +199,7 @@ void write_carry(struct writer *w, node_id node)
     if (n->operand_count == 3) {
         value in = operand(w->f, node, 2);
         step.carry = w->values[in].condition ? w->values[in].condition : written(w, in);
+        step.carry = is_no_carry(step.carry) ? NULL : step.carry;
     }
     if (node_at(w->f, out)->first_use)
         step.flag = written_type(w, value_type(w->f, out) == TYPE_GLUE ? node : out);
@@ -112,10 +207,14 @@ void write_carry(struct writer *w, node_id node)
         write_pair(w, step, node, partner(w, node));
         return;
     }
+    if (write_second_borrow(w, step, node))
+        return;
+    if (step.carry && step.flag && LLVMGetTypeKind(step.flag) == LLVMIntegerTypeKind) {
+        write_whole_step(w, step, node);
+        return;
+    }
     LLVMValueRef carry = NULL;
     set_value(w, node, take_step(w, step, &carry));
-    if (carry && step.carry)
-        set_value(w, out, carry);
-    else if (carry)
+    if (carry)
         set_truth(w, out, carry, false);
 }
