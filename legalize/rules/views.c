@@ -180,9 +180,7 @@ struct parts limbs_of(builder *b, value v, uint32_t count, enum extension extens
     }
     if (own == count)
         return result;
-    value fill = extension == EXTEND_SIGN ? sign_mask(b, result.at[own - 1]) : zero(b, limb);
-    for (uint32_t i = own; i < count; i++)
-        result.at[i] = fill;
+    extend_limbs(b, result, own, extension);
     result.known = extension;
     return result;
 }
@@ -208,12 +206,6 @@ value from_limbs(builder *b, type_id type, struct parts limbs)
     if (step.action == ACTION_EXPAND)
         return record_parts(b, type, limbs.at, step.count, limbs.known);
     return from_register(b, type, limbs.at[0], limbs.known);
-}
-
-bool is_sign_limb(builder *b, value limb, value below)
-{
-    bool may_be = is_constant(b, limb) ? is_constant(b, below) : node_at(b->f, limb)->op == OP_ASHR;
-    return may_be && limb == sign_mask(b, below);
 }
 
 value condition_of(builder *b, value v)

@@ -88,8 +88,30 @@ static inline uint32_t significant_limbs(const builder *b, const value *limbs, u
     return count;
 }
 
+/* known.c. How many low bits of an integer, or of each lane, may be ones. */
+uint32_t significant_bits(const builder *b, value v);
 /* Whether a limb is known to be nothing but the sign of the one below. */
-bool is_sign_limb(builder *b, value limb, value below);
+bool is_sign_limb(const builder *b, value limb, value below);
+/* Makes the limbs from `live` up an extension of those below. */
+void extend_limbs(builder *b, struct parts x, uint32_t live, enum extension extension);
+
+/* How many are left without the copies of the sign at the top; at least one. */
+static inline uint32_t signed_limbs(const builder *b, const value *limbs, uint32_t count)
+{
+    while (count > 1 && is_sign_limb(b, limbs[count - 1], limbs[count - 2]))
+        count--;
+    return count;
+}
+
+/* For an operation on each pair of limbs: how many it must compute, if the rest are to copy the sign of those. Where
+ * both end in constants, the builder folds them instead. */
+static inline uint32_t live_limbs_of_both(const builder *b, struct parts x, struct parts y)
+{
+    uint32_t top = x.count - 1;
+    if (node_at(b->f, x.at[top])->op != OP_ASHR && node_at(b->f, y.at[top])->op != OP_ASHR)
+        return x.count;
+    return larger(signed_limbs(b, x.at, x.count), signed_limbs(b, y.at, y.count));
+}
 
 bool has_top_bit(const builder *b, value constant);
 

@@ -65,7 +65,7 @@ static value compare_limbs(builder *b, type_id type, unsigned test, value x, val
             difference = bit_or(b, difference, bit_xor(b, xs.at[i], ys.at[i]));
         return flag(b, type, test, difference, number(b, difference, 0));
     }
-    if (!has(b, OP_SUBE, b->target->widest) && !has(b, OP_SUB_BORROW, b->target->widest))
+    if (!has_carry_chain(b, OP_SUB))
         return order_by_limbs(b, type, test, xs, ys);
     /* x < y is the borrow of x - y; x > y that of y - x; and the other two are their opposites. */
     unsigned strict = test & TEST_EQUAL ? test ^ (TEST_EQUAL | TEST_NE) : test;

@@ -73,8 +73,47 @@ static value define_funnel_shift(builder *b, const operation *o)
     uint64_t known;
     if (is_small_constant(b, amount, &known))
         return known ? bit_or(b, shift_by(b, towards, near, known), shift_by(b, away, far, bits - known)) : near;
-    value rest = subtract(b, number(b, amount, bits - 1), amount);
+    value rest = bits & (bits - 1) ? subtract(b, number(b, amount, bits - 1), amount)
+                                   : amount_modulo_width(b, bit_not(b, o->in[2]));
     return bit_or(b, binary(b, towards, near, amount), binary(b, away, shift_by(b, away, far, 1), rest));
+}
+
+/* Every `period`th bit, from bit `first`. */
+static value comb(builder *b, value x, uint32_t first, uint32_t period)
+{
+    uint32_t count = word_count(bits_of(b, x));
+    uint64_t *words = SCRATCH_ZEROED(b->context, uint64_t, count);
+    for (uint32_t bit = first; bit < bits_of(b, x); bit += period)
+        words[bit / 64] |= (uint64_t)1 << bit % 64;
+    return constant_from_words(b, type_of(b, x), words, count);
+}
+
+/* Ordinary products of factors with holes between their bits, wide enough that no carry reaches the next one. */
+static value carryless_by_products(builder *b, value x, value y)
+{
+    uint32_t period = 1;
+    while (period << period < bits_of(b, x))
+        period++;
+    value result = number(b, x, 0);
+    for (uint32_t place = 0; place < period; place++) {
+        value sum = number(b, x, 0);
+        for (uint32_t i = 0; i < period; i++) {
+            value some_of_x = bit_and(b, x, comb(b, x, i, period));
+            sum = bit_xor(b, sum,
+                          multiply(b, some_of_x, bit_and(b, y, comb(b, y, (period + place - i) % period, period))));
+        }
+        result = bit_or(b, result, bit_and(b, sum, comb(b, x, place, period)));
+    }
+    return result;
+}
+
+static value define_carryless_product(builder *b, const operation *o)
+{
+    type_id limb = b->target->widest;
+    bool is_short = bits_of(b, o->in[0]) <= 2 * type_bits(b, limb) && has(b, OP_MUL, limb) && !b->target->prefers_size;
+    if (is_short || type_lanes(b, o->types[0]))
+        return carryless_by_products(b, o->in[0], o->in[1]);
+    return by_generated_routine(b, o, product_by_bits);
 }
 
 value define_bit_operation(builder *b, const operation *o)
@@ -88,6 +127,7 @@ value define_bit_operation(builder *b, const operation *o)
     case OP_CTTZ: return define_cttz(b, x);
     case OP_BSWAP: return swap_fields(b, x, 8, bits);
     case OP_BITREVERSE: return swap_fields(b, bits > 8 ? unary(b, OP_BSWAP, x) : x, 1, 8);
+    case OP_CLMUL: return define_carryless_product(b, o);
     case OP_FSHL:
     case OP_FSHR: return define_funnel_shift(b, o);
     default: return 0;

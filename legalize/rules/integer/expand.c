@@ -1,4 +1,5 @@
-/* Expansion: an integer wider than any register works limb by limb. Multiplies and shifts have files of their own. */
+/* Expansion: an integer wider than any register works limb by limb. Multiplies, shifts and counts have files of their
+ * own. */
 #include "legalize/rules/rules.h"
 
 static value add_with_glue(builder *b, enum op op, value *x, const value *y, uint32_t count, bool wants_carry)
@@ -56,6 +57,12 @@ static bool are_constant(builder *b, const value *limbs, uint32_t count)
     return !count;
 }
 
+bool has_carry_chain(const builder *b, enum op op)
+{
+    return has(b, op == OP_ADD ? OP_ADDE : OP_SUBE, b->target->widest) ||
+           has(b, op == OP_ADD ? OP_ADD_CARRY : OP_SUB_BORROW, b->target->widest);
+}
+
 value add_limbs(builder *b, enum op op, value *x, const value *y, uint32_t count, bool wants_carry)
 {
     type_id limb = type_of(b, x[0]);
@@ -93,57 +100,51 @@ value lower_glue(builder *b, const operation *o)
     return both(b, result, record_parts(b, TYPE_GLUE, &carry_out, 1, EXTEND_ANY));
 }
 
-static value expand_add(builder *b, const operation *o, enum op op)
+/* A sum or a difference has at most one limb more than its operands. With only two there is none to spare. */
+static value expand_add(builder *b, const operation *o)
 {
     struct parts x = one_step_parts(b, o->in[0]);
-    value carry = add_limbs(b, op, x.at, one_step_parts(b, o->in[1]).at, x.count, o->result_count > 1);
+    struct parts y = one_step_parts(b, o->in[1]);
+    uint32_t live = x.count;
+    if (live > 2 && o->op == OP_SUB && is_zero(b, x.at[live - 1]) && is_zero(b, y.at[live - 1]))
+        live = larger(significant_limbs(b, x.at, live), significant_limbs(b, y.at, live)) + 1;
+    else if (live > 2)
+        live = smaller(live, live_limbs_of_both(b, x, y) + 1);
+    add_limbs(b, o->op, x.at, y.at, live, false);
+    extend_limbs(b, x, live, EXTEND_SIGN);
     x.known = EXTEND_ANY;
-    value result = from_limbs(b, o->types[0], x);
-    return o->result_count > 1 ? both(b, result, from_register(b, o->types[1], carry, EXTEND_ZERO)) : result;
+    return from_limbs(b, o->types[0], x);
+}
+
+/* If the last limb has spare bits, the carry or borrow arrives in them. */
+static value expand_checked_add(builder *b, const operation *o, enum op op)
+{
+    struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
+    uint32_t top_bits = bits_of(b, o->in[0]) % bits_of(b, x.at[0]);
+    value carry = add_limbs(b, op, x.at, limbs(b, o->in[1], EXTEND_ZERO).at, x.count, !top_bits);
+    if (top_bits)
+        carry = shift_right(b, x.at[x.count - 1], op == OP_ADD ? top_bits : bits_of(b, x.at[0]) - 1);
+    x.known = EXTEND_ANY;
+    return both(b, from_limbs(b, o->types[0], x), from_register(b, o->types[1], carry, EXTEND_ZERO));
+}
+
+/* The carry says when to saturate, which spares the definition's compare. */
+static value expand_saturation(builder *b, const operation *o, enum op checked)
+{
+    value result = build_pair(b, checked, TYPE_I1, o->in[0], o->in[1], 0);
+    return choose(b, second_of(b, result), (checked == OP_UADDO ? all_ones : zero)(b, o->types[0]), result);
 }
 
 static value expand_logic(builder *b, const operation *o)
 {
     struct parts x = one_step_parts(b, o->in[0]);
     struct parts y = one_step_parts(b, o->in[1]);
-    for (uint32_t i = 0; i < x.count; i++)
+    uint32_t live = live_limbs_of_both(b, x, y);
+    for (uint32_t i = 0; i < live; i++)
         x.at[i] = binary(b, o->op, x.at[i], y.at[i]);
+    extend_limbs(b, x, live, EXTEND_SIGN);
     x.known = (x.known & y.known) | (o->op == OP_AND ? (x.known | y.known) & EXTEND_ZERO : 0);
     return from_limbs(b, o->types[0], x);
-}
-
-/* A type that can count the bits of `type`. */
-static type_id counter_for(builder *b, type_id type)
-{
-    return log2_floor(type_bits(b, type) + 128) < type_bits(b, b->target->widest) ? b->target->widest : TYPE_I32;
-}
-
-static value expand_ctpop(builder *b, const operation *o)
-{
-    type_id counter = counter_for(b, o->types[0]);
-    struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
-    value count = zero(b, counter);
-    for (uint32_t i = 0; i < x.count; i++)
-        if (!is_zero(b, x.at[i]))
-            count = add(b, count, resize(b, unary(b, OP_CTPOP, x.at[i]), counter, EXTEND_ZERO));
-    return resize(b, count, o->types[0], EXTEND_ZERO);
-}
-
-/* From the far end to the near one, each nonzero limb overrules those before it. */
-static value expand_zero_count(builder *b, const operation *o)
-{
-    type_id counter = counter_for(b, o->types[0]);
-    struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
-    uint32_t width = bits_of(b, x.at[0]);
-    uint64_t spare = o->op == OP_CTLZ ? x.count * width - bits_of(b, o->in[0]) : 0;
-    value count = constant(b, counter, bits_of(b, o->in[0]));
-    for (uint32_t skipped = x.count; skipped--;) {
-        value limb = x.at[o->op == OP_CTLZ ? x.count - 1 - skipped : skipped];
-        value inside = resize(b, unary(b, o->op, limb), counter, EXTEND_ZERO);
-        value before = subtract(b, number(b, inside, (uint64_t)skipped * width), number(b, inside, spare));
-        count = choose(b, is_nonzero(b, limb), add(b, inside, before), count);
-    }
-    return resize(b, count, o->types[0], EXTEND_ZERO);
 }
 
 static value expand_reversal(builder *b, const operation *o)
@@ -159,12 +160,14 @@ static value expand_reversal(builder *b, const operation *o)
 
 value expand(builder *b, const operation *o)
 {
-    bool fills_limbs = !(type_bits(b, o->types[0]) & (type_bits(b, b->target->widest) - 1));
     switch (o->op) {
     case OP_ADD:
-    case OP_SUB: return expand_add(b, o, o->op);
-    case OP_UADDO: return fills_limbs ? expand_add(b, o, OP_ADD) : 0;
-    case OP_USUBO: return fills_limbs ? expand_add(b, o, OP_SUB) : 0;
+    case OP_SUB: return expand_add(b, o);
+    case OP_UADDO: return expand_checked_add(b, o, OP_ADD);
+    case OP_USUBO: return expand_checked_add(b, o, OP_SUB);
+    case OP_UADD_SAT: return expand_saturation(b, o, OP_UADDO);
+    case OP_USUB_SAT: return expand_saturation(b, o, OP_USUBO);
+    case OP_UMULO: return expand_checked_multiply(b, o);
     case OP_AND:
     case OP_OR:
     case OP_XOR: return expand_logic(b, o);
@@ -172,9 +175,9 @@ value expand(builder *b, const operation *o)
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR: return expand_shift(b, o);
-    case OP_CTPOP: return expand_ctpop(b, o);
+    case OP_CTPOP:
     case OP_CTLZ:
-    case OP_CTTZ: return expand_zero_count(b, o);
+    case OP_CTTZ: return expand_count(b, o);
     case OP_BSWAP:
     case OP_BITREVERSE: return expand_reversal(b, o);
     default: return 0;

@@ -10,13 +10,22 @@ rule expand, expand_multiply, expand_shift, lower_glue, lower_by_routine, lower_
 rule by_instruction_or_runtime;
 /* The same in a generated routine, for a whole number of limbs. */
 value by_generated_routine(builder *b, const operation *o, rule *body);
-rule define_integer, define_bit_operation;
+/* For scalars and vectors. It does not apply if the divisor is not constant, or if a routine is better. */
+rule divide_by_constant;
+rule expand_checked_multiply, expand_count, product_by_bits, define_integer, define_bit_operation;
 /* What a promoted operation leaves above its result, given what its operands had there. */
 enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y);
 /* The nearest value of a narrower type. */
 value saturated(builder *b, value wide, type_id type, enum extension extension);
 /* Limbs of x + y or x - y, in x. If `wants_carry`, returns the carry or borrow out as 0 or 1. */
 value add_limbs(builder *b, enum op op, value *x, const value *y, uint32_t count, bool wants_carry);
+/* Whether the target passes a carry, or for OP_SUB a borrow, from limb to limb. */
+bool has_carry_chain(const builder *b, enum op op);
+/* Adds the product of two limbs to the first `count` limbs of a column's sum, whose last must have room. */
+enum { COLUMN_LIMBS = 3 };
+void accumulate_product(builder *b, value *sum, uint32_t count, value x, value y);
+/* As many low limbs of an unsigned product as `product` has, by a loop. False if there is no room for it. */
+bool multiply_in_memory(builder *b, struct parts product, struct parts x, struct parts y);
 /* An operand of an integer compare, extended as its test needs. */
 value compare_operand(builder *b, const operation *o, uint32_t index, type_id type);
 /* A compare's result from a register that holds 0 or 1, or a mask. */

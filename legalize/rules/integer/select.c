@@ -56,8 +56,10 @@ value lower_select(builder *b, const operation *o)
         return define_select(b, condition, o->in[1], o->in[2]);
     struct parts x = arm_parts(b, o->in[1], o->in[2]);
     struct parts y = arm_parts(b, o->in[2], o->in[1]);
-    for (uint32_t i = 0; i < x.count; i++)
+    uint32_t live = action_for(b, o->types[0]) == ACTION_EXPAND ? live_limbs_of_both(b, x, y) : x.count;
+    for (uint32_t i = 0; i < live; i++)
         x.at[i] = choose(b, condition, x.at[i], y.at[i]);
+    extend_limbs(b, x, live, EXTEND_SIGN);
     x.known &= y.known;
     return from_parts(b, o->types[0], x);
 }
@@ -66,8 +68,10 @@ value lower_select(builder *b, const operation *o)
 value lower_freeze(builder *b, const operation *o)
 {
     struct parts parts = one_step_parts(b, o->in[0]);
-    for (uint32_t i = 0; i < parts.count; i++)
+    uint32_t live = action_for(b, o->types[0]) == ACTION_EXPAND ? live_limbs_of_both(b, parts, parts) : parts.count;
+    for (uint32_t i = 0; i < live; i++)
         parts.at[i] = unary(b, OP_FREEZE, parts.at[i]);
+    extend_limbs(b, parts, live, EXTEND_SIGN);
     parts.known = EXTEND_ANY;
     return from_parts(b, o->types[0], parts);
 }

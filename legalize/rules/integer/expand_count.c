@@ -1,0 +1,72 @@
+/* Counting the bits of an expanded integer. */
+#include "legalize/rules/rules.h"
+
+/* A type that can count the bits of `type`. */
+static type_id counter_for(builder *b, type_id type)
+{
+    return log2_floor(type_bits(b, type) + 128) < type_bits(b, b->target->widest) ? b->target->widest : TYPE_I32;
+}
+
+/* Two limbs a register. */
+static value count_in_vectors(builder *b, struct parts x)
+{
+    type_id pair = type_vector(b->context, b->target->widest, 2);
+    value counts = zero(b, pair);
+    for (uint32_t i = 0; i < x.count; i += 2) {
+        value lanes[] = {x.at[i], x.at[i]};
+        lanes[!b->target->big_endian] = i + 1 < x.count ? x.at[i + 1] : number(b, x.at[i], 0);
+        counts = add(b, counts, unary(b, OP_CTPOP, from_lanes(b, pair, lanes)));
+    }
+    return build(b, OP_REDUCE, b->target->widest, 0, OP_ADD, counts, 0, 0);
+}
+
+static value count_ones_of_limbs(builder *b, type_id counter, struct parts x)
+{
+    type_id limb = b->target->widest;
+    if (x.count > 1 && counter == limb && b->target->shorter_in_vectors[OP_CTPOP] &&
+        has(b, OP_CTPOP, type_vector(b->context, limb, 2)))
+        return count_in_vectors(b, x);
+    value count = zero(b, counter);
+    for (uint32_t i = 0; i < x.count; i++)
+        if (!is_zero(b, x.at[i]))
+            count = add(b, count, resize(b, unary(b, OP_CTPOP, x.at[i]), counter, EXTEND_ZERO));
+    return count;
+}
+
+/* From the far end to the near one, each nonzero limb overrules those before it. Only the one that is left is counted,
+ * and it is zero only if all are. `first` is the count for a one in the first bit of the nearest limb. */
+static value count_zeros_of_limbs(builder *b, enum op op, value first, struct parts x)
+{
+    value limb = 0;
+    value before = 0;
+    for (uint32_t skipped = x.count; skipped--;) {
+        value nearer = x.at[op == OP_CTLZ ? x.count - 1 - skipped : skipped];
+        value count = add(b, first, number(b, first, (uint64_t)skipped * bits_of(b, nearer)));
+        before = limb ? choose(b, nearer, count, before) : count;
+        limb = limb ? choose(b, nearer, nearer, limb) : nearer;
+    }
+    return add(b, before, resize(b, unary(b, op, limb), type_of(b, first), EXTEND_ZERO));
+}
+
+/* A one just above the last bit stops the count at the width. */
+static value count_trailing_zeros(builder *b, type_id counter, value v)
+{
+    struct parts x = limbs(b, v, EXTEND_ANY);
+    uint32_t top_bits = bits_of(b, v) % bits_of(b, x.at[0]);
+    if (top_bits)
+        x.at[x.count - 1] = bit_or(b, x.at[x.count - 1], constant_ones(b, b->target->widest, top_bits, top_bits + 1));
+    return count_zeros_of_limbs(b, OP_CTTZ, zero(b, counter), x);
+}
+
+value expand_count(builder *b, const operation *o)
+{
+    type_id counter = counter_for(b, o->types[0]);
+    if (o->op == OP_CTTZ)
+        return resize(b, count_trailing_zeros(b, counter, o->in[0]), o->types[0], EXTEND_ZERO);
+    struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
+    x.count = significant_limbs(b, x.at, x.count);
+    uint64_t above = (uint64_t)bits_of(b, o->in[0]) - (uint64_t)x.count * bits_of(b, x.at[0]);
+    value count = o->op == OP_CTPOP ? count_ones_of_limbs(b, counter, x)
+                                    : count_zeros_of_limbs(b, OP_CTLZ, constant(b, counter, above), x);
+    return resize(b, count, o->types[0], EXTEND_ZERO);
+}

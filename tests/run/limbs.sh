@@ -1,0 +1,112 @@
+#!/bin/sh
+# The integer rules on more limbs than the solver can follow, against the evaluator. TARGETS may name other targets.
+# shellcheck source=tests/run/command-harness.sh
+. "${srcdir:?}/tests/run/command-harness.sh"
+
+# kernel PARAMETERS RESULTS LINE...: adds a function to in.dag.
+kernel() {
+    [ -s in.dag ] || echo 'dag 1'
+    kernels=$((${kernels:-0} + 1))
+    echo "function @k$kernels($1) -> $2 {"
+    shift 2
+    printf '  %s\n' "$@" '}'
+} >>in.dag
+
+# verified TARGET...
+verified() {
+    for target in ${TARGETS:-$*}; do
+        exits 0 legalize verify --target="$target" --reuse=lifo --order=lifo in.dag
+        has out "$kernels verified"
+    done
+}
+
+# divisions TYPE DIVISOR...
+divisions() {
+    type=$1
+    shift
+    for y in "$@"; do
+        kernel "%x: $type" "$type, $type, $type, $type" "%a = udiv %x, $y : $type" "%b = urem %x, $y : $type" \
+            "%c = sdiv %x, $y : $type" "%d = srem %x, $y : $type" 'ret %a, %b, %c, %d'
+    done
+}
+
+test_a_register_divides_by_a_constant() {
+    divisions i32 3 7 14 641 4096 -8 -7 0x7fffffff 0x80000000 0x80000001
+    divisions i13 3 7 100 -4096
+    verified arm
+}
+
+test_limbs_divide_by_a_constant() {
+    divisions i128 7 10 4096 -1000 1000000000000000000 10000000000000000000 0xffffffff00000001 \
+        0x3000000000000000000000000 0x1000000000000000000000007 0x80000000000000000000000000000000
+    divisions i129 3 0x1000000000000000000000000 0x7fffffffffffffffffffffffffffffff
+    verified x86-64 riscv32
+}
+
+test_a_short_dividend_divides_by_a_constant() {
+    for short in i20 i70; do
+        for y in 7 1000000 1000000000000000000000; do
+            kernel "%a: $short" 'i160, i160' '%x = zext %a : i160' "%q = sdiv %x, $y : i160" \
+                "%r = urem %x, $y : i160" 'ret %q, %r'
+        done
+    done
+    verified i686
+}
+
+test_extended_operands_keep_their_value() {
+    for from in 'zext zext' 'zext sext' 'sext sext'; do
+        for op in add sub mul xor smin; do
+            kernel '%a: i64, %b: i90' i250 "%x = ${from% *} %a : i250" "%y = ${from#* } %b : i250" \
+                "%r = $op %x, %y : i250" 'ret %r'
+        done
+    done
+    verified s390x riscv32
+}
+
+test_a_shift_moves_its_live_limbs_as_far_as_its_amount_can_go() {
+    for op in shl lshr ashr; do
+        for from in 'zext i70' 'sext i70' 'sext i299'; do
+            for amount in i5 i7 i8; do
+                kernel "%a: ${from#* }, %b: $amount" i300 "%x = ${from% *} %a : i300" '%n = zext %b : i300' \
+                    "%r = $op %x, %n : i300" 'ret %r'
+            done
+        done
+    done
+    verified x86-64 s390x-z13
+}
+
+test_a_product_of_many_limbs_takes_one_routine() {
+    kernel '%x: i300, %y: i300' i300 '%r = mul %x, %y : i300' 'ret %r'
+    kernel '%a: i290, %b: i330' i700 '%x = sext %a : i700' '%y = zext %b : i700' '%r = mul %x, %y : i700' 'ret %r'
+    verified i686
+    exits 0 legalize --target=i686 in.dag
+    [ "$(grep -c '^function.*@lgl\.' out)" = 1 ] || die "$(grep '^function' out)"
+}
+
+test_checked_arithmetic_overflows_exactly() {
+    for type in i96 i100; do
+        for op in umulo smulo uaddo usubo; do
+            kernel "%a: $type, %b: $type, %n: i6, %m: i6" "$type, i1" "%i = zext %n : $type" "%j = zext %m : $type" \
+                "%x = lshr %a, %i : $type" "%y = ashr %b, %j : $type" "%r, %o = $op %x, %y : $type, i1" 'ret %r, %o'
+        done
+    done
+    verified arm riscv32
+}
+
+test_bits_are_counted() {
+    for op in ctpop ctlz cttz; do
+        kernel '%x: i190' i190 "%r = $op %x : i190" 'ret %r'
+        kernel '%a: i128' i256 '%x = zext %a : i256' "%r = $op %x : i256" 'ret %r'
+    done
+    verified s390x-z13 aarch64
+}
+
+test_a_carryless_product_grows_with_its_width() {
+    kernel '%x: i64, %y: i64' i64 '%r = clmul %x, %y : i64' 'ret %r'
+    kernel '%x: i100, %y: i100' i100 '%r = clmul %x, %y : i100' 'ret %r'
+    verified x86-64
+    printf 'dag 1\nfunction @f(%%x: i65536) -> i65536 {\n %%r = clmul %%x, %%x : i65536\n ret %%r\n}\n' >in.dag
+    exits 0 legalize --target=x86-64 --max-nodes=100000 in.dag
+}
+
+run_tests
