@@ -133,6 +133,14 @@ static void fuse_extension(builder *b, node_id loaded, const operation *o, union
     node_delete(b->f, user);
 }
 
+value define_signed_load(builder *b, const operation *o)
+{
+    union access access = {.detail = o->detail};
+    type_id narrow = type_int(b->context, 8 * (uint64_t)narrow_bytes(access));
+    access.narrow = 0;
+    return resize(b, load(b, narrow, o->in[0], access), o->types[0], EXTEND_SIGN);
+}
+
 void fuse_access(builder *b, node_id node)
 {
     operation o = operation_at(b, node);

@@ -15,8 +15,8 @@ void shape_output(lgl_function *f, const lgl_options *options);
 rule drop_hint, copy_list, inline_memory, compare_exchanged;
 rule align_by_hand, move_slot, widen_access, spell_test, size_condition, size_compare, size_count, size_offset;
 
-/* For the engine: a shift whose count has another type, as size_count leaves it, in its usual form. */
-rule match_count;
+/* For the engine: the usual forms of what size_count and fuse_access leave. */
+rule match_count, define_signed_load;
 
 /* These change more than one node, so they replace for themselves. */
 void search_cases(builder *b, node_id terminator);
