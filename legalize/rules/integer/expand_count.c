@@ -65,8 +65,8 @@ value expand_count(builder *b, const operation *o)
         return resize(b, count_trailing_zeros(b, counter, o->in[0]), o->types[0], EXTEND_ZERO);
     struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
     x.count = significant_limbs(b, x.at, x.count);
-    uint64_t above = (uint64_t)bits_of(b, o->in[0]) - (uint64_t)x.count * bits_of(b, x.at[0]);
+    value above = constant(b, TYPE_I32, bits_of(b, o->in[0]) - x.count * bits_of(b, x.at[0]));
     value count = o->op == OP_CTPOP ? count_ones_of_limbs(b, counter, x)
-                                    : count_zeros_of_limbs(b, OP_CTLZ, constant(b, counter, above), x);
+                                    : count_zeros_of_limbs(b, OP_CTLZ, resize(b, above, counter, EXTEND_SIGN), x);
     return resize(b, count, o->types[0], EXTEND_ZERO);
 }
