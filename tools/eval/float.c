@@ -41,7 +41,7 @@ static const struct float_function {
     [OP_EXP2] = {mpfr_exp2, NULL, true},        [OP_EXP10] = {mpfr_exp10, NULL, true},
     [OP_LOG] = {mpfr_log, NULL, true},          [OP_LOG2] = {mpfr_log2, NULL, true},
     [OP_LOG10] = {mpfr_log10, NULL, true},      [OP_ATAN2] = {NULL, mpfr_atan2, true},
-    [OP_POW] = {NULL, mpfr_pow, true},          [OP_POWI] = {NULL, mpfr_pow, true},
+    [OP_POW] = {NULL, mpfr_pow, true},
 };
 
 static void flip(mpz_ptr bits, type_id type)
@@ -155,9 +155,44 @@ static void multiply_add(const struct float_job *j, bool may_round_twice)
     give(j, out, inexact);
 }
 
+/* x = x op y, rounded to the type. */
+static void step_towards_power(const struct float_job *j, type_id type, binary_function *function, mpfr_ptr x,
+                               mpfr_srcptr y)
+{
+    prepare(j, type);
+    round_to(j, type, function(j->result, x, y, MPFR_RNDZ));
+    mpfr_swap(x, j->result);
+}
+
+/* Repeated squaring, as in libgcc and compiler-rt. */
+static void integer_power(const struct float_job *j)
+{
+    type_id type = j->out[0].bits < 32 ? TYPE_FLOAT : j->out[0].type;
+    mpz_ptr count = j->m->z[1];
+    mpfr_get_z(count, j->y, MPFR_RNDZ);
+    mpz_abs(count, count);
+    mpfr_set_ui(j->z, 1, MPFR_RNDZ);
+    for (size_t bit = 0; bit < mpz_sizeinbase(count, 2); bit++) {
+        if (bit)
+            step_towards_power(j, type, mpfr_mul, j->x, j->x);
+        if (mpz_tstbit(count, bit))
+            step_towards_power(j, type, mpfr_mul, j->z, j->x);
+    }
+    mpfr_set_ui(j->x, 1, MPFR_RNDZ);
+    step_towards_power(j, type, mpfr_sgn(j->y) < 0 ? mpfr_div : mpfr_mul, j->x, j->z);
+    mpfr_swap(j->x, j->result);
+    give(j, j->out[0], 0);
+}
+
 static bool may_signal(const struct datum *x)
 {
     return real_is_signalling(x->type, x->lanes->bits);
+}
+
+/* A NaN that an operation made may be an operand's, unchanged. */
+static bool signals(const struct float_job *j, const struct datum *x)
+{
+    return x->lanes->state == LANE_SOME_NAN ? choose(j->m, j->out[0].lanes) : may_signal(x);
 }
 
 static void extremum(const struct float_job *j, bool is_maximum)
@@ -168,8 +203,7 @@ static void extremum(const struct float_job *j, bool is_maximum)
     bool gives_nan = mpfr_nan_p(j->x) && mpfr_nan_p(j->y);
     bool takes_second = mpfr_nan_p(j->x);
     if (mpfr_nan_p(j->x) != mpfr_nan_p(j->y))
-        gives_nan = op == OP_MINIMUM || op == OP_MAXIMUM ||
-                    (is_loose && may_signal(&j->in[!takes_second]) && choose(j->m, out.lanes));
+        gives_nan = op == OP_MINIMUM || op == OP_MAXIMUM || (is_loose && signals(j, &j->in[!takes_second]));
     else if (mpfr_zero_p(j->x) && mpfr_zero_p(j->y) && mpfr_signbit(j->x) != mpfr_signbit(j->y))
         takes_second = is_loose ? choose(j->m, out.lanes) : (mpfr_signbit(j->x) != 0) == is_maximum;
     else
@@ -291,6 +325,7 @@ static void compute(const struct float_job *j)
     case OP_SITOFP: call_function(j, OP_FPTRUNC, j->out[0]); break;
     case OP_FREXP: split_exponent(j); break;
     case OP_LDEXP: scale(j); break;
+    case OP_POWI: integer_power(j); break;
     case OP_MODF: split_whole(j); break;
     case OP_SINCOS:
         call_function(j, OP_SIN, j->out[0]);
@@ -330,7 +365,23 @@ static bool is_approximated(const struct float_job *j)
         return flags & (FLAG_REASSOC | FLAG_CONTRACT) && !is_exact_in_any_order(j->m, op, j->in, 2);
     bool is_arithmetic = op == OP_FDIV || op == OP_SQRT || op == OP_FMA || op == OP_FMULADD;
     return flags & (FLAG_REASSOC | FLAG_CONTRACT | FLAG_ARCP | FLAG_AFN) &&
-           (is_arithmetic || functions[op].is_approximate);
+           (is_arithmetic || op == OP_POWI || functions[op].is_approximate);
+}
+
+/* A generated routine for ppc_fp128 is within a few units of the 106th bit, where the evaluator's own is exact. */
+static bool is_generated_pair_arithmetic(const struct float_job *j)
+{
+    static const struct {
+        enum op op;
+        const char *routine;
+    } needs[] = {{OP_FADD, "__addif3"},     {OP_FSUB, "__subif3"},    {OP_MODF, "__subif3"},   {OP_FMUL, "__mulif3"},
+                 {OP_FMULADD, "__addif3"},  {OP_FMULADD, "__mulif3"}, {OP_FDIV, "__divif3"},   {OP_POWI, "__mulif3"},
+                 {OP_POWI, "__divif3"},     {OP_FREM, "fmodibm128"},  {OP_SQRT, "sqrtibm128"}, {OP_FMA, "fmaibm128"},
+                 {OP_LDEXP, "ldexpibm128"}, {OP_FREXP, "frexpibm128"}};
+    for (size_t i = 0; i < COUNT_OF(needs) && j->in[0].type == TYPE_PPC_FP128; i++)
+        if (needs[i].op == j->step->op && !target_routine(j->m->target, needs[i].routine))
+            return true;
+    return false;
 }
 
 static void run_lane(struct float_job *j)
@@ -351,6 +402,8 @@ static void run_lane(struct float_job *j)
     for (uint32_t k = 0; k < step->out_count; k++) {
         wrap(j->out[k].lanes->bits, j->out[k].bits);
         lane_worsen(j->out[k].lanes, taint.state);
+        if (j->out[k].kind == KIND_FLOAT && is_generated_pair_arithmetic(j))
+            leave_open(j->m, j->out[k].lanes, LANE_UNKNOWN);
         if (!(step->flags & FLAGS_FAST_MATH) || j->out[k].kind != KIND_FLOAT)
             continue;
         if (is_approximated(j))

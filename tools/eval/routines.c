@@ -39,6 +39,13 @@ static void run_plain(struct machine *m, const struct runtime_routine *routine, 
             out->lanes->state = LANE_POISON;
 }
 
+static void run_division(struct machine *m, const struct runtime_routine *routine, struct data in,
+                         const struct datum *out)
+{
+    run_plain(m, routine, in, &out[0]);
+    run_plain(m, &(struct runtime_routine){.op = routine->op == OP_UDIV ? OP_UREM : OP_SREM}, in, &out[1]);
+}
+
 static bool passes(struct machine *m, enum test test, struct data in, const struct datum *out)
 {
     apply(m, OP_FCMP, test, in.items, 2, *out);
@@ -205,6 +212,16 @@ static struct runtime_routine comparison(const lgl_target *target, const char *n
     return (struct runtime_routine){0};
 }
 
+/* One that gives the quotient and the remainder. */
+static struct runtime_routine division(const char *name)
+{
+    bool is_signed = skip(&name, "__divrem");
+    type_id t = is_signed || skip(&name, "__udivrem") ? read_mode(&name, false) : TYPE_NONE;
+    if (!t || strcmp(name, "3") != 0)
+        return (struct runtime_routine){0};
+    return (struct runtime_routine){run_division, is_signed ? OP_SDIV : OP_UDIV, 0, t, {t, t}};
+}
+
 /* `t` is TYPE_NONE for the routine that takes any size. */
 static struct runtime_routine atomic_of(const lgl_target *target, enum op op, enum rmw rmw, type_id t)
 {
@@ -256,6 +273,8 @@ static struct runtime_routine routine_named(const lgl_target *target, const char
     struct runtime_routine routine = comparison(target, name);
     if (!routine.run)
         routine = atomic_routine(target, name);
+    if (!routine.run)
+        routine = division(name);
     for (enum op op = 0; op < OP_COUNT && !routine.run; op++)
         routine = routine_for_op(target, op, name);
     return routine;
@@ -266,7 +285,8 @@ static signature_id signature_of(lgl_context *context, const struct runtime_rout
     uint32_t count = 0;
     while (count < MOST_PARAMS && routine->params[count])
         count++;
-    return signature_of_types(context, routine->params, count, &result, result != TYPE_NONE);
+    uint32_t results = routine->run == run_division ? 2 : result != TYPE_NONE;
+    return signature_of_types(context, routine->params, count, (type_id[]){result, result}, results);
 }
 
 struct eval_routine eval_routine_named(const lgl_target *target, const char *symbol)

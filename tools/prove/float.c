@@ -143,7 +143,7 @@ static term minimum_or_maximum(struct side *side, struct scalar_step *s, bool is
     term gives_nan = (s->op == OP_MINIMUM || s->op == OP_MAXIMUM ? bool_or : bool_and)(t, x_is_nan, y_is_nan);
     if (s->op == OP_MINNUM || s->op == OP_MAXNUM) {
         term signals = bool_or(t, is_signalling(t, s->from, s->x), is_signalling(t, s->from, s->y));
-        gives_nan = bool_or(t, gives_nan, bool_and(t, signals, either_way(side, s, "signalling")));
+        gives_nan = bool_or(t, gives_nan, signals);
         takes_x = term_if(t, are_zeros(t, s->x, s->y), either_way(side, s, "zeros"), takes_x);
     }
     takes_x = bool_or(t, y_is_nan, bool_and(t, bool_not(t, x_is_nan), takes_x));

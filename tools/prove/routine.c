@@ -56,6 +56,7 @@ void encode_routine(struct side *side, const struct symbol *callee, const struct
     struct crossing crossing;
     /* What the original calls by such a name may do more, as by setting errno. */
     if (side_is_original(side) || !is_modelled(routine.op) ||
+        signature_at(context, routine.signature)->result_count > 1 ||
         !crossing_plan(&crossing, side, signature_for(side, routine, call), call->detail))
         side_cannot_model(side, scratch_format(context, "a call of @%s, which has no body", callee->name));
     const struct signature *source = crossing.source;

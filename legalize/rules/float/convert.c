@@ -3,11 +3,6 @@
 #include "dag/support/text.h"
 #include "legalize/rules/rules.h"
 
-value convert_by_bits(builder *b, enum op op, type_id type, value x)
-{
-    return call_generated(b, op_table[op].name, &(operation){op, 0, 0, 1, 1, &x, &type}, define_conversion);
-}
-
 static const char *conversion_routine(builder *b, enum op op, type_id from, type_id to)
 {
     bool is_resize = op == OP_FPEXT || op == OP_FPTRUNC;
@@ -25,9 +20,10 @@ static value lower_float_resize(builder *b, const operation *o)
         return call_runtime(b, symbol, to, &x, 1, EXTEND_ANY);
     if (is_short_float(from) && to != TYPE_FLOAT)
         return cast(b, OP_FPEXT, to, cast(b, OP_FPEXT, TYPE_FLOAT, x));
-    if (from == TYPE_BFLOAT)
+    /* A shift leaves a signalling NaN as it is, which only a strict function forbids. */
+    if (from == TYPE_BFLOAT && !(b->f->symbol->flags & SYMBOL_STRICT))
         return bitcast(b, shift_left(b, resize(b, as_integer(b, x), TYPE_I32, EXTEND_ZERO), 16), TYPE_FLOAT);
-    return convert_by_bits(b, o->op, to, x);
+    return soft_convert(b, o->op, to, x, o->op == OP_FPEXT ? ROUND_NEAREST_EVEN : current_rounding(b));
 }
 
 /* Converts through an integer of type `wide`, with an instruction or a routine if the target has either. */
@@ -74,7 +70,7 @@ static value lower_to_integer(builder *b, const operation *o)
     value result = convert_by_target(b, o, type_bits(b, o->types[0]));
     if (result)
         return result;
-    result = convert_by_bits(b, OP_FPTOSI, routine_integer(b, type_bits(b, o->types[0])), x);
+    result = soft_convert(b, OP_FPTOSI, routine_integer(b, type_bits(b, o->types[0])), x, ROUND_TOWARD_ZERO);
     return resize(b, result, o->types[0], EXTEND_ANY);
 }
 
@@ -88,7 +84,8 @@ static value lower_from_integer(builder *b, const operation *o)
     value result = convert_by_target(b, o, bits_of(b, x));
     if (result)
         return result;
-    return convert_by_bits(b, o->op, type, resize(b, x, routine_integer(b, bits_of(b, x)), op_table[o->op].extension));
+    x = resize(b, x, routine_integer(b, bits_of(b, x)), op_table[o->op].extension);
+    return soft_convert(b, o->op, type, x, current_rounding(b));
 }
 
 value lower_float_conversion(builder *b, const operation *o)

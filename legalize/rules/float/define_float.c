@@ -1,13 +1,6 @@
 /* Definitions of derived float operations: some in other float operations, and some in the bits. */
 #include "legalize/rules/rules.h"
 
-enum {
-    CLASS_SIGNALLING_NAN = 1 << 0,
-    CLASS_QUIET_NAN = 1 << 1,
-    NEGATIVE_ZERO_BIT = 5, /* the classes by rising magnitude go down from here */
-    POSITIVE_ZERO_BIT = 6  /* and up from here */
-};
-
 /* ppc_fp128 has the format of its larger double, which is the low word of a constant. */
 static struct float_format format_of(builder *b, type_id type)
 {
@@ -31,7 +24,7 @@ static value with_exponent(builder *b, type_id type, struct float_format format,
     return constant_from_words(b, type, words, 2);
 }
 
-static value power_of_two(builder *b, type_id type, uint32_t exponent, bool is_negative)
+value float_power_of_two(builder *b, type_id type, uint32_t exponent, bool is_negative)
 {
     struct float_format format = format_of(b, type);
     uint32_t infinite = (1U << format.exponent_bits) - 1;
@@ -49,9 +42,23 @@ static value magnitude_bits(builder *b, value x)
     return low_bits(b, as_integer(b, x), bits_of(b, x) - 1);
 }
 
+static value quiet_nan(builder *b, type_id type)
+{
+    struct float_format format = format_of(b, type);
+    return constant_ones(b, type, format.fraction_bits - 1,
+                         format.fraction_bits + format.stores_leading_bit + format.exponent_bits);
+}
+
+/* Whether its bits are quicker to look at than it is to compare. */
+static bool is_soft(builder *b, value x)
+{
+    type_id type = type_scalar(b, type_of(b, x));
+    return type != TYPE_PPC_FP128 && !has(b, OP_FCMP, type) && !has(b, OP_FCMP_MASK, type);
+}
+
 static value is_nan(builder *b, value x)
 {
-    return compare(b, TEST_UNORDERED, x, x);
+    return is_soft(b, x) ? in_class(b, x, CLASSES_NAN) : compare(b, TEST_UNORDERED, x, x);
 }
 
 static value has_sign(builder *b, value x)
@@ -60,16 +67,44 @@ static value has_sign(builder *b, value x)
     return is_negative(b, as_integer(b, is_pair ? double_double_half(b, x, 0) : x));
 }
 
-/* Among equals, which only zeros tell apart, the sign decides. */
-static value extreme_of_numbers(builder *b, unsigned test, value x, value y)
+/* Of two numbers, whether x is the lesser or the greater, as the test says; -0 is below +0. Their bits are in that
+ * order as unsigned integers, or in the reverse if either is negative. */
+static value comes_first(builder *b, unsigned test, value x, value y)
 {
+    if (is_soft(b, x))
+        return bit_xor(b, compare(b, test, as_integer(b, x), as_integer(b, y)),
+                       is_negative(b, bit_or(b, as_integer(b, x), as_integer(b, y))));
     value sign_wins = test == TEST_LESS ? has_sign(b, x) : has_sign(b, y);
-    return choose(b, bit_or(b, compare(b, test, x, y), bit_and(b, compare(b, TEST_EQUAL, x, y), sign_wins)), x, y);
+    return bit_or(b, compare(b, test, x, y), bit_and(b, compare(b, TEST_EQUAL, x, y), sign_wins));
 }
 
-static value extreme(builder *b, unsigned test, bool keeps_nan, value x, value y)
+/* A NaN wins in minimum, loses in minimumnum, and in minnum wins only if it signals. A NaN that comes out is quiet. */
+static value define_extreme(builder *b, enum op op, value x, value y)
 {
-    return choose(b, is_nan(b, keeps_nan ? x : y), x, extreme_of_numbers(b, test, x, y));
+    unsigned test = op == OP_MINNUM || op == OP_MINIMUM || op == OP_MINIMUMNUM ? TEST_LESS : TEST_GREATER;
+    value nan = quiet_nan(b, type_of(b, x));
+    value takes_x = comes_first(b, test, x, y);
+    if (op == OP_MINIMUM || op == OP_MAXIMUM)
+        return choose(b, bit_or(b, is_nan(b, x), is_nan(b, y)), nan, choose(b, takes_x, x, y));
+    takes_x = bit_or(b, is_nan(b, y), is_soft(b, x) ? bit_and(b, takes_x, bit_not(b, is_nan(b, x))) : takes_x);
+    value gives_nan = bit_and(b, is_nan(b, x), is_nan(b, y));
+    if (op == OP_MINNUM || op == OP_MAXNUM)
+        gives_nan = bit_or(b, gives_nan,
+                           bit_or(b, in_class(b, x, CLASSES_SIGNALLING_NAN), in_class(b, y, CLASSES_SIGNALLING_NAN)));
+    return choose(b, gives_nan, nan, choose(b, takes_x, x, y));
+}
+
+/* A multiplication by one flushes a subnormal if the machine does. It would quiet a NaN too, but a compiler may fold
+ * it away. */
+static value define_canonicalize(builder *b, value x)
+{
+    type_id type = type_of(b, x);
+    if (type == TYPE_PPC_FP128)
+        return double_double(b, unary(b, OP_CANONICALIZE, double_double_half(b, x, 0)), double_double_half(b, x, 1));
+    value quiet = bitcast(b, bit_or(b, as_integer(b, x), as_integer(b, quiet_nan(b, type))), type);
+    bool has_multiply = has(b, OP_FMUL, type_scalar(b, type));
+    return choose(b, is_nan(b, x), quiet,
+                  has_multiply ? binary(b, OP_FMUL, x, float_power_of_two(b, type, 0, false)) : x);
 }
 
 /* Bounds that are powers of two are exact in any format, or else infinite, which is as good. */
@@ -80,11 +115,11 @@ static value define_saturating_conversion(builder *b, const operation *o)
     bool is_signed = o->op == OP_FPTOSI_SAT;
     uint32_t magnitude = type_bits(b, type) - is_signed;
     value result = cast(b, is_signed ? OP_FPTOSI : OP_FPTOUI, type, x);
-    value is_high = compare(b, TEST_UGE, x, power_of_two(b, type_of(b, x), magnitude, false));
+    value is_high = compare(b, TEST_UGE, x, float_power_of_two(b, type_of(b, x), magnitude, false));
     result = choose(b, is_high, constant_ones(b, type, 0, magnitude), result);
     if (!is_signed)
         return choose(b, compare(b, TEST_UNORDERED | TEST_ULE, x, number(b, x, 0)), zero(b, type), result);
-    value is_low = compare(b, TEST_ULE, x, power_of_two(b, type_of(b, x), magnitude, true));
+    value is_low = compare(b, TEST_ULE, x, float_power_of_two(b, type_of(b, x), magnitude, true));
     return choose(b, is_nan(b, x), zero(b, type), choose(b, is_low, sign_bit(b, type), result));
 }
 
@@ -100,13 +135,13 @@ value define_float(builder *b, const operation *o)
     value x = o->in[0];
     switch (o->op) {
     case OP_FMULADD: return binary(b, OP_FADD, binary(b, OP_FMUL, x, o->in[1]), o->in[2]);
-    case OP_CANONICALIZE: return binary(b, OP_FMUL, x, power_of_two(b, o->types[0], 0, false));
+    case OP_CANONICALIZE: return define_canonicalize(b, x);
     case OP_MINNUM:
-    case OP_MINIMUMNUM: return extreme(b, TEST_LESS, false, x, o->in[1]);
     case OP_MAXNUM:
-    case OP_MAXIMUMNUM: return extreme(b, TEST_GREATER, false, x, o->in[1]);
-    case OP_MINIMUM: return extreme(b, TEST_LESS, true, x, o->in[1]);
-    case OP_MAXIMUM: return extreme(b, TEST_GREATER, true, x, o->in[1]);
+    case OP_MINIMUM:
+    case OP_MAXIMUM:
+    case OP_MINIMUMNUM:
+    case OP_MAXIMUMNUM: return define_extreme(b, o->op, x, o->in[1]);
     case OP_FPTOUI_SAT:
     case OP_FPTOSI_SAT: return define_saturating_conversion(b, o);
     case OP_LRINT:
@@ -139,10 +174,12 @@ static value define_is_fpclass(builder *b, const operation *o)
                       add(b, infinite, constant(b, type, 1)),
                       quiet,
                       sign_bit(b, type)};
+    if (o->detail == CLASSES_NAN)
+        return resize(b, compare(b, TEST_UGT, bits, infinite), o->types[0], EXTEND_ZERO);
     value negative = has_sign(b, o->in[0]);
     value result = number(b, negative, 0);
     for (uint32_t i = 0; i + 1 < COUNT_OF(starts); i++) {
-        uint32_t nan = i == 4 ? CLASS_SIGNALLING_NAN : CLASS_QUIET_NAN;
+        uint32_t nan = i == 4 ? CLASSES_SIGNALLING_NAN : CLASSES_QUIET_NAN;
         bool if_negative = o->detail & (i < 4 ? 1U << (NEGATIVE_ZERO_BIT - i) : nan);
         bool if_positive = o->detail & (i < 4 ? 1U << (POSITIVE_ZERO_BIT + i) : nan);
         if (!if_negative && !if_positive)
@@ -175,28 +212,6 @@ static value define_float_compare(builder *b, const operation *o)
     return resize(b, holds, o->types[0], o->op == OP_FCMP ? EXTEND_ZERO : EXTEND_SIGN);
 }
 
-/* A subnormal is shifted until it looks normal. Zero, infinity and NaN stay as they are, with exponent 0. */
-static value define_frexp(builder *b, const operation *o)
-{
-    value x = o->in[0];
-    struct float_format format = format_of(b, type_of(b, x));
-    uint64_t half_exponent = low_bits_mask(format.exponent_bits - 1) - 1;
-    value magnitude = magnitude_bits(b, x);
-    type_id type = type_of(b, magnitude);
-    type_id counter = integer_like(b, type, 32);
-    value zeros = resize(b, unary(b, OP_CTLZ, magnitude), counter, EXTEND_ZERO);
-    value shift = binary(b, OP_USUB_SAT, zeros, number(b, zeros, format.exponent_bits));
-    value normal = binary(b, OP_SHL, magnitude, resize(b, shift, type, EXTEND_ZERO));
-    value field = resize(b, shift_right(b, normal, format.fraction_bits), counter, EXTEND_ZERO);
-    value exponent = subtract(b, field, add(b, shift, number(b, shift, half_exponent)));
-    value scale = bit_or(b, with_exponent(b, type, format, half_exponent, false),
-                         bit_and(b, as_integer(b, x), sign_bit(b, type)));
-    value fraction = bitcast(b, bit_or(b, low_bits(b, normal, format.fraction_bits), scale), o->types[0]);
-    value is_ordinary = is_between(b, magnitude, constant(b, type, 1), infinity_bits(b, x));
-    exponent = resize(b, choose(b, is_ordinary, exponent, zero(b, counter)), o->types[1], EXTEND_SIGN);
-    return both(b, choose(b, is_ordinary, fraction, x), exponent);
-}
-
 value define_float_by_bits(builder *b, const operation *o)
 {
     value x = o->in[0];
@@ -208,7 +223,6 @@ value define_float_by_bits(builder *b, const operation *o)
         return bitcast(b, bit_or(b, magnitude_bits(b, x), bit_and(b, as_integer(b, o->in[1]), sign_bit(b, bits))),
                        o->types[0]);
     case OP_IS_FPCLASS: return define_is_fpclass(b, o);
-    case OP_FREXP: return o->types[0] == TYPE_X86_FP80 || o->types[0] == TYPE_PPC_FP128 ? 0 : define_frexp(b, o);
     case OP_FCMP:
     case OP_FCMP_MASK: return define_float_compare(b, o);
     default: return 0;

@@ -1,40 +1,16 @@
-/* Scalar float operations that the target cannot do: half and bfloat go through float, and the others call routines. */
+/* Scalar float operations that the target cannot do: by a routine of its own, through float, or by one of ours. */
 #include "dag/support/text.h"
 #include "legalize/rules/rules.h"
-
-/* Of the doubles on either side of an inexact `high + low`, the odd one: it rounds again as the sum itself would. */
-static value round_to_odd(builder *b, value high, value low)
-{
-    value bits = as_integer(b, high);
-    value is_inexact = compare(b, TEST_NE, low, number(b, low, 0));
-    value towards_zero = add(b, bits, sign_mask(b, bit_xor(b, bits, as_integer(b, low))));
-    return bitcast(b, choose(b, is_inexact, bit_or(b, towards_zero, number(b, bits, 1)), bits), TYPE_DOUBLE);
-}
-
-/* The product is exact in a double. The sum may not be, so its error is found, and decides the last bit. */
-static value short_fma(builder *b, const operation *o)
-{
-    /* Two fpext would become s390x's widening multiply, which QEMU 7 gets wrong. */
-    value factor = convert_by_bits(b, OP_FPEXT, TYPE_DOUBLE, o->in[0]);
-    value product = binary(b, OP_FMUL, factor, cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[1]));
-    value addend = cast(b, OP_FPEXT, TYPE_DOUBLE, o->in[2]);
-    value sum = binary(b, OP_FADD, product, addend);
-    value addend_taken = binary(b, OP_FSUB, sum, product);
-    value error = binary(b, OP_FADD, binary(b, OP_FSUB, product, binary(b, OP_FSUB, sum, addend_taken)),
-                         binary(b, OP_FSUB, addend, addend_taken));
-    return cast(b, OP_FPTRUNC, o->types[0], round_to_odd(b, sum, error));
-}
 
 /* Float has more than twice their precision, so rounding there first changes no result. */
 static value through_float(builder *b, const operation *o)
 {
     type_id type = type_of(b, o->in[0]);
-    value in[MOST_MERGEABLE_OPERANDS] = {0};
+    value in[MOST_FIXED_OPERANDS] = {0};
     for (uint32_t i = 0; i < o->count; i++)
         in[i] = type_of(b, o->in[i]) == type ? cast(b, OP_FPEXT, TYPE_FLOAT, o->in[i]) : o->in[i];
     value result = rebuild(b, o, in, (type_id[]){TYPE_FLOAT, o->result_count > 1 ? o->types[1] : TYPE_NONE});
-    value second = b->second;
-    return both(b, cast(b, OP_FPTRUNC, type, result), second);
+    return both(b, cast(b, OP_FPTRUNC, type, result), second_of(b, result));
 }
 
 /* libgcc has a routine for seven tests, whose result is compared with zero. */
@@ -81,7 +57,10 @@ static value lower_float_compare(builder *b, const operation *o)
         if (is_greater)
             truth = bit_xor(b, bit_or(b, is_less, is_greater), constant(b, result, o->detail != TEST_NE));
     }
-    return truth ? from_truth(b, o, truth, false) : 0;
+    if (truth)
+        return from_truth(b, o, truth, false);
+    /* In one register, the definition is hardly longer than a call. */
+    return bits_of(b, x) > type_bits(b, b->target->widest) ? soft_float(b, o, ROUND_NEAREST_EVEN) : 0;
 }
 
 static value as_c_int(builder *b, value x)
@@ -113,6 +92,24 @@ static value call_frexp(builder *b, const operation *o, const char *symbol)
     return both(b, fraction, resize(b, load(b, type, slot, natural_access(b, type)), o->types[1], EXTEND_SIGN));
 }
 
+static value by_target_routine(builder *b, const operation *o, const char *symbol)
+{
+    type_id type = o->types[0];
+    if (o->op == OP_FREXP) /* C libraries disagree on its name for fp128 */
+        return type == TYPE_FP128 ? 0 : call_frexp(b, o, symbol);
+    if (o->op == OP_POWI && bits_of(b, o->in[1]) > b->target->int_bits)
+        return 0;
+    if (op_table[o->op].shape == SHAPE_FLOAT_SCALE)
+        return call_scaling(b, o, symbol);
+    return call_runtime(b, symbol, type, o->in, o->count, EXTEND_ANY);
+}
+
+/* An fma would round twice. A powi always goes there, as it does in LLVM. */
+static bool suits_float(builder *b, enum op op)
+{
+    return op != OP_FMA && (op == OP_POWI || has(b, op, TYPE_FLOAT) || float_routine(b, op, TYPE_FLOAT));
+}
+
 value lower_float(builder *b, const operation *o)
 {
     type_id type = type_of(b, o->in[0]);
@@ -121,15 +118,8 @@ value lower_float(builder *b, const operation *o)
     if (!op_table[o->op].routine_stem)
         return 0;
     const char *symbol = float_routine(b, o->op, type);
-    if (!symbol && is_short_float(type))
-        return o->op == OP_FMA ? short_fma(b, o) : through_float(b, o);
-    if (o->op == OP_POWI && (!symbol || bits_of(b, o->in[1]) > b->target->int_bits))
-        return binary(b, OP_POW, o->in[0], cast(b, OP_SITOFP, type, o->in[1]));
-    if (!symbol)
-        return 0;
-    if (o->op == OP_FREXP) /* C libraries disagree on its name for fp128, so the definition does that one */
-        return type == TYPE_FP128 ? 0 : call_frexp(b, o, symbol);
-    if (op_table[o->op].shape == SHAPE_FLOAT_SCALE)
-        return call_scaling(b, o, symbol);
-    return call_runtime(b, symbol, type, o->in, o->count, EXTEND_ANY);
+    value result = symbol ? by_target_routine(b, o, symbol) : 0;
+    if (result)
+        return result;
+    return is_short_float(type) && suits_float(b, o->op) ? through_float(b, o) : soft_float(b, o, current_rounding(b));
 }

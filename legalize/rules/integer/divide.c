@@ -1,24 +1,6 @@
 /* Division by a variable, where the target has no instruction for the type. */
+#include "dag/support/text.h"
 #include "legalize/rules/rules.h"
-
-/* Restoring division. The dividend's bits leave `quotient` at the top as the quotient's enter at the bottom, so the
- * remainder never has more bits than have left, and doubling it cannot overflow. */
-static value division_loop(builder *b, const operation *o)
-{
-    type_id type = o->types[0];
-    uint32_t bits = type_bits(b, type);
-    type_id counter = type_int(b->context, larger(type_bits(b, b->target->narrowest), log2_floor(bits) + 1));
-    enum { QUOTIENT, REMAINDER, LEFT, VARIABLES };
-    value now[] = {o->in[0], zero(b, type), constant(b, counter, bits)};
-    block_id head = loop_begin(b, now, VARIABLES);
-    value doubled = bit_or(b, shift_left(b, now[REMAINDER], 1), shift_right(b, now[QUOTIENT], bits - 1));
-    value reduced = build_pair(b, OP_USUBO, TYPE_I1, doubled, o->in[1], 0);
-    value is_short = b->second;
-    value next[] = {bit_or(b, shift_left(b, now[QUOTIENT], 1), resize(b, bit_not(b, is_short), type, EXTEND_ZERO)),
-                    choose(b, is_short, doubled, reduced), subtract(b, now[LEFT], constant(b, counter, 1))};
-    loop_end(b, head, is_nonzero(b, next[LEFT]), next, VARIABLES);
-    return next[o->op == OP_UDIV ? QUOTIENT : REMAINDER];
-}
 
 /* The quotient is negative if the signs differ, and the remainder has the dividend's. */
 static value divide_magnitudes(builder *b, const operation *o)
@@ -46,11 +28,49 @@ static value divide_fewer_limbs(builder *b, const operation *o)
     return resize(b, result, o->types[0], EXTEND_ZERO);
 }
 
+static const char *division_routine(builder *b, const char *stem, type_id type)
+{
+    return target_routine(b->target, scratch_format(b->context, "__%s%s3", stem, mode_name(type)));
+}
+
+/* By what the target has for that type, if anything. A routine may give the quotient and the remainder together. */
+static value divide_in(builder *b, const operation *o, type_id wide)
+{
+    enum extension extension = op_table[o->op].extension;
+    enum op quotient_op = extension == EXTEND_SIGN ? OP_SDIV : OP_UDIV;
+    bool has_quotient = has(b, quotient_op, wide) && has(b, OP_MUL, wide);
+    const char *single = division_routine(b, op_table[o->op].routine_stem, wide);
+    const char *pair = division_routine(b, extension == EXTEND_SIGN ? "divrem" : "udivrem", wide);
+    if (!has(b, o->op, wide) && !has_quotient && !single && !pair)
+        return 0;
+    value in[] = {resize(b, o->in[0], wide, extension), resize(b, o->in[1], wide, extension)};
+    if (has(b, o->op, wide))
+        return binary(b, o->op, in[0], in[1]);
+    if (has_quotient)
+        return subtract(b, in[0], multiply(b, binary(b, quotient_op, in[0], in[1]), in[1]));
+    if (single)
+        return call_runtime(b, single, wide, in, 2, extension);
+    value results = call_runtime_for(b, pair, &(operation){o->op, 0, 0, 2, 2, in, (type_id[]){wide, wide}}, extension);
+    return o->op == quotient_op ? results : second_of(b, results);
+}
+
+static value divide_by_target(builder *b, const operation *o)
+{
+    for (type_id wide = TYPE_I8; wide <= TYPE_I128; wide *= 2) {
+        value result = type_bits(b, wide) >= type_bits(b, o->types[0]) ? divide_in(b, o, wide) : 0;
+        if (result)
+            return resize(b, result, o->types[0], EXTEND_ANY);
+    }
+    return 0;
+}
+
 value lower_division(builder *b, const operation *o)
 {
     value result = divide_fewer_limbs(b, o);
     if (!result)
-        result = by_instruction_or_runtime(b, o);
+        result = divide_by_target(b, o);
+    if (!result && action_for(b, o->types[0]) == ACTION_EXPAND)
+        result = divide_limbs(b, o);
     if (result)
         return result;
     if (op_table[o->op].extension == EXTEND_SIGN)

@@ -1,0 +1,114 @@
+#!/bin/sh
+# Corners of what float operations mean, run on real machines after LLVM's optimizer has had its say.
+# shellcheck source=tests/run/command-harness.sh
+. "${srcdir:?}/tests/run/command-harness.sh"
+
+on_x86_64() {
+    needs LLVM
+    [ "$(uname -m)" = x86_64 ] || exit "$SKIPPED"
+    triple=x86_64-linux-gnu cpu=x86-64 emulator=env
+    : >checks.ll
+}
+
+# gives TYPE BITS EXPECTED INSTRUCTION OPERAND...: adds a check that the instruction, on operands %a, %b and %c that
+# the optimizer cannot see, gives a TYPE with those bits. An operand is its type and its value.
+gives() {
+    type=$1 bits=i$2 expected=$3 instruction=$4
+    shift 4
+    count=$((${count:-0} + 1))
+    echo "define i32 @check$count() noinline ${attributes:-} {"
+    for name in a b c; do
+        [ $# -gt 0 ] || break
+        echo "%$name.slot = alloca ${1% *}"
+        echo "store volatile $1, ptr %$name.slot"
+        echo "%$name = load volatile ${1% *}, ptr %$name.slot"
+        shift
+    done
+    [ -z "${mode:-}" ] || echo "call i32 @fesetround(i32 $mode) strictfp"
+    echo "%r = $instruction"
+    echo "%bits = bitcast $type %r to $bits"
+    echo "%is_right = icmp eq $bits %bits, u0x$expected"
+    echo "%status = select i1 %is_right, i32 0, i32 $count"
+    printf '%s\n' 'ret i32 %status' '}'
+} >>checks.ll
+
+# The exit status is the number of a check that fails.
+run_checks() {
+    {
+        echo 'declare i32 @fesetround(i32)'
+        echo 'define i32 @main() {'
+        echo '%s0 = add i32 0, 0'
+        for i in $(seq "$count"); do
+            echo "%c$i = call i32 @check$i()"
+            echo "%s$i = call i32 @llvm.umax.i32(i32 %s$((i - 1)), i32 %c$i)"
+        done
+        printf '%s\n' "ret i32 %s$count" '}'
+    } >>checks.ll
+    sed -i "1i target triple = \"$triple\"" checks.ll
+    legalize --check --emit=llvm checks.ll -o legal.ll
+    clang-22 -w -O2 --target="$triple" -march="$cpu" -c legal.ll
+    "$triple-gcc" -static legal.o -lm -o program
+    exits 0 "$emulator" ./program
+}
+
+QUAD_ONE='fp128 0xL00000000000000003FFF000000000000'
+QUAD_SIGNALLING='fp128 0xL00000000000000007FFF400000000000'
+QUAD_QUIET=7fff8000000000000000000000000000
+
+test_only_minnum_and_maxnum_let_a_signalling_nan_win() {
+    on_x86_64
+    gives fp128 128 $QUAD_QUIET 'call fp128 @llvm.minnum(fp128 %a, fp128 %b)' "$QUAD_SIGNALLING" "$QUAD_ONE"
+    gives fp128 128 $QUAD_QUIET 'call fp128 @llvm.maxnum(fp128 %a, fp128 %b)' "$QUAD_ONE" "$QUAD_SIGNALLING"
+    gives half 16 7e00 'call half @llvm.maxnum(half %a, half %b)' 'half 0xH7D00' 'half 1.0'
+    gives half 16 3c00 'call half @llvm.maxnum(half %a, half %b)' 'half 0xH7E00' 'half 1.0'
+    gives half 16 3c00 'call half @llvm.minimumnum(half %a, half %b)' 'half 0xH7D00' 'half 1.0'
+    gives half 16 7e00 'call half @llvm.minimumnum(half %a, half %b)' 'half 0xH7D00' 'half 0xH7D00'
+    gives bfloat 16 7fc0 'call bfloat @llvm.maximum(bfloat %a, bfloat %b)' 'bfloat 1.0' 'bfloat 0xR7FA0'
+    gives bfloat 16 8000 'call bfloat @llvm.minnum(bfloat %a, bfloat %b)' 'bfloat 0.0' 'bfloat -0.0'
+    run_checks
+}
+
+test_canonicalize_quiets_a_nan() {
+    on_x86_64
+    gives float 32 7fe00000 'call float @llvm.canonicalize(float %a)' 'float 0x7FF4000000000000'
+    gives float 32 80000000 'call float @llvm.canonicalize(float %a)' 'float -0.0'
+    gives bfloat 16 7fe0 'call bfloat @llvm.canonicalize(bfloat %a)' 'bfloat 0xR7FA0'
+    gives fp128 128 7fffc000000000000000000000000000 'call fp128 @llvm.canonicalize(fp128 %a)' "$QUAD_SIGNALLING"
+    run_checks
+}
+
+test_a_wide_exponent_keeps_its_parity() {
+    on_x86_64
+    gives float 32 bf800000 'call float @llvm.powi.f32.i64(float %a, i64 %b)' 'float -1.0' 'i64 1099511627777'
+    run_checks
+}
+
+test_the_x87s_extra_bits_change_no_result() {
+    on_x86_64
+    triple=i686-linux-gnu cpu=i686 emulator=qemu-i386
+    # The square of 1.0625 is a tie, which 2^-56 breaks.
+    gives bfloat 16 3f91 'call bfloat @llvm.fma(bfloat %a, bfloat %a, bfloat %b)' 'bfloat 0xR3F88' 'bfloat 0xR2380'
+    # The sum's error, 2^-60, is the smaller half.
+    gives ppc_fp128 128 3c300000000000003ff0000000000000 'fadd ppc_fp128 %a, %b' \
+        'ppc_fp128 0xM3FF00000000000000000000000000000' 'ppc_fp128 0xM3C300000000000000000000000000000'
+    run_checks
+}
+
+test_a_strict_function_rounds_in_the_machines_mode() {
+    on_x86_64
+    attributes=strictfp call=@llvm.experimental.constrained
+    rest='metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp'
+    # The modes of fenv.h: to nearest, downward, upward, and towards zero.
+    for row in '0 c630000000000000 3f82 0000' '1024 c630000000000001 3f81 8000' \
+        '2048 c630000000000000 3f82 0000' '3072 c630000000000000 3f81 0000'; do
+        # shellcheck disable=SC2086 # a list of words
+        set -- $row
+        mode=$1
+        gives double 64 "$2" "call double $call.sitofp.f64.i512(i512 %a, $rest" 'i512 -1267650600228229401496703205377'
+        gives bfloat 16 "$3" "call bfloat $call.fptrunc.bf16.f32(float %a, $rest" 'float 1.01171875'
+        gives half 16 "$4" "call half $call.fma.f16(half %a, half %a, half %b, $rest" 'half 1.0' 'half -1.0'
+    done
+    run_checks
+}
+
+run_tests
