@@ -44,7 +44,7 @@ value soft_add(builder *b, const operation *o)
         aligned = negate(b, aligned);
     n.significand = add(b, n.significand, aligned);
     RETURN_IF(b, compare_to(b, n.significand, TEST_EQ, 0),
-              choose(b, is_difference, soft_cancelled(b, &f, o->detail), soft_value(b, &f, x)));
+              choose(b, is_difference, soft_cancelled(b, &f, n.sign, o->detail), soft_value(b, &f, x)));
     normalize_sum(b, &n);
     return soft_round(b, &f, n, o->detail);
 }
@@ -121,7 +121,7 @@ static void turn_away_terms(builder *b, const struct soft_format *f, const value
         give(b, soft_signed(b, f, product_sign, choose(b, is_invalid, soft_nan(b, f), soft_infinity(b, f))));
     }
     WHEN (b, bit_or(b, has_zero, soft_is_special(b, f, in[2]))) {
-        RETURN_IF(b, bit_and(b, is_opposed, soft_is_zero(b, f, in[2])), soft_cancelled(b, f, mode));
+        RETURN_IF(b, bit_and(b, is_opposed, soft_is_zero(b, f, in[2])), soft_cancelled(b, f, product_sign, mode));
         give(b, soft_quieted(b, f, in[2]));
     }
 }
@@ -137,7 +137,7 @@ value soft_multiply_add(builder *b, const operation *o)
         m.significand = shift_left(b, like(b, n.significand, m.significand), f.width - 1);
         m.exponent = plus(b, m.exponent, 1);
         n = exact_sum(b, n, m);
-        RETURN_IF(b, compare_to(b, n.significand, TEST_EQ, 0), soft_cancelled(b, &f, o->detail));
+        RETURN_IF(b, compare_to(b, n.significand, TEST_EQ, 0), soft_cancelled(b, &f, n.sign, o->detail));
     }
     normalize_sum(b, &n);
     n.significand = resize_sticky(b, n.significand, f.word);

@@ -57,7 +57,7 @@ value soft_round(builder *b, const struct soft_format *f, struct soft_number n, 
 /* The same for one that is exact and normal. */
 value soft_pack(builder *b, const struct soft_format *f, struct soft_number n);
 /* The sum of two opposites. */
-value soft_cancelled(builder *b, const struct soft_format *f, enum rounding mode);
+value soft_cancelled(builder *b, const struct soft_format *f, value either_sign, enum rounding mode);
 /* The stem of a routine that rounds so. */
 const char *rounding_stem(builder *b, const char *stem, enum rounding mode);
 

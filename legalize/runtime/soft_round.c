@@ -29,11 +29,14 @@ static value machine_rounds_up(builder *b, value sign, value x, value mask)
     return compare(b, TEST_NE, machine_sum(b, whole, bit_or(b, minus, part)), whole);
 }
 
-value soft_cancelled(builder *b, const struct soft_format *f, enum rounding mode)
+/* The machine adds two zeros that a compiler cannot see, since one may fold a sum that is exact. */
+value soft_cancelled(builder *b, const struct soft_format *f, value either_sign, enum rounding mode)
 {
     value sign = constant(b, f->counter, mode == ROUND_DOWNWARD);
-    if (mode == ROUND_DYNAMIC)
-        sign = like(b, sign, is_negative(b, machine_sum(b, zero(b, TYPE_I32), sign_bit(b, TYPE_I32))));
+    if (mode == ROUND_DYNAMIC) {
+        value x = shift_left(b, resize(b, either_sign, TYPE_I32, EXTEND_ZERO), 31);
+        sign = like(b, sign, is_negative(b, machine_sum(b, x, bit_xor(b, x, sign_bit(b, TYPE_I32)))));
+    }
     return soft_signed(b, f, sign, zero(b, f->word));
 }
 
