@@ -115,4 +115,13 @@ test_bitcode_holds_what_the_text_does() {
     opt-22 -S out.bc | tail -n +2 | cmp - text
 }
 
+test_zeros_in_data_take_no_text() {
+    needs LLVM
+    echo '@table = global { i8, [8000000 x i8], i8 } { i8 1, [8000000 x i8] zeroinitializer, i8 2 }' >in.ll
+    legalize in.ll -o legal.dag
+    legalize --emit=llvm legal.dag -o out
+    [ "$(wc -c <legal.dag)" -lt 1000 ]
+    has out '<{ [1 x i8] c"\01", [8000000 x i8] zeroinitializer, [1 x i8] c"\02" }>'
+}
+
 run_tests

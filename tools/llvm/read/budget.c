@@ -10,6 +10,7 @@ enum {
     NODE = 8,              /* also an operand, or a parameter */
     ACCESS = 5 * NODE / 2, /* a load or store, its address, and an offset that another may share */
     DATA_BYTE = 2,         /* itself, and its escape in a text that grows by doubling */
+    ZEROS_A_WORD = 4,      /* they take their own room, and no text */
     /* An aggregate up to this weight takes room in proportion to its text, which is the graph's business. */
     LIGHT = 64
 };
@@ -70,14 +71,24 @@ void foresee_signature(struct reader *r, LLVMValueRef function)
         foresee_members(r, LLVMTypeOf(p), NODE);
 }
 
+static void foresee_bytes(struct reader *r, LLVMValueRef constant, const char *what)
+{
+    if (LLVMIsAConstantArray(constant) || LLVMIsAConstantStruct(constant))
+        for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(constant); i++)
+            foresee_bytes(r, LLVMGetOperand(constant, i), what);
+    else
+        foresee(r, is_uniform(constant) ? COPY : size_of(r->bridge, LLVMTypeOf(constant)) * DATA_BYTE, what);
+}
+
 /* Data has either no bytes or all of them, however few are not zero. */
 void foresee_initializer(struct reader *r, LLVMValueRef variable)
 {
+    static const char what[] = "the bytes of the data would exceed";
     LLVMValueRef initializer = LLVMGetInitializer(variable);
     if (is_uniform(initializer))
         return;
-    uint64_t size = size_of(r->bridge, LLVMTypeOf(initializer));
-    foresee(r, size < UINT64_MAX / DATA_BYTE ? size * DATA_BYTE : UINT64_MAX, "the bytes of the data would exceed");
+    foresee(r, size_of(r->bridge, LLVMTypeOf(initializer)) / ZEROS_A_WORD, what);
+    foresee_bytes(r, initializer, what);
 }
 
 /* extractvalue and insertvalue make no nodes, but a constant is listed anew in each block. */

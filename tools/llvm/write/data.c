@@ -1,6 +1,8 @@
 /* Data and aliases from their bytes and relocations: a packed struct of byte arrays and addresses. */
 #include "tools/llvm/write/writer.h"
 
+enum { LONG_RUN = 256 };
+
 static LLVMTypeRef relocation_type(struct writer *w, const struct relocation *relocation)
 {
     uint32_t space = symbol_at(w->module, relocation->symbol)->space;
@@ -9,22 +11,39 @@ static LLVMTypeRef relocation_type(struct writer *w, const struct relocation *re
     return integer_type(w, 8 * (uint64_t)relocation->size);
 }
 
+typedef VECTOR(LLVMTypeRef) field_list;
+
+/* A long run of zeros is a field of its own, which LLVM neither stores nor prints. */
+static void add_byte_fields(struct writer *w, field_list *fields, const uint8_t *bytes, uint64_t from, uint64_t to)
+{
+    for (uint64_t start = from, end; bytes && start < to; start = end + 1) {
+        for (end = start; end < to && !bytes[end];)
+            end++;
+        if (end - start < LONG_RUN)
+            continue;
+        if (start > from)
+            SCRATCH_PUSH(w->context, *fields, LLVMArrayType2(integer_type(w, 8), start - from));
+        SCRATCH_PUSH(w->context, *fields, LLVMArrayType2(integer_type(w, 8), end - start));
+        from = end;
+    }
+    if (to > from)
+        SCRATCH_PUSH(w->context, *fields, LLVMArrayType2(integer_type(w, 8), to - from));
+}
+
 static LLVMTypeRef data_type(struct writer *w, const struct symbol *symbol)
 {
-    LLVMTypeRef byte = integer_type(w, 8);
-    VECTOR(LLVMTypeRef) fields = {0};
+    field_list fields = {0};
     uint64_t offset = 0;
     for (uint32_t i = 0; i < symbol->relocation_count; i++) {
         const struct relocation *relocation = &symbol->relocations[i];
-        if (relocation->offset > offset)
-            SCRATCH_PUSH(w->context, fields, LLVMArrayType2(byte, relocation->offset - offset));
+        add_byte_fields(w, &fields, symbol->bytes, offset, relocation->offset);
         SCRATCH_PUSH(w->context, fields, relocation_type(w, relocation));
         offset = relocation->offset + relocation->size;
     }
-    if (symbol->size > offset || !fields.count)
-        SCRATCH_PUSH(w->context, fields, LLVMArrayType2(byte, symbol->size - offset));
-    return symbol->relocation_count ? LLVMStructTypeInContext(w->bridge->llvm, fields.items, fields.count, true)
-                                    : fields.items[0];
+    add_byte_fields(w, &fields, symbol->bytes, offset, symbol->size);
+    if (!symbol->relocation_count && fields.count <= 1)
+        return LLVMArrayType2(integer_type(w, 8), symbol->size);
+    return LLVMStructTypeInContext(w->bridge->llvm, fields.items, fields.count, true);
 }
 
 LLVMValueRef declare_data(struct writer *w, const struct symbol *symbol)
@@ -74,7 +93,7 @@ static LLVMValueRef byte_field(struct writer *w, const struct symbol *symbol, ui
 
 static LLVMValueRef initializer(struct writer *w, const struct symbol *symbol, LLVMTypeRef type)
 {
-    if (!symbol->relocation_count)
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
         return byte_field(w, symbol, 0, type);
     unsigned count = LLVMCountStructElementTypes(type);
     LLVMValueRef *fields = SCRATCH(w->context, LLVMValueRef, count);
