@@ -124,4 +124,15 @@ test_zeros_in_data_take_no_text() {
     has out '<{ [1 x i8] c"\01", [8000000 x i8] zeroinitializer, [1 x i8] c"\02" }>'
 }
 
+# A sanitizer cannot even start within the limit.
+test_running_out_of_memory_inside_llvm_is_an_error() {
+    needs LLVM
+    limited='ulimit -v 700000; exec legalize --emit=llvm in.ll'
+    echo '@g = global i8 0' >in.ll
+    sh -c "$limited" >out 2>&1 || exit "$SKIPPED"
+    seq 200 | sed 's/.*/@g& = global <1000000 x i64> splat (i64 &)/' >in.ll
+    exits 1 sh -c "$limited"
+    has err 'error: out of memory'
+}
+
 run_tests

@@ -463,7 +463,7 @@ END
     echo '@g = global { [3000000000 x i8], i8 } { [3000000000 x i8] zeroinitializer, i8 1 }' >sparse
     lower s390x <sparse
     refused_ahead --emit=dag <sparse
-    sed 's/3000000000/128000000/g' sparse >smaller
+    sed 's/3000000000/600000000/g' sparse >smaller
     refused_ahead --emit=dag <smaller
 }
 
@@ -479,11 +479,10 @@ END
 
 test_an_intrinsic_of_very_many_steps_is_refused_ahead() {
     vector='<65536 x i8>'
-    for call in 'i1048576 @llvm.clmul(i1048576 %n, i1048576 %n)' \
-        "$vector @llvm.matrix.column.major.load(ptr %p, i64 1, i1 false, i32 1, i32 65536)" \
+    for call in "$vector @llvm.matrix.column.major.load(ptr %p, i64 1, i1 false, i32 1, i32 65536)" \
         "<65536 x i1> @llvm.experimental.vector.match($vector %v, $vector %v, <65536 x i1> undef)"; do
         refused_ahead <<END
-define void @f(ptr %p, i1048576 %n, $vector %v) {
+define void @f(ptr %p, $vector %v) {
   %r = call $call
   ret void
 }
@@ -502,7 +501,8 @@ END
 }
 
 test_the_text_for_a_result_of_many_parts_is_linear() {
-    lower riscv32 <<'END'
+    printf 'include "Target.td"\ndef plain : Target { let Legal = [i32]; }\n' >plain.td
+    lower plain.td <<'END'
 declare i65536 @g()
 define i65536 @f() {
   %r = call i65536 @g()

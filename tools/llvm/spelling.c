@@ -14,7 +14,7 @@ static const struct intrinsic intrinsics[] = {
     SAME("uadd.with.overflow", UADDO), SAME("sadd.with.overflow", SADDO), SAME("usub.with.overflow", USUBO),
     SAME("ssub.with.overflow", SSUBO), SAME("umul.with.overflow", UMULO), SAME("smul.with.overflow", SMULO),
     SAME("ctpop", CTPOP), SAME("bswap", BSWAP), SAME("bitreverse", BITREVERSE), SAME("fshl", FSHL), SAME("fshr", FSHR),
-    SAME("umin", UMIN), SAME("umax", UMAX), SAME("smin", SMIN), SAME("smax", SMAX),
+    SAME("umin", UMIN), SAME("umax", UMAX), SAME("smin", SMIN), SAME("smax", SMAX), SAME("clmul", CLMUL),
     {"llvm.ctlz", OP_CTLZ, FORM_EDGE, "r"}, {"llvm.cttz", OP_CTTZ, FORM_EDGE, "r"}, {"llvm.abs", OP_ABS, FORM_EDGE, "r"},
     CONVERT("ucmp", UCMP), CONVERT("scmp", SCMP),
     SAME("uadd.sat", UADD_SAT), SAME("sadd.sat", SADD_SAT), SAME("usub.sat", USUB_SAT), SAME("ssub.sat", SSUB_SAT),

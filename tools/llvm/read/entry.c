@@ -5,25 +5,9 @@
 #include "tools/llvm/pieces.h"
 #include "tools/llvm/read/reader.h"
 
-#include <llvm-c/DebugInfo.h>
-
 static bool has_result(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(LLVMGetReturnType(type)) != LLVMVoidTypeKind;
-}
-
-/* With the attributes that say what machine it is for, and with the builder in its only block. */
-static LLVMValueRef begin_like(struct bridge *bridge, LLVMValueRef model, const char *name, LLVMTypeRef type)
-{
-    LLVMValueRef function = LLVMAddFunction(bridge->module, name, type);
-    LLVMAttributeRef kept[] = {string_attribute(model, "target-cpu"), string_attribute(model, "target-features"),
-                               named_attribute(model, "vscale_range"), named_attribute(model, "uwtable")};
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (kept[i])
-            add_attribute(function, FUNCTION_INDEX, kept[i]);
-    LLVMPositionBuilderAtEnd(bridge->builder, LLVMAppendBasicBlockInContext(bridge->llvm, function, ""));
-    LLVMSetCurrentDebugLocation2(bridge->builder, NULL);
-    return function;
 }
 
 /* It takes the address of each argument, and then that of the result. */

@@ -88,23 +88,6 @@ static struct values read_to_half(struct reader *r, LLVMValueRef call)
     return one_value(r, build(&r->b, OP_BITCAST, TYPE_I16, 0, 0, half, 0, 0));
 }
 
-/* Long multiplication with xor for add. */
-static struct values read_carryless_product(struct reader *r, LLVMValueRef call)
-{
-    builder *b = &r->b;
-    value x = read_operand(r, call, 0);
-    value y = read_operand(r, call, 1);
-    type_id type = type_of(b, x);
-    uint32_t bits = type_at(r->context, type)->bits;
-    foresee_steps(r, bits, bits / 32);
-    value product = constant(b, type, 0);
-    for (uint32_t i = 0; i < bits; i++) {
-        value bit = build(b, OP_AND, type, 0, 0, y, constant_ones(b, type, i, i + 1), 0);
-        product = build(b, OP_XOR, type, 0, 0, product, build(b, OP_MUL, type, 0, 0, x, bit, 0), 0);
-    }
-    return one_value(r, product);
-}
-
 static struct values read_block_operation(struct reader *r, LLVMValueRef call)
 {
     enum op op = LLVMIsAMemSetInst(call) ? OP_MEMSET : LLVMIsAMemMoveInst(call) ? OP_MEMMOVE : OP_MEMCPY;
@@ -143,7 +126,6 @@ static const struct expansion scalar_expansions[] = {
     {"llvm.load.relative", read_relative_load},
     {"llvm.convert.from.fp16", read_from_half},
     {"llvm.convert.to.fp16", read_to_half},
-    {"llvm.clmul", read_carryless_product},
     {NULL, NULL},
 };
 

@@ -157,6 +157,8 @@ struct values join_pieces(struct reader *r, LLVMTypeRef type, struct values piec
 
 /* respell.c: before anything is read. */
 void spell_intrinsics_as_calls(struct reader *r);
+/* A function for the model's machine, with the builder in its only block. */
+LLVMValueRef begin_like(struct bridge *bridge, LLVMValueRef model, const char *name, LLVMTypeRef type);
 
 /* scalable.c */
 bool names_scalable_unit(LLVMValueRef function);
