@@ -1,4 +1,6 @@
 /* A module as text, in each of the formats of --emit. */
+#include "legalize/engine/legality.h"
+#include "legalize/rules/shape/shape.h"
 #include "s390x/s390x.h"
 #include "tools/c/c.h"
 #include "tools/command/command.h"
@@ -47,8 +49,21 @@ static struct rendering render_llvm(enum emit emit, const struct input *input, b
 #endif
 }
 
-static struct rendering render_by_backend(enum emit emit, const struct input *input)
+/* A backend takes only its own shape of code, even from a module that is legal as it stands. */
+static void give_shape(const struct input *input)
 {
+    lgl_symbol symbol;
+    for (size_t i = 0; lgl_module_symbol(input->module, i, &symbol); i++)
+        if (symbol.function && function_is_legal(symbol.function, input->options->target)) {
+            shape_input(symbol.function, input->options->target);
+            shape_output(symbol.function, input->options);
+        }
+}
+
+static struct rendering render_by_backend(enum emit emit, const struct input *input, bool legalized)
+{
+    if (!legalized)
+        give_shape(input);
     lgl_module *module = input->module;
     lgl_context *context = module->context;
     char *bytes = NULL;
@@ -73,7 +88,7 @@ struct rendering render(enum emit emit, const struct input *input, bool legalize
     case EMIT_LLVM:
     case EMIT_BC: return render_llvm(emit, input, legalized);
     case EMIT_ASM:
-    case EMIT_C: return render_by_backend(emit, input);
+    case EMIT_C: return render_by_backend(emit, input, legalized);
     default: return render_graph(emit, input);
     }
 }

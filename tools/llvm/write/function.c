@@ -19,6 +19,8 @@ static void write_value_node(struct writer *w, node_id node)
 {
     if (w->f->symbol->flags & SYMBOL_STRICT && write_constrained(w, node))
         return;
+    if (write_own_instruction(w, node))
+        return;
     if (!write_arithmetic(w, node) && !write_memory_operation(w, node) && !write_vector_operation(w, node) &&
         !write_intrinsic(w, node))
         fail(w->context, LGL_ERROR_UNSUPPORTED, "LLVM IR cannot spell this '%s'",

@@ -100,6 +100,7 @@ LLVMBasicBlockRef add_block_here(struct writer *w);
 
 /* arithmetic.c, vector.c, memory.c: each returns false for a node that is not its own. */
 bool write_arithmetic(struct writer *w, node_id node);
+bool write_own_instruction(struct writer *w, node_id node);
 bool write_vector_operation(struct writer *w, node_id node);
 bool write_memory_operation(struct writer *w, node_id node);
 
