@@ -23,16 +23,14 @@ enum sight {
     SEEN_SOURCE = 1 << 8     /* the only one is made by an operation that the folder looks through */
 };
 
-ALWAYS_INLINE unsigned look_at_constant(const builder *b, const struct node *constant)
+ALWAYS_INLINE unsigned look_at_bits(uint64_t bits, uint32_t width)
 {
-    uint32_t width = constant->type <= TYPE_I64 ? constant->type : type_at(b->context, constant->type)->bits;
     uint64_t ones = UINT64_MAX >> (64 - width) % 64;
-    if (width <= 64 && constant->bits > 1 && constant->bits != ones)
-        return 0;
     if (width > 64)
         return SEEN_WIDE;
-    return (constant->bits ? 0 : SEEN_ZERO) | (constant->bits == 1 ? SEEN_ONE : 0) |
-           (constant->bits == ones ? SEEN_ALL_ONES : 0);
+    if (bits > 1 && bits != ones)
+        return 0;
+    return (bits ? 0 : SEEN_ZERO) | (bits == 1 ? SEEN_ONE : 0) | (bits == ones ? SEEN_ALL_ONES : 0);
 }
 
 ALWAYS_INLINE unsigned look_for_folds(const builder *b, enum op op, type_id type, const value *in, uint32_t count)
@@ -45,7 +43,9 @@ ALWAYS_INLINE unsigned look_for_folds(const builder *b, enum op op, type_id type
     seen |= in[count - 2] == in[count - 1] ? SEEN_SAME : 0;
     if (count > 2 || !is_constant(b, in[1]))
         return seen;
-    return seen | look_at_constant(b, node_at(b->f, in[1])) | (first->op == op ? SEEN_NESTED : 0);
+    const struct node *second = node_at(b->f, in[1]);
+    uint32_t width = second->type <= TYPE_I64 ? second->type : type_at(b->context, second->type)->bits;
+    return seen | look_at_bits(second->bits, width) | (first->op == op ? SEEN_NESTED : 0);
 }
 
 #endif

@@ -78,6 +78,9 @@ static struct block_order walk_all(struct walk *walk, lgl_function *f)
 
 struct block_order order_blocks(lgl_function *f)
 {
+    static const uint32_t only_the_entry[] = {0};
+    if (f->blocks.count == 1)
+        return (struct block_order){only_the_entry, only_the_entry, 1, 1};
     struct walk walk;
     return walk_all(&walk, f);
 }

@@ -10,33 +10,27 @@
 /* With fewer values alive on average, a block is left as it is. */
 enum { COMFORTABLE_PRESSURE = 6 };
 
-static bool is_data(const lgl_function *f, value v)
+/* From each value's place to that of its last use, which is the block's end if another block uses it. */
+static uint64_t total_lifetime(const lgl_function *f, struct node_span span, uint32_t *place)
 {
-    return value_type(f, v) != TYPE_CHAIN && value_type(f, v) != TYPE_GLUE;
-}
-
-/* `place` is by node, and `end` is the place of any use in another block. */
-static uint32_t last_use(const lgl_function *f, value v, const uint32_t *place, uint32_t end)
-{
-    uint32_t last = place[node_of(f, v)];
-    FOR_EACH_USE (f, use, v) {
-        const struct node *user = node_at(f, use_at(f, use)->user);
-        uint32_t at = user->block == node_at(f, v)->block ? place[use_at(f, use)->user] : end;
-        last = user->op != OP_DEBUG_VALUE && at > last ? at : last;
-    }
-    return last;
-}
-
-static uint64_t total_lifetime(const lgl_function *f, struct node_span nodes, uint32_t *place)
-{
+    const struct node *nodes = f->nodes.items;
+    const struct use *uses = f->uses.items;
+    block_id block = nodes[span.nodes[0]].block;
     uint64_t total = 0;
-    for (uint32_t at = 0; at < nodes.count; at++)
-        place[nodes.nodes[at]] = at;
-    for (uint32_t at = 0; at < nodes.count; at++)
-        FOR_EACH_RESULT (f, v, nodes.nodes[at])
-            total += is_data(f, v) ? last_use(f, v, place, nodes.count) - at : 0;
-    for (uint32_t at = 0; at < nodes.count; at++)
-        place[nodes.nodes[at]] = 0;
+    for (uint32_t at = span.count; at--;) {
+        place[span.nodes[at]] = at;
+        for (value v = span.nodes[at]; v; v = nodes[v].next_result) {
+            uint32_t last = at;
+            if (nodes[v].type == TYPE_CHAIN || nodes[v].type == TYPE_GLUE)
+                continue;
+            for (uint32_t use = nodes[v].first_use; use; use = uses[use].next) {
+                const struct node *user = &nodes[uses[use].user];
+                uint32_t used_at = user->block == block ? place[uses[use].user] : span.count;
+                last = used_at > last && user->op != OP_DEBUG_VALUE ? used_at : last;
+            }
+            total += last - at;
+        }
+    }
     return total;
 }
 
@@ -48,9 +42,9 @@ static bool inherit_epoch(const struct node_walk *walk, node_id node, uint32_t *
     bool combines = false;
     for (uint32_t i = 0; i < node_at(walk->f, node)->operand_count; i++) {
         value v = operand(walk->f, node, i);
-        uint32_t inherited = epoch[walk->head[node_of(walk->f, v)]];
-        if (inherited > epoch[walk->head[node]])
-            epoch[walk->head[node]] = inherited;
+        uint32_t inherited = node_at(walk->f, v)->block == node_at(walk->f, node)->block ? epoch[head_of(walk, v)] : 0;
+        if (inherited > epoch[head_of(walk, node)])
+            epoch[head_of(walk, node)] = inherited;
         combines |= inherited && first && first != v;
         first = inherited ? v : first;
     }
@@ -65,14 +59,12 @@ static const node_id *eager_requests(const struct node_walk *walk, struct node_s
         bool is_effect = op_is(node_at(walk->f, nodes.nodes[at])->op, TRAIT_CHAINED);
         keys[at] = inherit_epoch(walk, nodes.nodes[at], epoch) || is_effect;
         if (is_effect)
-            epoch[walk->head[nodes.nodes[at]]] = at + 1;
+            epoch[head_of(walk, nodes.nodes[at])] = at + 1;
     }
     for (uint32_t at = nodes.count, next_stop = nodes.count; at--;) {
         next_stop = is_stop(walk->f, nodes.nodes[at]) ? at + 1 : next_stop;
-        keys[at] = keys[at] ? epoch[walk->head[nodes.nodes[at]]] : next_stop;
+        keys[at] = keys[at] ? epoch[head_of(walk, nodes.nodes[at])] : next_stop;
     }
-    for (uint32_t at = 0; at < nodes.count; at++)
-        epoch[nodes.nodes[at]] = 0;
     return sorted_by(walk->f->context, nodes.nodes, nodes.count, keys, nodes.count + 1);
 }
 
@@ -89,10 +81,14 @@ void relieve_pressure(struct node_walk *walk, uint32_t start, uint32_t movable, 
     lgl_context *context = walk->f->context;
     struct node_span block = {walk->listed + start, walk->count - start};
     struct node_span nodes = {walk->listed + movable, walk->count - movable};
+    if (nodes.count < 2)
+        return;
     uint64_t lazy = total_lifetime(walk->f, block, by_node);
     if (lazy <= (uint64_t)COMFORTABLE_PRESSURE * block.count)
         return;
     const node_id *before = arena_copy(context, &context->scratch, nodes.nodes, nodes.count * sizeof *nodes.nodes);
+    for (uint32_t at = 0; at < block.count; at++)
+        by_node[block.nodes[at]] = 0;
     list_again(walk, movable, eager_requests(walk, nodes, by_node));
     if (total_lifetime(walk->f, block, by_node) >= lazy)
         memcpy(walk->listed + movable, before, nodes.count * sizeof *before);

@@ -15,10 +15,10 @@
 struct scheduler {
     lgl_function *f;
     struct node_walk walk;
-    bool *needed;           /* by the head of a run: something else in its block uses it */
-    bool *follows_call;     /* by the head of a run: it depends on its block's invoke or tail call */
+    bool *follows_call;     /* by the head of a run: it depends on its block's invoke or tail call; NULL at first */
     uint32_t *prologue_end; /* by block: the position of the last node that must come first */
-    uint32_t *position;     /* by node; zeros until all blocks are listed */
+    uint32_t *position;     /* by node; room to work in until all blocks are listed */
+    bool has_unwinding;     /* there may be a landing pad, an invoke or a tail call */
     bool minds_pressure;
 };
 
@@ -29,12 +29,19 @@ static node_id local_operand(const lgl_function *f, node_id user, uint32_t index
     return node_at(f, node)->block == node_at(f, user)->block ? node : 0;
 }
 
-static void mark_needed(struct scheduler *s, node_id user)
+/* Whether code in its block, beyond the run itself, uses a glued run or a lone node. */
+ALWAYS_INLINE bool is_needed_in_block(const struct scheduler *s, node_id head)
 {
-    for (uint32_t i = 0; i < node_at(s->f, user)->operand_count; i++) {
-        node_id head = s->walk.head[local_operand(s->f, user, i)];
-        s->needed[head] |= head != s->walk.head[user];
-    }
+    const lgl_function *f = s->f;
+    for (node_id member = head; member; member = s->walk.places[member].next)
+        for (value v = member; v; v = node_at(f, v)->next_result)
+            FOR_EACH_USE (f, use, v) {
+                const struct node *user = node_at(f, use_at(f, use)->user);
+                if (user->block == node_at(f, head)->block && user->op != OP_DEBUG_VALUE &&
+                    head_of(&s->walk, use_at(f, use)->user) != head)
+                    return true;
+            }
+    return false;
 }
 
 static node_id find_op(const lgl_function *f, struct node_span nodes, enum op op, enum op other_op)
@@ -56,16 +63,18 @@ static void put_call_last(struct scheduler *s, node_id call, block_id block)
 {
     struct node_walk *walk = &s->walk;
     uint32_t start = s->prologue_end[block];
+    if (!s->follows_call)
+        s->follows_call = SCRATCH_ZEROED(s->f->context, bool, s->f->nodes.count);
     s->follows_call[call] = true;
     for (uint32_t at = start; at < walk->count; at++)
         for (uint32_t i = 0; i < node_at(s->f, walk->listed[at])->operand_count; i++)
-            if (s->follows_call[walk->head[local_operand(s->f, walk->listed[at], i)]])
-                s->follows_call[walk->head[walk->listed[at]]] = true;
+            if (s->follows_call[head_of(walk, local_operand(s->f, walk->listed[at], i))])
+                s->follows_call[head_of(walk, walk->listed[at])] = true;
     node_id *late = SCRATCH(s->f->context, node_id, walk->count - start);
     uint32_t late_count = 0, kept = start;
     for (uint32_t at = start; at < walk->count; at++) {
         node_id node = walk->listed[at];
-        bool is_late = s->follows_call[walk->head[node]] || node == block_at(s->f, block)->terminator;
+        bool is_late = s->follows_call[head_of(walk, node)] || node == block_at(s->f, block)->terminator;
         *(is_late ? &late[late_count++] : &walk->listed[kept++]) = node;
     }
     memcpy(walk->listed + kept, late, late_count * sizeof *late);
@@ -116,24 +125,28 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
     uint32_t start = s->walk.count;
     visit_if_any(s, block->entry);
     visit_if_any(s, block->params);
-    visit_if_any(s, find_op(f, nodes, OP_LANDING_PAD, OP_LANDING_PAD));
+    if (s->has_unwinding)
+        visit_if_any(s, find_op(f, nodes, OP_LANDING_PAD, OP_LANDING_PAD));
     s->prologue_end[id] = s->walk.count;
-    visit_through_stops(s, block, nodes);
+    if (f->locations_are_in_order)
+        visit_through_stops(s, block, nodes);
     if (block->terminator)
         visit_if_any(s, local_operand(f, block->terminator, 0));
-    for (uint32_t i = 0; i < nodes.count; i++)
-        if (!s->needed[nodes.nodes[i]] && s->walk.head[nodes.nodes[i]] == nodes.nodes[i] &&
-            nodes.nodes[i] != block->terminator)
-            node_walk_visit(&s->walk, nodes.nodes[i]);
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        node_id node = nodes.nodes[i];
+        if (!is_listed(&s->walk, node) && head_of(&s->walk, node) == node && !is_needed_in_block(s, node) &&
+            node != block->terminator)
+            node_walk_visit(&s->walk, node);
+    }
     visit_if_any(s, block->terminator);
     /* Only a cycle can have kept a node from being listed by now. */
-    for (uint32_t i = 0; i < nodes.count; i++)
+    for (uint32_t i = 0; s->walk.count - start < nodes.count && i < nodes.count; i++)
         node_walk_visit(&s->walk, nodes.nodes[i]);
     if (s->walk.cycle.count)
         fail(f->context, LGL_ERROR_INVALID, "%s: %s", describe_place(f, id), describe_cycle(f, s->walk.cycle, NULL));
     if (s->minds_pressure)
         relieve_pressure(&s->walk, start, s->prologue_end[id], s->position);
-    node_id call = find_op(f, nodes, OP_INVOKE, OP_TAIL_CALL);
+    node_id call = s->has_unwinding ? find_op(f, nodes, OP_INVOKE, OP_TAIL_CALL) : 0;
     if (call)
         put_call_last(s, call, id);
 }
@@ -141,11 +154,13 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
 static void order_all_blocks(struct scheduler *s, const struct block_order *order, struct node_span nodes)
 {
     lgl_function *f = s->f;
-    uint32_t *ranks = SCRATCH(f->context, uint32_t, nodes.count);
-    for (uint32_t i = 0; i < nodes.count; i++) {
-        ranks[i] = order->rank[node_at(f, nodes.nodes[i])->block];
-        mark_needed(s, nodes.nodes[i]);
+    if (order->count == 1) {
+        order_block(s, 0, nodes);
+        return;
     }
+    uint32_t *ranks = SCRATCH(f->context, uint32_t, nodes.count);
+    for (uint32_t i = 0; i < nodes.count; i++)
+        ranks[i] = order->rank[node_at(f, nodes.nodes[i])->block];
     const node_id *sorted = sorted_by(f->context, nodes.nodes, nodes.count, ranks, order->count);
     uint32_t end = 0;
     for (uint32_t rank = 0; rank < order->count; rank++) {
@@ -166,7 +181,7 @@ static const uint32_t *debug_anchors(const struct scheduler *s, struct node_span
 {
     lgl_function *f = s->f;
     for (uint32_t at = s->walk.count; at--;) {
-        node_id next = next_member(&s->walk, s->walk.listed[at]);
+        node_id next = s->walk.places[s->walk.listed[at]].next;
         s->position[s->walk.listed[at]] = next ? s->position[next] : at + 1;
     }
     uint32_t *anchors = SCRATCH(f->context, uint32_t, debug.count);
@@ -210,8 +225,6 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
     lgl_context *context = f->context;
     struct scheduler s = {.f = f,
                           .walk = node_walk_new(f, listed, true),
-                          .needed = SCRATCH_ZEROED(context, bool, f->nodes.count),
-                          .follows_call = SCRATCH_ZEROED(context, bool, f->nodes.count),
                           .prologue_end = SCRATCH(context, uint32_t, order->count),
                           .minds_pressure = minds_pressure};
     s.position = position;
@@ -219,12 +232,19 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
     id_list debug = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < f->node_count; i++) {
-        if (node_at(f, nodes[i])->op == OP_DEBUG_VALUE)
-            SCRATCH_PUSH(context, debug, nodes[i]);
-        else if (node_at(f, nodes[i])->block != NO_BLOCK)
-            nodes[count++] = nodes[i];
+        const struct node *node = node_at(f, nodes[i]);
+        if (UNLIKELY(op_table[node->op].op_class == CLASS_BOUNDARY)) {
+            s.has_unwinding |= node->op == OP_LANDING_PAD || node->op == OP_INVOKE || node->op == OP_TAIL_CALL;
+            if (node->op == OP_DEBUG_VALUE) {
+                SCRATCH_PUSH(context, debug, nodes[i]);
+                continue;
+            }
+        }
+        nodes[count] = nodes[i];
+        count += node->block != NO_BLOCK;
     }
-    order_all_blocks(&s, order, sorted_around_stops(f, (struct node_span){nodes, count}));
+    struct node_span code = {nodes, count};
+    order_all_blocks(&s, order, f->locations_are_in_order ? sorted_around_stops(f, code) : code);
     if (debug.count)
         insert_debug_values(&s, (struct node_span){debug.items, debug.count});
     return s.walk.count;
@@ -234,18 +254,19 @@ static struct schedule make_schedule(lgl_function *f, bool minds_pressure)
 {
     lgl_context *context = f->context;
     struct block_order order = order_blocks(f);
-    struct node_span *in_block = SCRATCH_ZEROED(context, struct node_span, order.count);
+    struct node_span *in_block = SCRATCH(context, struct node_span, order.count);
     node_id *listed = SCRATCH(context, node_id, f->node_count);
     uint32_t *position = SCRATCH_ZEROED(context, uint32_t, f->nodes.count);
     struct arena_mark mark = arena_mark(&context->scratch);
     uint32_t count = list_nodes(f, &order, listed, position, minds_pressure);
     arena_release(context, &context->scratch, mark);
-    for (uint32_t at = 0; at < count; at++) {
-        struct node_span *span = &in_block[node_at(f, listed[at])->block];
-        if (!span->count++)
-            span->nodes = listed + at;
+    for (uint32_t at = 0; at < count; at++)
         for (value v = listed[at]; v; v = node_at(f, v)->next_result)
             position[v] = at + 1;
+    for (uint32_t rank = order.count, end = count; rank--;) { /* a block starts with its entry */
+        uint32_t start = position[block_at(f, order.blocks[rank])->entry] - 1;
+        in_block[order.blocks[rank]] = (struct node_span){listed + start, end - start};
+        end = start;
     }
     return (struct schedule){order, in_block, {listed, count}, position};
 }

@@ -6,7 +6,6 @@
 
 #include "dag/support/text.h"
 
-enum { UNSEEN, OPEN, SCANNED, LISTED };
 enum { MOST_NODES_NAMED = 16 };
 
 node_id glued_before(const lgl_function *f, node_id node)
@@ -28,92 +27,110 @@ node_id glued_after(const lgl_function *f, node_id node)
 static void mark_run(struct node_walk *walk, node_id head)
 {
     node_id member = head;
-    for (node_id next; (next = glued_after(walk->f, member)) && glued_before(walk->f, next) == member; member = next)
-        walk->head[next] = head;
+    for (node_id next; (next = glued_after(walk->f, member)) && glued_before(walk->f, next) == member; member = next) {
+        walk->places[member].next = next;
+        for (value v = next; v; v = node_at(walk->f, v)->next_result)
+            walk->places[v].head = head;
+    }
 }
 
 struct node_walk node_walk_new(lgl_function *f, node_id *listed, bool stays_in_block)
 {
     struct node_walk walk = {.f = f,
                              .stays_in_block = stays_in_block,
-                             .head = SCRATCH(f->context, node_id, f->nodes.count),
-                             .state = SCRATCH_ZEROED(f->context, uint8_t, f->nodes.count)};
+                             .places = SCRATCH(f->context, struct walk_place, f->nodes.count),
+                             .stack = SCRATCH(f->context, struct visit, f->node_count)};
+    id_list glued = {0};
     walk.listed = listed;
-    for (node_id node = 0; node < f->nodes.count; node++)
-        walk.head[node] = node;
-    FOR_EACH_NODE (f, node)
-        if (glued_after(f, node) && !glued_before(f, node))
-            mark_run(&walk, node);
+    for (value v = 0; v < f->nodes.count; v++) {
+        const struct node *slot = node_at(f, v);
+        walk.places[v] = (struct walk_place){node_of(f, v), 0, WALK_UNSEEN};
+        if (slot->type == TYPE_GLUE && slot->op != OP_FREE && slot->first_use && !glued_before(f, node_of(f, v)))
+            SCRATCH_PUSH(f->context, glued, node_of(f, v));
+    }
+    for (uint32_t i = 0; i < glued.count; i++)
+        mark_run(&walk, glued.items[i]);
     return walk;
 }
 
-static void open_run(struct node_walk *walk, node_id entered)
+ALWAYS_INLINE void turn_to_member(const struct node *nodes, struct visit *visit, node_id member)
 {
-    for (node_id member = walk->head[entered]; member; member = next_member(walk, member))
-        walk->state[member] = OPEN;
-    SCRATCH_PUSH(walk->f->context, walk->stack, (struct visit){entered, walk->head[entered], 0});
+    visit->member = member;
+    visit->next_use = nodes[member].operands;
+    visit->end_use = nodes[member].operands + nodes[member].operand_count;
 }
 
-static void list_run(struct node_walk *walk)
+ALWAYS_INLINE void open_run(struct node_walk *walk, const struct node *nodes, struct visit *visit, value entered)
 {
-    for (node_id member = walk->head[VECTOR_POP(walk->stack).entered]; member; member = next_member(walk, member)) {
-        walk->state[member] = LISTED;
-        walk->listed[walk->count++] = member;
-    }
+    for (node_id member = head_of(walk, entered); member; member = walk->places[member].next)
+        walk->places[member].state = WALK_OPEN;
+    visit->entered = entered;
+    turn_to_member(nodes, visit, head_of(walk, entered));
 }
 
 /* The top of the stack needs `needed`, whose run is on the stack. */
-static void record_cycle(struct node_walk *walk, node_id needed)
+static NEVER_INLINE void record_cycle(struct node_walk *walk, const struct visit *top, value needed)
 {
-    uint32_t first = walk->stack.count - 1;
-    while (walk->head[walk->stack.items[first].entered] != walk->head[needed])
-        first--;
-    walk->stack.items[first].entered = needed;
+    struct visit *visit = walk->stack + (top - walk->stack);
+    while (head_of(walk, visit->entered) != head_of(walk, needed))
+        visit--;
+    visit->entered = needed;
     id_list nodes = {0};
-    for (uint32_t i = first; i < walk->stack.count; i++) {
-        struct visit visit = walk->stack.items[i];
-        SCRATCH_PUSH(walk->f->context, nodes, visit.entered);
-        if (visit.member != visit.entered)
-            SCRATCH_PUSH(walk->f->context, nodes, visit.member);
+    for (; visit <= top; visit++) {
+        SCRATCH_PUSH(walk->f->context, nodes, node_of(walk->f, visit->entered));
+        if (visit->member != node_of(walk->f, visit->entered))
+            SCRATCH_PUSH(walk->f->context, nodes, visit->member);
     }
     walk->cycle = (struct node_span){nodes.items, nodes.count};
 }
 
-static void follow_operand(struct node_walk *walk, node_id user, node_id needed)
+/* For an operand whose run is open: only an earlier member of the user's own run is no cycle. */
+static bool closes_cycle(const struct node_walk *walk, node_id user, value needed)
 {
-    block_id block = node_at(walk->f, needed)->block;
-    if (block == NO_BLOCK || (walk->stays_in_block && block != node_at(walk->f, user)->block))
-        return;
-    uint8_t state = walk->state[needed];
-    if (state == UNSEEN)
-        open_run(walk, needed);
-    else if (state == OPEN || (state == SCANNED && walk->head[needed] != walk->head[user]))
-        record_cycle(walk, needed);
+    return walk->places[node_of(walk->f, needed)].state == WALK_OPEN || head_of(walk, needed) != head_of(walk, user);
 }
 
 void node_walk_visit(struct node_walk *walk, node_id node)
 {
-    lgl_function *f = walk->f;
-    if (walk->state[node] == UNSEEN && !walk->cycle.count)
-        open_run(walk, node);
-    while (walk->stack.count && !walk->cycle.count) {
-        struct visit *top = &walk->stack.items[walk->stack.count - 1];
-        if (top->next_operand < node_at(f, top->member)->operand_count) {
-            follow_operand(walk, top->member, node_of(f, operand(f, top->member, top->next_operand++)));
-            continue;
+    const struct node *nodes = walk->f->nodes.items;
+    const struct use *uses = walk->f->uses.items;
+    struct walk_place *places = walk->places;
+    if (places[node].state != WALK_UNSEEN || walk->cycle.count)
+        return;
+    block_id block = nodes[node].block;
+    struct visit *top = walk->stack;
+    open_run(walk, nodes, top, node);
+    for (;;) {
+        if (top->next_use != top->end_use) {
+            value needed = uses[top->next_use++].value;
+            if (nodes[needed].block != block && (walk->stays_in_block || nodes[needed].block == NO_BLOCK))
+                continue;
+            uint32_t state = places[places[needed].head].state;
+            if (state == WALK_UNSEEN) {
+                open_run(walk, nodes, ++top, needed);
+            } else if (state != WALK_LISTED && closes_cycle(walk, top->member, needed)) {
+                record_cycle(walk, top, needed);
+                return;
+            }
+        } else if (places[top->member].next) {
+            places[top->member].state = WALK_SCANNED;
+            turn_to_member(nodes, top, places[top->member].next);
+        } else {
+            for (node_id member = places[top->member].head; member; member = places[member].next) {
+                places[member].state = WALK_LISTED;
+                walk->listed[walk->count++] = member;
+            }
+            if (top == walk->stack)
+                return;
+            top--;
         }
-        walk->state[top->member] = SCANNED;
-        top->member = next_member(walk, top->member);
-        top->next_operand = 0;
-        if (!top->member)
-            list_run(walk);
     }
 }
 
 void node_walk_forget(struct node_walk *walk, uint32_t kept)
 {
     while (walk->count > kept)
-        walk->state[walk->listed[--walk->count]] = UNSEEN;
+        walk->places[walk->listed[--walk->count]].state = WALK_UNSEEN;
 }
 
 struct node_span find_cycle(lgl_function *f)
@@ -121,7 +138,8 @@ struct node_span find_cycle(lgl_function *f)
     struct node_walk walk = node_walk_new(f, SCRATCH(f->context, node_id, f->node_count), false);
     const node_id *nodes = nodes_by_serial(f);
     for (uint32_t i = 0; i < f->node_count; i++)
-        node_walk_visit(&walk, nodes[i]);
+        if (node_at(f, nodes[i])->block != NO_BLOCK)
+            node_walk_visit(&walk, nodes[i]);
     return walk.cycle;
 }
 

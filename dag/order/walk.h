@@ -7,15 +7,20 @@
 /* An open run: the member by which the walk came to it, and how far its operands have been followed. */
 struct visit {
     node_id entered, member;
-    uint32_t next_operand;
+    uint32_t next_use, end_use;
 };
+
+enum { WALK_UNSEEN, WALK_OPEN, WALK_SCANNED, WALK_LISTED };
 
 struct node_walk {
     lgl_function *f;
     bool stays_in_block;
-    node_id *head;  /* by node: the first of its glued run, or itself */
-    uint8_t *state; /* by node */
-    VECTOR(struct visit) stack;
+    struct walk_place {
+        node_id head; /* the first of its glued run, or itself */
+        node_id next; /* the member that follows it there, or 0 */
+        uint32_t state;
+    } *places; /* by value; a later result's has only the head */
+    struct visit *stack;
     node_id *listed;
     uint32_t count;
     struct node_span cycle; /* once there is one, the walk does no more */
@@ -33,14 +38,17 @@ void node_walk_forget(struct node_walk *walk, uint32_t kept);
 bool is_stop(const lgl_function *f, node_id id);
 
 /* Reorders the block that has just been listed from `start`, if that keeps fewer values alive. Its effects keep their
- * order, and nodes before `movable` their places. `by_node` is room to work in: all zeros, before and after. */
+ * order, and nodes before `movable` their places. `by_node` is room to work in. */
 void relieve_pressure(struct node_walk *walk, uint32_t start, uint32_t movable, uint32_t *by_node);
 
-/* The member that follows this one in its glued run, or 0. */
-static inline node_id next_member(const struct node_walk *walk, node_id member)
+static inline node_id head_of(const struct node_walk *walk, value v)
 {
-    node_id next = glued_after(walk->f, member);
-    return next && walk->head[next] == walk->head[member] && walk->head[next] != next ? next : 0;
+    return walk->places[v].head;
+}
+
+static inline bool is_listed(const struct node_walk *walk, node_id node)
+{
+    return walk->places[node].state == WALK_LISTED;
 }
 
 #endif

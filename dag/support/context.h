@@ -53,6 +53,7 @@ struct lgl_context {
     struct arena permanent;                     /* until the context is freed */
     struct spare_block spare_nodes, spare_uses; /* see function_trim */
     struct owned *workspace;                    /* what a pass keeps from one function to the next, or NULL */
+    struct owned *recipes;                      /* see legalize/api/recipe.c; or NULL */
     struct type_table types;
     struct signature_table signatures;
     uint64_t clients_made;   /* so that each function's public handles differ: see legalize/api/client.h */

@@ -16,11 +16,21 @@ struct checker {
     struct operation operation; /* the node's, with its chain left out */
 };
 
-struct checker checker_new(lgl_function *f, enum verify_mode mode);
+static inline struct checker checker_new(lgl_function *f, enum verify_mode mode)
+{
+    return (struct checker){.context = f->context, .f = f, .mode = mode, .block = NO_BLOCK};
+}
 
 _Noreturn void reject(const struct checker *c, const char *format, ...) PRINTF_LIKE(2);
 /* Unless it holds: "OP `rule`, but here it is (TYPES) -> (TYPES)". */
-void require(const struct checker *c, bool holds, const char *rule);
+_Noreturn void reject_types(const struct checker *c, const char *rule);
+
+static inline void require(const struct checker *c, bool holds, const char *rule)
+{
+    if (UNLIKELY(!holds))
+        reject_types(c, rule);
+}
+
 /* The detail, which a message calls `what`, must be in this range. */
 void check_number(const struct checker *c, const char *what, uint32_t least, uint32_t most);
 

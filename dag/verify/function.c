@@ -229,6 +229,44 @@ void verify_function(lgl_function *f, enum verify_mode mode)
     check_function(&c);
 }
 
+/* Returns whether there is any glue. */
+static bool check_special_nodes(struct checker *c, struct specials *specials)
+{
+    bool has_glue = false;
+    for (value v = 1; v < c->f->nodes.count; v++) {
+        const struct node *slot = node_at(c->f, v);
+        if (UNLIKELY(slot->type == TYPE_GLUE) && slot->op != OP_FREE) {
+            has_glue = true;
+            FOR_EACH_USE (c->f, use, v)
+                check_node(c, use_at(c->f, use)->user);
+        } else if (UNLIKELY(slot->op < OP_COUNT && op_is(slot->op, TRAIT_CHAINED))) {
+            turn_to_block(c, slot->block, v);
+            c->operation.op = slot->op;
+            note_special(c, specials);
+        }
+    }
+    return has_glue;
+}
+
+/* Operands are older than their users, so only glue can close a cycle. */
+void verify_structure(lgl_function *f)
+{
+    struct arena_mark mark = arena_mark(&f->context->scratch);
+    struct checker c = checker_new(f, VERIFY_FINISHED);
+    check_block_ends(&c);
+    struct specials *specials = SCRATCH_ZEROED(f->context, struct specials, f->blocks.count);
+    if (check_special_nodes(&c, specials))
+        check_acyclic(&c);
+    struct dominators dominators = {0};
+    if (f->blocks.count > 1 || specials->landing_pad || specials->last_call) {
+        dominators = dominators_of(f);
+        check_dominance(&c, nodes_by_serial(f), &dominators);
+    }
+    check_parameters(&c);
+    check_unwinding(&c, specials, &dominators);
+    arena_release(f->context, &f->context->scratch, mark);
+}
+
 void verify_function_blaming(lgl_function *f, struct blame *blame)
 {
     struct checker c = checker_new(f, VERIFY_FINISHED);

@@ -8,11 +8,6 @@
 
 enum { MOST_TYPES_LISTED = 8 };
 
-struct checker checker_new(lgl_function *f, enum verify_mode mode)
-{
-    return (struct checker){.context = f->context, .f = f, .mode = mode, .block = NO_BLOCK};
-}
-
 void reject(const struct checker *c, const char *format, ...)
 {
     char cause[MESSAGE_SIZE / 2];
@@ -47,11 +42,10 @@ static const char *list_types(const struct checker *c, type_id (*type_of_one)(co
     return text_string(&text);
 }
 
-void require(const struct checker *c, bool holds, const char *rule)
+void reject_types(const struct checker *c, const char *rule)
 {
-    if (!holds)
-        reject(c, "%s %s, but here it is (%s) -> (%s)", op_table[c->operation.op].name, rule,
-               list_types(c, in, c->operation.count), list_types(c, out, c->operation.result_count));
+    reject(c, "%s %s, but here it is (%s) -> (%s)", op_table[c->operation.op].name, rule,
+           list_types(c, in, c->operation.count), list_types(c, out, c->operation.result_count));
 }
 
 void verify_operation(lgl_function *f, const struct operation *operation)

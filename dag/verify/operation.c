@@ -248,7 +248,8 @@ void check_operation(const struct checker *c)
     const char *fault = detail_fault(c);
     if (fault)
         reject(c, "%s %s", info->name, fault);
-    check_flags(c);
+    if (c->operation.flags)
+        check_flags(c);
     require(c, fits_shape(c, info->shape), shape_rules[info->shape]);
     if (info->shape != SHAPE_OWN) {
         check_widths(c);

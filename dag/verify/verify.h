@@ -29,6 +29,10 @@ void verify_links(lgl_function *f, node_id node);
  * no cycle, through glue either. */
 void verify_function(lgl_function *f, enum verify_mode mode);
 
+/* The rest of that, for a function whose operations each passed verify_operation or verify_terminator as they were
+ * built, and in which nothing has been replaced since. */
+void verify_structure(lgl_function *f);
+
 /* For a reader that has its own way to show a place. */
 struct blame {
     const char *const *names; /* given: by value, what to call it in a message; NULL where there is no name */

@@ -19,7 +19,8 @@ static struct client *start_building(lgl_function *f)
         return client;
     REQUIRE(f->context, !f->context->callback_depth, "@%s cannot be built in a listener or another function's hook",
             f->symbol->name);
-    outdate_schedules(client);
+    if (client->schedules)
+        outdate_schedules(client);
     client->is_unverified = true;
     return client;
 }
@@ -70,13 +71,22 @@ lgl_value grant(const struct client *client, value v)
     return handle_of(client, v);
 }
 
-static const type_id *checked_types(lgl_context *context, const lgl_type *handles, size_t count)
+/* The fixed scalar types are never refined, so their handles need no search. */
+ALWAYS_INLINE type_id checked_type(const struct client *client, lgl_type handle)
 {
+    if (handle - client->first_type - 1 < TYPE_PTR)
+        return (type_id)(handle - client->first_type);
+    type_id type = value_type_from_handle(client->f->context, handle);
+    REQUIRE(client->f->context, type != TYPE_CHAIN, "chains are left out of the types that are built");
+    return type;
+}
+
+static const type_id *checked_types(const struct client *client, const lgl_type *handles, size_t count)
+{
+    lgl_context *context = client->f->context;
     type_id *types = SCRATCH(context, type_id, checked_count(context, handles, count, "types"));
-    for (size_t i = 0; i < count; i++) {
-        types[i] = value_type_from_handle(context, handles[i]);
-        REQUIRE(context, types[i] != TYPE_CHAIN, "chains are left out of the types that are built");
-    }
+    for (size_t i = 0; i < count; i++)
+        types[i] = checked_type(client, handles[i]);
     return types;
 }
 
@@ -140,6 +150,9 @@ static value build_leaf(builder *b, const lgl_operation *given, const struct ope
     const char *name = op_table[operation->op].name;
     REQUIRE(context, !operation->count && operation->result_count == 1 && operation->types[0] != TYPE_GLUE,
             "%s takes no operands, and gives one value", name);
+    if (operation->op == OP_BLOCK_ADDRESS)
+        verify_operation(b->f, &(struct operation){OP_BLOCK_ADDRESS, 0, checked_block(b->f, given->detail), 0, 1, NULL,
+                                                   operation->types});
     if (operation->op == OP_CONST)
         return build_constant(b, operation->types[0], given->data, given->data_size);
     if (operation->op == OP_UNDEF)
@@ -190,7 +203,7 @@ static void build_checked(struct client *client, const lgl_operation *given, con
                                   .count = (uint32_t)given->operand_count,
                                   .result_count = (uint32_t)given->result_count,
                                   .in = in,
-                                  .types = checked_types(context, given->types, given->result_count)};
+                                  .types = checked_types(client, given->types, given->result_count)};
     if (op_table[op].op_class == CLASS_LEAF) {
         *results = build_leaf(b, given, &operation);
     } else if (op_is(op, TRAIT_TERMINATOR)) {
@@ -204,19 +217,11 @@ static void build_checked(struct client *client, const lgl_operation *given, con
 const value *build_public(struct client *client, const lgl_operation *operation, const value *in)
 {
     lgl_context *context = client->f->context;
-    value *volatile results =
+    value *results =
         SCRATCH(context, value, checked_count(context, operation->types, operation->result_count, "types"));
-    if (client->hook) { /* the engine names the place */
-        build_checked(client, operation, in, results);
-        return results;
-    }
-    struct guard guard;
-    if (GUARD_FAILED(context, &guard)) {
-        prefix_message(context, "in @%s, block %u: ", client->f->symbol->name, client->b.block);
-        fail_again(context);
-    }
+    client->is_checking = true;
     build_checked(client, operation, in, results);
-    guard_leave(context, &guard);
+    client->is_checking = false;
     return results;
 }
 
@@ -237,31 +242,54 @@ lgl_status lgl_build(lgl_function *function, const lgl_operation *operation, lgl
     return LGL_OK;
 }
 
-static lgl_value build_one(lgl_function *f, lgl_type type, lgl_operation operation)
+static NEVER_INLINE lgl_value build_one(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
 {
     lgl_value result = 0;
-    operation.types = &type;
-    operation.result_count = 1;
-    lgl_build(f, &operation, &result);
+    lgl_operation operation = {
+        .op = op, .operands = (lgl_value[]){x, y}, .operand_count = y ? 2 : x != 0, .types = &type, .result_count = 1};
+    build_and_grant(f, &operation, &result);
     return result;
+}
+
+/* Pure arithmetic with no detail has nothing to check but its values and its types. */
+static lgl_value apply(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
+{
+    if ((unsigned)op >= OP_COUNT || op_table[op].op_class != CLASS_LANEWISE || op_is((enum op)op, TRAIT_UNIQUE) || !x)
+        return build_one(f, op, type, x, y);
+    struct client *client = start_building(f);
+    value in[] = {usable_value(client, x), 0};
+    in[1] = y ? usable_value(client, y) : 0;
+    client->is_checking = true;
+    type_id result = checked_type(client, type);
+    verify_operation(f, &(struct operation){(enum op)op, 0, 0, y ? 2 : 1, 1, in, &result});
+    value v = build(builder_of(client), (enum op)op, result, 0, 0, in[0], in[1], 0);
+    client->is_checking = false;
+    return grant(client, v);
 }
 
 lgl_value lgl_apply(lgl_function *function, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
 {
-    lgl_value operands[] = {x, y};
-    return build_one(function, type, (lgl_operation){.op = op, .operands = operands, .operand_count = y ? 2 : x != 0});
+    CALL_BUILDING(function, 0);
+    return apply(function, op, type, x, y);
 }
 
 lgl_value lgl_constant(lgl_function *function, lgl_type type, uint64_t bits)
 {
-    return build_one(function, type, (lgl_operation){.op = LGL_OP_CONST, .data = &bits, .data_size = sizeof bits});
+    CALL_BUILDING(function, 0);
+    struct client *client = start_building(function);
+    client->is_checking = true;
+    type_id own = checked_type(client, type);
+    REQUIRE(call.context, own != TYPE_GLUE, "glue cannot be constant");
+    value v = constant(builder_of(client), own, bits);
+    client->is_checking = false;
+    return grant(client, v);
 }
 
 lgl_block lgl_block_new(lgl_function *function, const lgl_type *params, size_t count)
 {
     CALL_BUILDING(function, LGL_NO_BLOCK);
-    start_shaping(function);
-    return block_new(function, NULL, checked_types(function->context, params, count), (uint32_t)count);
+    const struct client *client = start_shaping(function);
+    return block_new(function, NULL, checked_types(client, params, count), (uint32_t)count);
 }
 
 lgl_status lgl_block_set_name(lgl_function *function, lgl_block block, const char *name)

@@ -71,6 +71,8 @@ lgl_status lgl_context_set_node_budget(lgl_context *context, size_t nodes)
     CALL(context, FAILURE_STATUS);
     REQUIRE(context, nodes && nodes <= INT32_MAX, "a node budget is from 1 to %d, not %zu", INT32_MAX, nodes);
     context->max_nodes = (uint32_t)nodes;
+    for (struct owned *owned = context->owned; owned; owned = owned->next)
+        forget_client_room(owned);
     return LGL_OK;
 }
 

@@ -25,7 +25,10 @@ struct client {
     builder b;
     id_list chains;         /* by block: where it was left, or 0 */
     struct hook_call *hook; /* or NULL */
+    lgl_type first_type;    /* the handle of type 0; the others' follow */
+    bool is_checking;       /* an operation, so a failure is to name its block */
     bool is_unverified;     /* it was changed through the API since its last verification */
+    bool needs_full_check;  /* and by more than building, which checks each operation as it goes */
     struct param_cursor {   /* the latest block parameter that was asked for, so that the next is one step away */
         block_id block;
         size_t index;
@@ -37,8 +40,8 @@ struct client {
     /* What lgl_read has returned. */
     struct descriptions {
         struct arena arena;
-        struct index by_node;
-        VECTOR(const lgl_node_info *) all;
+        const lgl_node_info **by_slot; /* NULL where there is none yet */
+        uint32_t slots;
         uint32_t scope;   /* the latest that was asked about, */
         const char *file; /* and its file */
     } described;
@@ -55,18 +58,60 @@ struct client {
 /* client.c */
 
 /* Fails if the function is broken, with the message of the failure that broke it. */
-struct client *client_of(lgl_function *f);
+struct client *client_with_care(lgl_function *f);
+
+/* The same, without a call where all is well. */
+static inline struct client *client_of(lgl_function *f)
+{
+    struct client *client = (struct client *)f->client;
+    return UNLIKELY(!client || f->broken || client->failure || client->hook) ? client_with_care(f) : client;
+}
+
 /* Breaks the function, and keeps the context's message. */
 void client_fail(lgl_function *f);
 void client_verify(lgl_function *f);
+/* If this thing is a client: its function must look at the node budget again. */
+void forget_client_room(struct owned *owned);
 /* Before nodes change or go. */
 void client_forget(struct client *client);
 
 /* 0 stays 0. */
-lgl_value handle_of(const struct client *client, value v);
+static inline lgl_value handle_of(const struct client *client, value v)
+{
+    return v ? (lgl_value)(node_at(client->f, v)->serial + client->tag) << 32 | v : 0;
+}
+
+/* The slot that a handle names, or 0 if there is anything to refuse. It cannot fail, so it needs no guard. */
+ALWAYS_INLINE value find_slot(const lgl_function *f, lgl_node handle)
+{
+    const struct client *client = (const struct client *)f->client;
+    if (UNLIKELY(!client || f->broken || client->failure || (value)handle >= f->nodes.count))
+        return 0;
+    uint32_t serial = (uint32_t)(handle >> 32) - client->tag;
+    return serial && node_at(f, (value)handle)->serial == serial ? (value)handle : 0;
+}
+
+/* Fails, with the reason why find_slot found nothing. */
+_Noreturn void refuse_handle(lgl_function *f, lgl_node handle);
+
 /* Of any result, a chain too. */
-value slot_from_handle(const struct client *client, lgl_node handle);
-value value_from_handle(const struct client *client, lgl_value handle);
+static inline value slot_from_handle(const struct client *client, lgl_node handle)
+{
+    value slot = find_slot(client->f, handle);
+    if (UNLIKELY(!slot))
+        refuse_handle(client->f, handle);
+    return slot;
+}
+
+static inline value value_from_handle(const struct client *client, lgl_value handle)
+{
+    const lgl_function *f = client->f;
+    value v = slot_from_handle(client, handle);
+    REQUIRE(f->context, value_type(f, v) != TYPE_NONE && value_type(f, v) != TYPE_CHAIN,
+            "in @%s: a node that has no result is not a value", f->symbol->name);
+    return v;
+}
+
 block_id checked_block(const lgl_function *f, uint64_t block);
 
 /* build.c */
@@ -95,6 +140,7 @@ const lgl_node_info *describe(struct client *client, node_id node);
 
 /* legalize.c */
 
+void options_changed(lgl_options *options);
 void check_options(lgl_context *context, const lgl_options *options);
 void legalize_verified(lgl_function *f, const lgl_options *options);
 

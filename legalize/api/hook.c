@@ -68,6 +68,7 @@ lgl_status lgl_options_set_hook(lgl_options *options, lgl_hook *hook, void *user
 {
     CALL(options ? options->target->context : NULL, FAILURE_STATUS);
     require_outside_callbacks(call.context);
+    options_changed(options);
     options->hook = hook ? run_hook : NULL;
     options->hook_user = options;
     options->public_hook = hook;

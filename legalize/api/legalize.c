@@ -2,6 +2,11 @@
 #include "legalize/api/client.h"
 #include "legalize/reproducer/reproducer.h"
 
+void options_changed(lgl_options *options)
+{
+    options->version = ++options->target->context->clients_made;
+}
+
 static lgl_options *options_for_copy(lgl_target *copy)
 {
     lgl_context *context = copy->context;
@@ -12,6 +17,7 @@ static lgl_options *options_for_copy(lgl_target *copy)
     }
     target_finish(copy);
     lgl_options *options = options_new(copy);
+    options_changed(options);
     guard_leave(context, &guard);
     return options;
 }
@@ -37,6 +43,7 @@ lgl_status lgl_options_set(lgl_options *options, lgl_option option, uint64_t num
     require_outside_callbacks(call.context);
     REQUIRE(call.context, option == LGL_OPTION_CHECK, "there is no option %u", (unsigned)option);
     REQUIRE(call.context, number <= CHECK_FULL, "there is no check level %ju", (uintmax_t)number);
+    options_changed(options);
     options->check = (enum check_level)number;
     return LGL_OK;
 }
@@ -52,8 +59,10 @@ void check_options(lgl_context *context, const lgl_options *options)
 void legalize_verified(lgl_function *f, const lgl_options *options)
 {
     client_verify(f);
-    if (f->client)
+    if (f->client) {
         client_forget(client_of(f));
+        client_of(f)->needs_full_check = true;
+    }
     f->glue_blind = INJECTED(options, FAULT_GLUE_BLIND);
     legalize_function(f, options);
     if (f->client)

@@ -5,42 +5,43 @@
 
 #include <string.h>
 
-#define KEPT(client, type, count)                                                                                      \
-    ((type *)arena_zeroed((client)->f->context, &(client)->described.arena, sizeof(type) * (count)))
-
 static const char *kept_string(struct client *client, const char *string)
 {
     return string ? arena_string(client->f->context, &client->described.arena, string, strlen(string)) : NULL;
 }
 
-static void describe_operands(struct client *client, node_id node, lgl_node_info *info)
+/* A description is one block: the record, then handles of its operands, its results and their types. */
+static lgl_node_info *describe_links(struct client *client, node_id id)
 {
     const lgl_function *f = client->f;
-    uint32_t count = node_at(f, node)->operand_count;
-    uint32_t chains = 0;
-    while (chains < count && value_type(f, operand(f, node, chains)) == TYPE_CHAIN)
-        chains++;
-    lgl_value *handles = KEPT(client, lgl_value, count);
-    for (uint32_t i = 0; i < count; i++)
-        handles[i] = handle_of(client, i < chains ? node_of(f, operand(f, node, i)) : operand(f, node, i));
-    info->after = handles;
-    info->after_count = chains;
-    info->operation.operands = handles + chains;
-    info->operation.operand_count = count - chains;
-}
-
-static void describe_results(struct client *client, node_id node, lgl_node_info *info)
-{
-    const lgl_function *f = client->f;
-    lgl_value *results = KEPT(client, lgl_value, result_count(f, node));
-    lgl_type *types = KEPT(client, lgl_type, result_count(f, node));
-    FOR_EACH_RESULT (f, v, node)
-        if (value_type(f, v) != TYPE_CHAIN) {
-            results[info->operation.result_count] = handle_of(client, v);
-            types[info->operation.result_count++] = type_handle(f->context, value_type(f, v));
+    const struct node *nodes = f->nodes.items;
+    uint32_t count = nodes[id].operand_count, results = 0, chains = 0;
+    for (value v = id; v; v = nodes[v].next_result)
+        results += nodes[v].type != TYPE_CHAIN && nodes[v].type != TYPE_NONE;
+    lgl_node_info *info = arena_allocate(f->context, &client->described.arena,
+                                         sizeof *info + (count + 2 * (size_t)results) * sizeof(lgl_value));
+    lgl_value *operands = (lgl_value *)(info + 1), *own = operands + count;
+    for (uint32_t i = 0; i < count; i++) {
+        value v = use_at(f, nodes[id].operands + i)->value;
+        bool is_after = nodes[v].type == TYPE_CHAIN && chains == i;
+        operands[i] = handle_of(client, is_after ? node_of(f, v) : v);
+        chains += is_after;
+    }
+    for (uint32_t i = 0, v = id; i < results; v = nodes[v].next_result)
+        if (nodes[v].type != TYPE_CHAIN) {
+            own[i] = handle_of(client, v);
+            own[results + i++] = client->first_type + nodes[v].type;
         }
-    info->results = results;
-    info->operation.types = types;
+    static const lgl_node_info blank;
+    *info = blank;
+    info->after = operands;
+    info->after_count = chains;
+    info->operation.operands = operands + chains;
+    info->operation.operand_count = count - chains;
+    info->results = own;
+    info->operation.types = own + results;
+    info->operation.result_count = results;
+    return info;
 }
 
 static void describe_access(const struct node *node, lgl_operation *operation)
@@ -118,15 +119,15 @@ static const lgl_node_info *describe_anew(struct client *client, node_id id)
 {
     const lgl_function *f = client->f;
     const struct node *node = node_at(f, id);
-    lgl_node_info *info = KEPT(client, lgl_node_info, 1);
+    lgl_node_info *info = describe_links(client, id);
     info->operation.op = (lgl_op)node->op;
     info->operation.flags = node->flags;
     info->node = handle_of(client, id);
     info->block = node->block;
-    info->location = describe_location(client, location_at(f, node->location));
-    info->scope = entry_handle(f->context, location_at(f, node->location).scope);
-    describe_operands(client, id, info);
-    describe_results(client, id, info);
+    if (node->location) {
+        info->location = describe_location(client, location_at(f, node->location));
+        info->scope = entry_handle(f->context, location_at(f, node->location).scope);
+    }
     describe_detail(client, id, info);
     if (op_is(node->op, TRAIT_TERMINATOR)) {
         info->operation.successors = block_at(f, node->block)->successors;
@@ -135,38 +136,44 @@ static const lgl_node_info *describe_anew(struct client *client, node_id id)
     return info;
 }
 
-struct description_key {
-    const struct descriptions *described;
-    lgl_node node;
-};
-
-static bool is_about(const void *key, uint32_t id)
-{
-    const struct description_key *wanted = key;
-    return wanted->described->all.items[id - 1]->node == wanted->node;
-}
-
+/* A hook or a listener reads a few nodes of a graph that keeps changing, so it gets no table. */
 const lgl_node_info *describe(struct client *client, node_id node)
 {
-    lgl_context *context = client->f->context;
+    const lgl_function *f = client->f;
     struct descriptions *described = &client->described;
-    uint32_t hash = (uint32_t)hash_mix(0, node);
-    uint32_t id =
-        index_find(&described->by_node, hash, is_about, &(struct description_key){described, handle_of(client, node)});
-    if (!id) {
-        const lgl_node_info *info = describe_anew(client, node);
-        ARENA_PUSH(context, &described->arena, described->all, info);
-        id = described->all.count;
-        index_insert(context, &described->by_node, hash, id);
+    if (f->new_roots || (f->listeners && f->context->callback_depth))
+        return describe_anew(client, node);
+    if (UNLIKELY(node >= described->slots)) {
+        size_t slots = described->slots ? 2 * (size_t)f->nodes.count : f->nodes.count;
+        const lgl_node_info **table = arena_zeroed(f->context, &described->arena, slots * sizeof(lgl_node_info *));
+        for (uint32_t i = 0; i < described->slots; i++)
+            table[i] = described->by_slot[i];
+        described->by_slot = table;
+        described->slots = (uint32_t)slots;
     }
-    return described->all.items[id - 1];
+    if (!described->by_slot[node])
+        described->by_slot[node] = describe_anew(client, node);
+    return described->by_slot[node];
 }
 
-const lgl_node_info *lgl_read(lgl_function *function, lgl_node node)
+static NEVER_INLINE const lgl_node_info *read_guarded(lgl_function *function, lgl_node node)
 {
     CALL_ON(function, NULL);
     struct client *client = client_of(function);
     return describe(client, node_of(function, slot_from_handle(client, node)));
+}
+
+/* A code generator asks again for each use of a value. That cannot fail, so it sets no guard. */
+const lgl_node_info *lgl_read(lgl_function *function, lgl_node node)
+{
+    value slot = function ? find_slot(function, node) : 0;
+    if (slot) {
+        const struct descriptions *described = &((const struct client *)function->client)->described;
+        slot = node_of(function, slot);
+        if (slot < described->slots && described->by_slot[slot])
+            return described->by_slot[slot];
+    }
+    return read_guarded(function, node);
 }
 
 lgl_type lgl_value_type(lgl_function *function, lgl_value handle)
@@ -175,10 +182,16 @@ lgl_type lgl_value_type(lgl_function *function, lgl_value handle)
     return type_handle(function->context, value_type(function, value_from_handle(client_of(function), handle)));
 }
 
-size_t lgl_value_index(lgl_function *function, lgl_value handle)
+static NEVER_INLINE size_t report_handle(lgl_function *function, lgl_value handle)
 {
     CALL_ON(function, 0);
-    return slot_from_handle(client_of(function), handle);
+    refuse_handle(function, handle);
+}
+
+size_t lgl_value_index(lgl_function *function, lgl_value handle)
+{
+    value slot = function ? find_slot(function, handle) : 0;
+    return slot ? slot : report_handle(function, handle);
 }
 
 size_t lgl_function_index_bound(const lgl_function *function)

@@ -63,7 +63,7 @@ static void replace_checked(struct client *client, value from, value to)
             type_name(context, value_type(f, to)), type_name(context, value_type(f, from)));
     REQUIRE(context, is_predecessor(&(struct search){.f = f}, node_of(f, from), node_of(f, to)) == ANSWER_NO,
             "in @%s: a value cannot be replaced by one that depends on it", f->symbol->name);
-    client->is_unverified = true;
+    client->is_unverified = client->needs_full_check = true;
     replace_all_uses(f, from, to);
     client_forget(client_of(f)); /* a listener may have broken it */
 }

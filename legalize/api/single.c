@@ -1,46 +1,57 @@
 /* Lowering one operation, for a compiler that has no graph.
  *
  * The operation goes into a function of its own, between foreign nodes that stand for the caller's handles and pins on
- * its results. The engine legalizes that like any other function, and its schedule is played back to the caller. */
+ * its results. The engine legalizes that like any other function, and its schedule is the recipe. */
 #include "dag/order/order.h"
-#include "dag/support/text.h"
-#include "legalize/api/client.h"
+#include "legalize/api/recipe.h"
 
 #include <string.h>
 
-/* A legal one has the caller's handle as its payload. An illegal one has its parts as operands. */
+/* A legal one has as its payload the place where the recipe holds the caller's handle. An illegal one has its parts as
+ * operands. */
 static const char input_name[] = "lgl.input";
 
 struct lowering {
     lgl_function *f;
     struct client *client;
+    struct recipe *recipe;
     const lgl_options *options;
-    lgl_emitter *emit;
-    void *user;
-    lgl_value *handles; /* the caller's, by value */
-    bool *is_emitted;   /* by leaf */
+    const lgl_value **homes; /* by value: where its handle will be; NULL until it is emitted */
 };
+
+#define IN_RECIPE(lowering, type, count)                                                                               \
+    ((type *)arena_zeroed((lowering)->f->context, &(lowering)->recipe->arena, sizeof(type) * (count)))
+
+static void *copy_to_recipe(const struct lowering *lowering, const void *bytes, size_t size)
+{
+    return bytes ? arena_copy(lowering->f->context, &lowering->recipe->arena, bytes, size) : NULL;
+}
 
 static bool is_input(const lgl_function *f, node_id node)
 {
     return node_at(f, node)->op == OP_FOREIGN_PURE && !strcmp(blob_at(f, node_at(f, node)->detail).bytes, input_name);
 }
 
-static value build_input_node(builder *b, type_id type, const lgl_value *handle, const value *parts, uint32_t count)
+static value build_input_node(builder *b, type_id type, const lgl_value *home, const value *parts, uint32_t count)
 {
-    blob_id detail = foreign_detail(b->f, input_name, handle, handle ? sizeof *handle : 0);
+    blob_id detail = foreign_detail(b->f, input_name, (const void *)&home, home ? sizeof home : 0);
     return build_operation(b, &(struct operation){OP_FOREIGN_PURE, 0, detail, count, 1, parts, &type}, NULL);
 }
 
-static value build_input(const struct lowering *lowering, const lgl_input *input)
+/* `input` is the recipe's copy, which from here on owns its lists. */
+static value build_input(const struct lowering *lowering, lgl_input *input)
 {
     builder *b = &lowering->client->b;
     type_id type = value_type_from_handle(b->context, input->type);
     REQUIRE(b->context, !input->parts != !input->words, "an input has either parts or a constant's words");
     REQUIRE(b->context, type != TYPE_CHAIN && type != TYPE_GLUE, "an input cannot be a chain or glue");
-    if (input->words)
-        return build_constant(b, type, input->words, input->count * sizeof *input->words);
+    if (input->words) {
+        size_t size = checked_count(b->context, input->words, input->count, "words") * sizeof *input->words;
+        input->words = copy_to_recipe(lowering, input->words, size);
+        return build_constant(b, type, input->words, size);
+    }
     type_id part = checked_part_type(lowering->options->target, type, input->count);
+    input->parts = copy_to_recipe(lowering, input->parts, input->count * sizeof *input->parts);
     value *parts = SCRATCH(b->context, value, input->count);
     for (size_t i = 0; i < input->count; i++)
         parts[i] = build_input_node(b, part, &input->parts[i], NULL, 0);
@@ -53,8 +64,9 @@ static void build_body(const struct lowering *lowering, const lgl_operation *ope
     REQUIRE(context, !op_is(checked_op(context, operation->op), TRAIT_TERMINATOR),
             "a terminator cannot be lowered alone");
     value *in = SCRATCH(context, value, checked_count(context, inputs, operation->operand_count, "inputs"));
+    lowering->recipe->inputs = copy_to_recipe(lowering, inputs, operation->operand_count * sizeof *inputs);
     for (size_t i = 0; i < operation->operand_count; i++)
-        in[i] = build_input(lowering, &inputs[i]);
+        in[i] = build_input(lowering, &lowering->recipe->inputs[i]);
     const value *results = build_public(lowering->client, operation, in);
     for (size_t i = 0; i < operation->result_count; i++)
         build_pin(lowering->f, results[i]);
@@ -76,108 +88,115 @@ static bool join_inputs(void *user, builder *b, node_id node, value *results)
     return true;
 }
 
-static void emit_node(const struct lowering *lowering, node_id node)
+/* The copy has no operands yet. */
+static lgl_operation copy_operation(const struct lowering *lowering, lgl_operation operation)
 {
-    lgl_context *context = lowering->f->context;
+    operation.operands = NULL;
+    operation.types = copy_to_recipe(lowering, operation.types, operation.result_count * sizeof *operation.types);
+    operation.data = copy_to_recipe(lowering, operation.data, operation.data_size);
+    return operation;
+}
+
+static struct transfer new_transfer(const struct lowering *lowering, size_t count)
+{
+    return (struct transfer){IN_RECIPE(lowering, lgl_value, count), IN_RECIPE(lowering, const lgl_value *, count),
+                             count};
+}
+
+static void add_step(const struct lowering *lowering, node_id node)
+{
+    const lgl_function *f = lowering->f;
+    struct recipe *recipe = lowering->recipe;
     const lgl_node_info *info = describe(lowering->client, node);
-    lgl_operation operation = info->operation;
-    lgl_value *operands = SCRATCH(context, lgl_value, operation.operand_count);
-    lgl_value *results = SCRATCH_ZEROED(context, lgl_value, operation.result_count);
-    for (size_t i = 0; i < operation.operand_count; i++)
-        operands[i] = lowering->handles[slot_from_handle(lowering->client, operation.operands[i])];
-    operation.operands = operands;
-    lgl_status status = LGL_OK;
-    if (is_input(lowering->f, node))
-        memcpy(results, operation.data, sizeof *results);
-    else
-        status = lowering->emit(lowering->user, &operation, results);
-    if (status != LGL_OK)
-        fail(context, status, "the emitter failed at '%s'", lgl_op_name(operation.op));
-    for (size_t i = 0; i < operation.result_count; i++)
-        lowering->handles[slot_from_handle(lowering->client, info->results[i])] = results[i];
+    struct recipe_step *step = &recipe->steps[recipe->step_count++];
+    step->operation = copy_operation(lowering, info->operation);
+    step->operands = new_transfer(lowering, info->operation.operand_count);
+    step->operation.operands = step->operands.to;
+    step->results = IN_RECIPE(lowering, lgl_value, info->operation.result_count + 1);
+    for (size_t i = 0; i < info->operation.operand_count; i++)
+        step->operands.from[i] = lowering->homes[slot_from_handle(lowering->client, info->operation.operands[i])];
+    for (size_t i = 0; i < info->operation.result_count; i++)
+        lowering->homes[slot_from_handle(lowering->client, info->results[i])] = &step->results[i];
+    const char *name = info->operation.name;
+    const char *own_name = name ? copy_to_recipe(lowering, name, strlen(name) + 1) : NULL;
+    if (node_at(f, node)->op != OP_ADDRESS) {
+        step->operation.name = own_name;
+        return;
+    }
+    const struct symbol *symbol = symbol_at(f->module, node_at(f, node)->detail);
+    ARENA_PUSH(f->context, &recipe->arena, recipe->mentions,
+               (struct mention){symbol->id, symbol->flags, symbol->signature, own_name, step});
 }
 
 /* Making a constant may clobber a flag, so those of a glued run all come ahead of it. */
-static void emit_leaves(const struct lowering *lowering, node_id first)
+static void add_leaves(const struct lowering *lowering, node_id first)
 {
     const lgl_function *f = lowering->f;
     for (node_id node = first; node; node = glued_after(f, node))
-        for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++) {
-            value v = operand(f, node, i);
-            if (node_at(f, v)->block == NO_BLOCK && !lowering->is_emitted[v]) {
-                emit_node(lowering, v);
-                lowering->is_emitted[v] = true;
-            }
-        }
+        for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
+            if (node_at(f, operand(f, node, i))->block == NO_BLOCK && !lowering->homes[operand(f, node, i)])
+                add_step(lowering, operand(f, node, i));
 }
 
-static void play_back(struct lowering *lowering)
+static void add_steps(struct lowering *lowering)
 {
     lgl_function *f = lowering->f;
     struct node_span order = schedule(f).all;
-    lowering->handles = SCRATCH(f->context, lgl_value, f->nodes.count);
-    lowering->is_emitted = SCRATCH_ZEROED(f->context, bool, f->nodes.count);
+    lowering->homes = SCRATCH_ZEROED(f->context, const lgl_value *, f->nodes.count);
+    lowering->recipe->steps = IN_RECIPE(lowering, struct recipe_step, f->node_count);
     for (uint32_t i = 0; i < order.count; i++) {
-        enum op op = node_at(f, order.nodes[i])->op;
-        if (!glued_before(f, order.nodes[i]))
-            emit_leaves(lowering, order.nodes[i]);
-        if (!is_made_by_library(op) && op != OP_RET)
-            emit_node(lowering, order.nodes[i]);
+        node_id node = order.nodes[i];
+        if (!glued_before(f, node))
+            add_leaves(lowering, node);
+        if (is_input(f, node))
+            memcpy((void *)&lowering->homes[node],
+                   (const char *)blob_at(f, node_at(f, node)->detail).bytes + sizeof input_name,
+                   sizeof *lowering->homes);
+        else if (!is_made_by_library(node_at(f, node)->op) && node_at(f, node)->op != OP_RET)
+            add_step(lowering, node);
     }
 }
 
-static size_t pinned_part_count(const lgl_function *f)
+static void add_outputs(const struct lowering *lowering)
 {
+    const lgl_function *f = lowering->f;
     size_t count = 0;
     for (uint32_t i = 0; i < f->pins.count; i++)
         count += node_at(f, f->pins.items[i])->operand_count;
-    return count;
-}
-
-static void lower(struct lowering *lowering, lgl_value *parts, size_t room)
-{
-    lgl_function *f = lowering->f;
-    lgl_options options = *lowering->options;
-    options.hook = join_inputs;
-    options.hook_user = lowering;
-    legalize_verified(f, &options);
-    size_t count = pinned_part_count(f);
-    REQUIRE(f->context, checked_room(f->context, parts, room, count) == count,
-            "the results have %zu parts, and there is room for %zu", count, room);
-    play_back(lowering);
+    const lgl_value **from = IN_RECIPE(lowering, const lgl_value *, count);
+    lowering->recipe->outputs = (struct transfer){NULL, from, count};
     for (uint32_t i = 0; i < f->pins.count; i++)
         for (uint32_t k = 0; k < node_at(f, f->pins.items[i])->operand_count; k++)
-            *parts++ = lowering->handles[operand(f, f->pins.items[i], k)];
+            *from++ = lowering->homes[operand(f, f->pins.items[i], k)];
 }
 
-/* An emitter may lower another operation, so more than one such function can be alive. */
-static lgl_function *define_temporary(lgl_module *module)
+static void lower_alone(struct lowering *lowering, const struct request *request)
 {
-    const char *name = "lgl.lower";
-    for (unsigned n = 2; symbol_named(module, name)->function; n++)
-        name = scratch_format(module->context, "lgl.lower.%u", n);
-    return define_function(module, name, signature_of_types(module->context, NULL, 0, NULL, 0));
-}
-
-static lgl_status lower_guarded(struct lowering *lowering, const lgl_operation *operation, const lgl_input *inputs,
-                                lgl_value *parts, size_t room)
-{
-    CALL_ON(lowering->f, FAILURE_STATUS);
+    struct recipe *recipe = lowering->recipe;
     lowering->client = client_of(lowering->f);
-    build_body(lowering, operation, inputs);
-    lower(lowering, parts, room);
-    return LGL_OK;
+    build_body(lowering, request->operation, request->inputs);
+    lgl_options options = *request->options;
+    options.hook = join_inputs;
+    options.hook_user = lowering;
+    legalize_verified(lowering->f, &options);
+    add_steps(lowering);
+    add_outputs(lowering);
+    recipe->options_version = options.version;
+    recipe->operation = copy_operation(lowering, *request->operation);
+    if (recipe->mentions.count || recipe->operation.data_size || op_table[recipe->operation.op].detail == DETAIL_ACCESS)
+        recipe->module = request->module;
 }
 
-lgl_status lgl_lower(lgl_module *module, const lgl_options *options, const lgl_operation *operation,
-                     const lgl_input *inputs, lgl_emitter *emit, void *user, lgl_value *parts, size_t room)
+void write_recipe(struct recipe *recipe, const struct request *request)
 {
-    CALL_ON(module, FAILURE_STATUS);
-    check_options(module->context, options);
-    require_given(module->context, operation, "the operation");
-    REQUIRE(module->context, emit, "the emitter is null");
-    struct lowering lowering = {.f = define_temporary(module), .options = options, .emit = emit, .user = user};
-    lgl_status status = lower_guarded(&lowering, operation, inputs, parts, room);
-    function_free(lowering.f);
-    return status;
+    lgl_context *context = request->module->context;
+    lgl_function *f = define_function(request->module, "lgl.lower", signature_of_types(context, NULL, 0, NULL, 0));
+    struct guard guard;
+    if (GUARD_FAILED(context, &guard)) {
+        function_free(f);
+        fail_again(context);
+    }
+    lower_alone(&(struct lowering){.f = f, .recipe = recipe, .options = request->options}, request);
+    function_free(f);
+    guard_leave(context, &guard);
 }

@@ -24,6 +24,7 @@ typedef bool lowering_hook(void *user, builder *b, node_id node, value *results)
 struct lgl_options {
     struct owned owned;
     lgl_target *target;
+    uint64_t version; /* not 0: no other options in the context have it, and these get another when they change */
     enum check_level check;
     enum reuse reuse;
     enum work_order order;
