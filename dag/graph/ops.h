@@ -72,7 +72,8 @@ enum trait {
     TRAIT_LIBM = 1 << 8,         /* its routine is named as in libm, not as in libgcc */
     TRAIT_ROOT = 1 << 9,         /* it is needed even if nothing uses it */
     TRAIT_ATOMIC = 1 << 10,      /* one access to one value, which its ordering may make atomic */
-    TRAIT_SEEN_THROUGH = 1 << 11 /* a cast or an extract of it may fold */
+    TRAIT_CROSSES = 1 << 11,     /* its values cross between functions, by a calling convention */
+    TRAIT_SEEN_THROUGH = 1 << 12 /* a cast or an extract of it may fold */
 };
 
 struct op_info {

@@ -1,6 +1,16 @@
 /* Whether a node, or a whole function, needs rules. */
 #include "legalize/engine/legality.h"
 
+#include "targets/model/abi.h"
+
+bool crosses_as_it_is(const lgl_function *f, const lgl_target *target, node_id id)
+{
+    const struct node *node = node_at(f, id);
+    if (node->op == OP_RET) /* the function's own signature is lowered first */
+        return node->operand_count == 1 + signature_at(f->context, f->symbol->signature)->result_count;
+    return abi_is_legal((lgl_target *)target, node->detail);
+}
+
 bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node)
 {
     union access access = {.detail = node_at(f, node)->detail};

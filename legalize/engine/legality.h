@@ -7,6 +7,8 @@
 
 bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
 bool function_is_legal(lgl_function *f, lgl_target *target);
+/* Of a call or a `ret` whose types are legal. Its results or arguments may still have to go through memory. */
+bool crosses_as_it_is(const lgl_function *f, const lgl_target *target, node_id node);
 bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node);
 
 /* Of a load, a store or an atomic operation. */
@@ -30,8 +32,11 @@ ALWAYS_INLINE bool is_legal_given(const lgl_function *f, const lgl_target *targe
         masks |= type_mask(target, value_type(f, v));
     if (masks & ~target->has[node->op])
         return false;
-    bool is_atomic = UNLIKELY(((union access){.detail = node->detail}).ordering) && op_is(node->op, TRAIT_ATOMIC);
-    return !is_atomic || !is_too_wide_for_atomic(f, target, id);
+    if (!op_is(node->op, TRAIT_CROSSES | TRAIT_ATOMIC))
+        return true;
+    if (op_is(node->op, TRAIT_CROSSES))
+        return crosses_as_it_is(f, target, id);
+    return !((union access){.detail = node->detail}).ordering || !is_too_wide_for_atomic(f, target, id);
 }
 
 #endif
