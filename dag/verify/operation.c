@@ -105,6 +105,7 @@ static void check_widths(const struct checker *c)
 {
     uint32_t from = bits_of(c, in(c, 0)), to = bits_of(c, out(c, 0));
     switch (c->operation.op) {
+    case OP_FPTRUNC_ROUND: check_number(c, "rounding mode", 0, 4); /* fall through */
     case OP_TRUNC:
     case OP_FPTRUNC: require(c, to < from, "gives a narrower type"); break;
     case OP_ZEXT:

@@ -42,6 +42,7 @@ const struct rule_row rule_table[] = {
     RULE(expand,                  EXPANDED, INTEGER,  EVERY_INTEGER_OP),
     RULE(define_integer,          SCALAR,   INTEGER,  EVERY_INTEGER_OP),
     RULE(define_bit_operation,    SCALAR,   INTEGER,  EVERY_INTEGER_OP),
+    RULE(define_wide_division,    SCALAR,   INTEGER,  OP_UDIV_WIDE),
     RULE(lower_by_routine,        SCALAR,   INTEGER,  EVERY_INTEGER_OP),
 
     /* Scalar floats */

@@ -191,20 +191,21 @@ lgl_target *random_target(lgl_context *context, struct dice *dice)
     return target;
 }
 
-static bool is_arithmetic(enum op op)
+static bool has_libm_function(lgl_target *target, enum op op, const struct float_mode *mode)
 {
-    return op >= OP_FADD && op <= OP_POW && op != OP_FNEG && op != OP_FABS && op != OP_COPYSIGN && op != OP_IS_FPCLASS;
+    const char *name = scratch_format(target->context, "%s%s", op_table[op].routine_stem, mode->suffix);
+    return target_has(target, op, mode->type) || target_routine(target, name);
 }
 
-static bool can_do(lgl_target *target, enum op op, const struct float_mode *mode)
+/* All float arithmetic is generated if need be, but for these. */
+static bool is_transcendental(enum op op)
 {
-    bool is_libm = op_is(op, TRAIT_LIBM);
-    const char *stem = op_table[op].routine_stem;
-    const char *name = is_libm         ? scratch_format(target->context, "%s%s", stem, mode->suffix)
-                       : op == OP_POWI ? scratch_format(target->context, "__powi%s2", mode->letters)
-                       : stem          ? scratch_format(target->context, "__%s%s3", stem, mode->letters)
-                                       : scratch_format(target->context, "__lt%s2", mode->letters);
-    return target_has(target, op, mode->type) || target_routine(target, name);
+    static const enum op ops[] = {OP_SIN,  OP_COS, OP_TAN,  OP_ASIN,  OP_ACOS, OP_ATAN, OP_ATAN2, OP_SINH, OP_COSH,
+                                  OP_TANH, OP_EXP, OP_EXP2, OP_EXP10, OP_LOG,  OP_LOG2, OP_LOG10, OP_POW};
+    for (size_t i = 0; i < COUNT_OF(ops); i++)
+        if (ops[i] == op)
+            return true;
+    return false;
 }
 
 bool may_refuse(lgl_target *target, enum op op, type_id type)
@@ -214,23 +215,7 @@ bool may_refuse(lgl_target *target, enum op op, type_id type)
     for (size_t i = 0; i < COUNT_OF(float_modes); i++)
         if (float_modes[i].type == scalar)
             mode = &float_modes[i];
-    if (type_at(target->context, type)->kind != KIND_FLOAT)
-        return false;
-    if (op == OP_FMA && scalar < TYPE_FLOAT && !target_has(target, op, scalar)) /* that takes a double */
-        return may_refuse(target, OP_FMULADD, TYPE_DOUBLE) || may_refuse(target, OP_FSUB, TYPE_DOUBLE);
-    switch (op) {
-    case OP_FCMP:
-    case OP_FCMP_MASK: return !can_do(target, OP_FCMP, mode) && !can_do(target, OP_FCMP_MASK, mode);
-    case OP_FMULADD: return !can_do(target, OP_FMUL, mode) || !can_do(target, OP_FADD, mode);
-    case OP_CANONICALIZE: return !can_do(target, OP_FMUL, mode);
-    case OP_LRINT: return !can_do(target, OP_RINT, mode);
-    case OP_LROUND: return !can_do(target, OP_ROUND, mode);
-    case OP_SINCOS: return !can_do(target, OP_SIN, mode) || !can_do(target, OP_COS, mode);
-    case OP_MODF:
-        return !can_do(target, OP_FTRUNC, mode) || !can_do(target, OP_FSUB, mode) || may_refuse(target, OP_FCMP, type);
-    default: break;
-    }
-    if (op >= OP_MINNUM && op <= OP_MAXIMUMNUM)
-        return may_refuse(target, OP_FCMP, type);
-    return is_arithmetic(op) && !can_do(target, op, mode);
+    if (op == OP_SINCOS)
+        return !has_libm_function(target, OP_SIN, mode) || !has_libm_function(target, OP_COS, mode);
+    return is_transcendental(op) && !has_libm_function(target, op, mode);
 }

@@ -72,6 +72,7 @@ static type_id conversion_result(const struct planner *p)
     enum type_kind kind = shape == SHAPE_INT_TO_INT || shape == SHAPE_FLOAT_TO_INT ? KIND_INT : KIND_FLOAT;
     switch (op) {
     case OP_TRUNC:
+    case OP_FPTRUNC_ROUND:
     case OP_FPTRUNC: return sized_like(p, kind, 1, p->t.bits - 1);
     case OP_ZEXT:
     case OP_SEXT:
@@ -93,10 +94,17 @@ static void plan_int_binary(const struct planner *p)
     take(p, p->type, shifts ? ROLE_BELOW : op_is(op, TRAIT_CHAINED) ? ROLE_DIVISOR : ROLE_ANY, p->t.bits);
 }
 
-/* C's int, or less, since that is what the routines take. */
+static void plan_int_ternary(const struct planner *p)
+{
+    bool divides = p->recipe->op == OP_UDIV_WIDE;
+    take(p, p->type, divides ? ROLE_FLAG : ROLE_ANY, 0);
+    take_any(p, p->type, 1);
+    take(p, p->type, divides ? ROLE_DIVISOR : ROLE_ANY, 0);
+}
+
 static type_id exponent_like(const struct planner *p)
 {
-    bool is_any = p->recipe->op != OP_POWI && one_in(p->dice, 3);
+    bool is_any = one_in(p->dice, 3);
     return is_any ? sized_like(p, KIND_INT, 8, 128) : like(p, one_in(p->dice, 4) ? TYPE_I16 : p->target->int_bits);
 }
 
@@ -105,7 +113,7 @@ static void plan_by_shape(const struct planner *p, enum shape shape)
     type_id flag = truth_like(p);
     switch (shape) {
     case SHAPE_INT_BINARY: plan_int_binary(p); break;
-    case SHAPE_INT_TERNARY:
+    case SHAPE_INT_TERNARY: plan_int_ternary(p); break;
     case SHAPE_FLOAT_TERNARY: take_any(p, p->type, 3); break;
     case SHAPE_FLOAT_BINARY:
     case SHAPE_OVERFLOW:
@@ -160,6 +168,8 @@ static uint32_t random_detail(const struct planner *p)
     }
     if (op == OP_IS_FPCLASS)
         return one_in(p->dice, 2) ? roll(p->dice, 1 << 10) : (1U + 2 * roll(p->dice, 2)) << roll(p->dice, 9);
+    if (op == OP_FPTRUNC_ROUND)
+        return roll(p->dice, 5);
     if (op == OP_SEXT_LOW)
         return 1 + roll(p->dice, p->t.bits);
     uint32_t scales[] = {0, p->t.bits / 2, p->t.bits - !is_unsigned, roll(p->dice, p->t.bits)};
