@@ -59,6 +59,7 @@ static void check_types(const struct checker *c)
         require(c, has_counts(c, 1, 0) && is_address(c, 0), "takes a pointer and gives nothing");
         break;
     case OP_LOAD:
+    case OP_LOAD_SIGNED:
         require(c, has_counts(c, 1, 1) && is_address(c, 0) && is_value_type(c->context, out(c, 0)),
                 "takes an address and gives a value");
         break;
@@ -91,7 +92,7 @@ static void check_types(const struct checker *c)
 
 static bool moves_one_value(enum op op)
 {
-    return op == OP_LOAD || op == OP_STORE || op == OP_ATOMIC_RMW || op == OP_CMPXCHG;
+    return op == OP_LOAD || op == OP_LOAD_SIGNED || op == OP_STORE || op == OP_ATOMIC_RMW || op == OP_CMPXCHG;
 }
 
 static void forbid(const struct checker *c, bool present, const char *what)
@@ -107,6 +108,7 @@ static void check_fields(const struct checker *c, union access access)
            "an alignment above 2^32");
     forbid(c, access.source_align_log2 && op != OP_MEMCPY && op != OP_MEMMOVE, "a source alignment");
     forbid(c, access.narrow && !moves_one_value(op) && op != OP_LOAD_LOW && op != OP_STORE_LOW, "a narrow size");
+    forbid(c, op == OP_LOAD_SIGNED && (!access.narrow || access.ordering), "its whole width, or an ordering");
     forbid(c, access.has_lanes && op != OP_LOAD, "the word lanes");
     forbid(c, access.is_volatile && (op == OP_SLOT || op == OP_ALLOCA || op == OP_FENCE), "the word volatile");
     forbid(c, (access.ordering || access.single_thread) && !moves_one_value(op) && op != OP_FENCE, "an ordering");
@@ -147,7 +149,7 @@ static bool updates_float(unsigned rmw)
 
 static void check_value_moved(const struct checker *c, union access access)
 {
-    type_id type = c->operation.op == OP_LOAD ? out(c, 0) : in(c, 1);
+    type_id type = c->operation.count == 1 ? out(c, 0) : in(c, 1);
     uint64_t bits = access.narrow ? 8 * (uint64_t)narrow_bytes(access) : total_bits_of(c, type);
     if (access.narrow && (!is_scalar(c, type, KIND_INT) || bits > bits_of(c, type)))
         reject(c, "a narrow access of %u bytes needs an integer at least that wide, not %s", narrow_bytes(access),

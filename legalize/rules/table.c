@@ -65,6 +65,7 @@ const struct rule_row rule_table[] = {
     RULE(lower_atomic,            ANY,      MEMORY,   OP_LOAD, OP_STORE, OP_ATOMIC_RMW, OP_CMPXCHG),
     RULE(lower_access,            ANY,      MEMORY,   OP_LOAD, OP_STORE),
     RULE(lower_memory,            ANY,      MEMORY,   OP_SLOT, OP_ALLOCA, OP_MEMCPY, OP_MEMMOVE, OP_MEMSET),
+    RULE(define_signed_load,      ANY,      MEMORY,   OP_LOAD_SIGNED),
     RULE(lower_memory,            ANY,      MEMORY,   OP_LOAD_LOW, OP_STORE_LOW),
     RULE(lower_masked,            ANY,      MEMORY,   OP_MASKED_LOAD, OP_MASKED_STORE, OP_GATHER, OP_SCATTER,
                                                       OP_EXPAND_LOAD, OP_COMPRESS_STORE),

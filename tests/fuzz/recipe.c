@@ -387,6 +387,11 @@ static bool plan_memory(const struct planner *p)
     access.align_log2 = roll(p->dice, 5) & 63;
     if (op == OP_LOAD_LOW || op == OP_STORE_LOW) {
         applies = plan_low(p, &access);
+    } else if (op == OP_LOAD_SIGNED) {
+        applies &= p->t.bits >= 16;
+        access.narrow = (1 + roll(p->dice, 2)) & 15;
+        take(p, TYPE_PTR, ROLE_ADDRESS, 1U << access.align_log2);
+        give(p, p->type);
     } else if (op_is(op, TRAIT_DERIVED)) {
         applies = plan_masked(p, 1U << access.align_log2);
     } else if (op >= OP_LOAD && op <= OP_CMPXCHG) {
