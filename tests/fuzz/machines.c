@@ -1,6 +1,8 @@
 /* Toy and random targets, made through the target model's own functions. */
 #include "tests/fuzz/machines.h"
 
+#include "tests/fuzz/shapes.h"
+
 static const struct float_mode {
     type_id type;
     const char *letters, *suffix;
@@ -187,6 +189,8 @@ lgl_target *random_target(lgl_context *context, struct dice *dice)
     for (size_t i = 0; i < COUNT_OF(integer_modes); i++)
         if (one_in(dice, 2))
             add_integer_routines(target, integer_modes[i]);
+    if (one_in(dice, 4))
+        choose_code_shape(target, dice);
     target_finish(target);
     return target;
 }
