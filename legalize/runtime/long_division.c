@@ -91,7 +91,7 @@ struct limb_divisor {
 
 static bool divides_two_limbs(const builder *b)
 {
-    return false && b;
+    return has(b, OP_UDIV_WIDE, b->target->widest);
 }
 
 static struct limb_divisor prepare_divisor(builder *b, value d)
@@ -104,6 +104,8 @@ static struct limb_divisor prepare_divisor(builder *b, value d)
  * Granlund, "Improved division by invariant integers". */
 static value divide_two_limbs(builder *b, value high, value low, struct limb_divisor d)
 {
+    if (!d.reciprocal)
+        return build(b, OP_UDIV_WIDE, type_of(b, low), 0, 0, high, low, d.limb);
     value estimate = add(b, limb_product(b, d.reciprocal, high), two_limbs(b, high, low));
     value quotient = plus(b, upper_limb(b, estimate), 1);
     value rest = subtract(b, low, multiply(b, quotient, d.limb));

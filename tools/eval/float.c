@@ -296,6 +296,20 @@ static void split_whole(const struct float_job *j)
     give(j, j->out[0], mpfr_frac(j->result, j->x, MPFR_RNDZ));
 }
 
+/* The table is by the detail, and then by the sign. */
+static void round_in_mode(const struct float_job *j)
+{
+    static const enum real_rounding magnitudes[][2] = {{REAL_DOWN, REAL_DOWN},
+                                                       {REAL_EVEN, REAL_EVEN},
+                                                       {REAL_UP, REAL_DOWN},
+                                                       {REAL_DOWN, REAL_UP},
+                                                       {REAL_HALF_UP, REAL_HALF_UP}};
+    if (mpfr_regular_p(j->x))
+        real_round(j->out[0].lanes->bits, j->out[0].type, j->x, magnitudes[j->step->detail][mpfr_sgn(j->x) < 0]);
+    else
+        call_function(j, OP_FPTRUNC, j->out[0]);
+}
+
 static void compute(const struct float_job *j)
 {
     enum op op = j->step->op;
@@ -323,6 +337,7 @@ static void compute(const struct float_job *j)
     case OP_LROUND: to_integer(j); break;
     case OP_UITOFP:
     case OP_SITOFP: call_function(j, OP_FPTRUNC, j->out[0]); break;
+    case OP_FPTRUNC_ROUND: round_in_mode(j); break;
     case OP_FREXP: split_exponent(j); break;
     case OP_LDEXP: scale(j); break;
     case OP_POWI: integer_power(j); break;

@@ -108,7 +108,8 @@ bool real_decode(mpfr_ptr x, type_id type, mpz_srcptr bits)
 }
 
 /* Rounds |x| to a whole number of units in the last place, and returns the exponent field that goes with it. */
-static long round_significand(mpz_ptr significand, struct float_format format, mpfr_srcptr x, bool is_inexact)
+static long round_significand(mpz_ptr significand, struct float_format format, mpfr_srcptr x, bool is_inexact,
+                              enum real_rounding mode)
 {
     long weight = mpfr_get_exp(x) - 1 - (long)format.fraction_bits;
     weight = weight > least_weight(format) ? weight : least_weight(format);
@@ -120,7 +121,8 @@ static long round_significand(mpz_ptr significand, struct float_format format, m
         bool has_half = mpz_tstbit(significand, (mp_bitcnt_t)excess - 1);
         bool has_more = is_inexact || !mpz_divisible_2exp_p(significand, (mp_bitcnt_t)excess - 1);
         mpz_fdiv_q_2exp(significand, significand, (mp_bitcnt_t)excess);
-        if (has_half && (has_more || mpz_odd_p(significand)))
+        bool is_nearer = has_half && (has_more || mode == REAL_HALF_UP || mpz_odd_p(significand));
+        if (mode == REAL_UP ? has_half || has_more : mode != REAL_DOWN && is_nearer)
             mpz_add_ui(significand, significand, 1);
     }
     if (mpz_tstbit(significand, format.fraction_bits + 1))
@@ -128,12 +130,16 @@ static long round_significand(mpz_ptr significand, struct float_format format, m
     return weight - least_weight(format) + mpz_tstbit(significand, format.fraction_bits);
 }
 
-static void encode_binary(mpz_ptr bits, type_id type, mpfr_srcptr x, bool is_inexact)
+static void encode_binary(mpz_ptr bits, type_id type, mpfr_srcptr x, bool is_inexact, enum real_rounding mode)
 {
     struct float_format format = type_float_format(type);
     long exponent = mpfr_zero_p(x) ? 0 : top_exponent(format);
     if (mpfr_regular_p(x))
-        exponent = round_significand(bits, format, x, is_inexact);
+        exponent = round_significand(bits, format, x, is_inexact, mode);
+    if (mode == REAL_DOWN && mpfr_regular_p(x) && exponent >= top_exponent(format)) {
+        exponent = top_exponent(format) - 1;
+        mpz_set_si(bits, -1);
+    }
     exponent = exponent < top_exponent(format) ? exponent : top_exponent(format);
     wrap(bits, mpfr_regular_p(x) && exponent != top_exponent(format) ? format.fraction_bits : 0);
     if (mpfr_nan_p(x))
@@ -154,12 +160,12 @@ static void encode_pair(mpz_ptr bits, mpfr_srcptr x, bool is_inexact)
     mpfr_t rest;
     mpz_init(smaller);
     mpfr_init(rest);
-    encode_binary(bits, TYPE_DOUBLE, x, is_inexact);
+    encode_binary(bits, TYPE_DOUBLE, x, is_inexact, REAL_EVEN);
     decode_binary(rest, TYPE_DOUBLE, bits);
     if (mpfr_regular_p(rest)) {
         mpfr_prec_round(rest, mpfr_get_prec(x) + DOUBLE_BITS, MPFR_RNDZ);
         mpfr_sub(rest, x, rest, MPFR_RNDN);
-        encode_binary(smaller, TYPE_DOUBLE, rest, false);
+        encode_binary(smaller, TYPE_DOUBLE, rest, false, REAL_EVEN);
         mpz_mul_2exp(smaller, smaller, DOUBLE_BITS);
         mpz_ior(bits, bits, smaller);
     }
@@ -172,7 +178,12 @@ void real_encode(mpz_ptr bits, type_id type, mpfr_srcptr x, bool is_inexact)
     if (type == TYPE_PPC_FP128)
         encode_pair(bits, x, is_inexact);
     else
-        encode_binary(bits, type, x, is_inexact);
+        encode_binary(bits, type, x, is_inexact, REAL_EVEN);
+}
+
+void real_round(mpz_ptr bits, type_id type, mpfr_srcptr x, enum real_rounding mode)
+{
+    encode_binary(bits, type, x, false, mode);
 }
 
 void real_copy_payload(mpz_ptr bits, type_id type, mpz_srcptr source, type_id source_type)

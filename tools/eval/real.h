@@ -24,6 +24,12 @@ bool real_decode(mpfr_ptr x, type_id type, mpz_srcptr bits);
  * A NaN is quiet, with no payload. */
 void real_encode(mpz_ptr bits, type_id type, mpfr_srcptr x, bool is_inexact);
 
+/* How a magnitude is rounded. */
+enum real_rounding { REAL_EVEN, REAL_HALF_UP, REAL_UP, REAL_DOWN };
+
+/* The same for an exact x, in any mode. The type is not ppc_fp128. */
+void real_round(mpz_ptr bits, type_id type, mpfr_srcptr x, enum real_rounding mode);
+
 /* Gives a quiet NaN as much as fits of another's payload. */
 void real_copy_payload(mpz_ptr bits, type_id type, mpz_srcptr source, type_id source_type);
 

@@ -93,6 +93,7 @@ value lower_float_conversion(builder *b, const operation *o)
     switch (o->op) {
     case OP_FPEXT:
     case OP_FPTRUNC: return lower_float_resize(b, o);
+    case OP_FPTRUNC_ROUND: return soft_convert(b, OP_FPTRUNC, o->types[0], o->in[0], o->detail);
     case OP_FPTOUI:
     case OP_FPTOSI: return lower_to_integer(b, o);
     case OP_UITOFP:
