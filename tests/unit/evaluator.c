@@ -11,7 +11,7 @@ static lgl_module *parse(const char *body)
 
 static struct eval_verdict compare(const char *target, const char *original, const char *legalized)
 {
-    struct eval_options options = {.target = target_builtin(context, target), .inputs = 200};
+    struct eval_options options = {.target = target_builtin(context, target), .inputs = 500};
     return eval_compare_modules(parse(original), parse(legalized), &options);
 }
 
@@ -155,7 +155,7 @@ static const struct pair {
      ON_FLOATS("%m = fmul %x, %y : float\n %r = fadd %m, %z : float"), EVAL_AGREES, NULL},
     {"s390x", ON_FLOATS("%r = fma %x, %y, %z : float"), ON_FLOATS("%r = fmuladd %x, %y, %z : float"), EVAL_DIFFERS,
      "wrong result"},
-    {"s390x", ON_FLOATS("%r = minnum %x, %y : float"), ON_FLOATS("%r = minimumnum %y, %x : float"), EVAL_AGREES, NULL},
+    {"s390x", ON_FLOATS("%r = minnum %x, %y : float"), ON_FLOATS("%r = minnum %y, %x : float"), EVAL_AGREES, NULL},
     {"s390x", ON_FLOATS("%r = minnum %x, %y : float"), ON_FLOATS("%r = minimum %x, %y : float"), EVAL_DIFFERS, "nan"},
     {"s390x", ON_FLOATS("%s = fadd reassoc %x, %y : float\n %r = fadd reassoc %s, %z : float"),
      ON_FLOATS("%s = fadd %z, %y : float\n %r = fadd %s, %x : float"), EVAL_AGREES, NULL},

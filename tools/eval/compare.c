@@ -284,7 +284,7 @@ static struct eval_verdict compare(lgl_function *original, lgl_function *legaliz
     if (input)
         objects_take_given(m);
     else
-        steer_start(m, options->seed, signature_at(m->context, original->symbol->signature)->param_count);
+        steer_start(m, options->seed, original);
     if (find_crossing(m, &c.crossing, original->symbol->signature, legalized->symbol->signature))
         verdict = try_inputs(&c, options);
     owned_free(m->context, &m->owned);

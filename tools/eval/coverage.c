@@ -145,9 +145,22 @@ static void note(struct machine *m, struct sighting *sighting, unsigned sights)
     sighting->latest |= (uint8_t)sights;
 }
 
+/* Returns how many runs it has had on this input, up to a limit. */
+static unsigned count_run(const struct coverage *coverage, struct sighting *sighting)
+{
+    if (sighting->input != coverage->input)
+        sighting->runs = 0;
+    if (sighting->runs < UINT8_MAX)
+        sighting->runs++;
+    sighting->input = coverage->input;
+    return sighting->runs;
+}
+
 void cover_block(struct machine *m, block_id block)
 {
-    note(m, block_sighting(m->frame->program, block), SEEN_ENTERED);
+    struct sighting *sighting = block_sighting(m->frame->program, block);
+    note(m, sighting, SEEN_ENTERED);
+    count_run(m->coverage, sighting);
 }
 
 static unsigned sights_of(const struct datum *datum)
@@ -168,11 +181,8 @@ static void count_variety(struct coverage *coverage, struct sighting *sighting, 
                           bool is_output)
 {
     enum { COUNTED_RUNS = 4, OUTPUT_WEIGHT = 16 };
-    sighting->runs = sighting->input == coverage->input ? sighting->runs : 0;
-    sighting->input = coverage->input;
-    if (sighting->runs == COUNTED_RUNS)
+    if (count_run(coverage, sighting) > COUNTED_RUNS)
         return;
-    sighting->runs++;
     for (const struct lane *lane = datum->lanes; lane < datum->lanes + datum->count; lane++) {
         uint64_t hash = hash_mix(is_output ? 1 : 2 + datum->bits, mpz_getlimbn(lane->bits, 0));
         uint64_t *word = &coverage->hashes[hash / 64 % VARIETY_WORDS];

@@ -10,7 +10,7 @@ struct datum datum_form(const lgl_target *target, type_id type)
     const struct type *t = type_at(target->context, type);
     struct datum datum = {NULL, t->lanes ? t->lanes : 1, t->bits, type, t->scalar, t->kind, NULL};
     if (t->kind == KIND_PTR)
-        datum.bits = target->pointer_bits;
+        datum.bits = target_pointer_bits(target, type_at(target->context, t->scalar)->space);
     if (t->kind == KIND_GLUE)
         datum.bits = 1;
     if (t->kind == KIND_CHAIN)

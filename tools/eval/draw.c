@@ -78,7 +78,7 @@ static void draw_integer(struct machine *m, mpz_ptr x, uint32_t bits, enum input
         mpz_set_ui(x, below(m, bits == 1 ? 2 : one_in(m, 2) ? bits : 4) + (bits > 2 && one_in(m, 2)));
         break;
     case STYLE_PLAIN: set_random(x, one_in(m, 2) ? bits : 1 + below(m, bits), &m->random); break;
-    case STYLE_STRIDES: mpz_set_ui(x, 16UL * (1 + below(m, one_in(m, 2) ? 8 : 64))); break;
+    case STYLE_STRIDES: mpz_set_si(x, 16 * ((long)below(m, one_in(m, 2) ? 10 : 64) - 2)); break;
     case STYLE_WORDS: mpz_set_ui(x, 4UL * below(m, one_in(m, 2) ? 3 : 8)); break;
     case STYLE_COUNTS: mpz_set_ui(x, 1 + below(m, one_in(m, 2) ? 3 : 8)); break;
     case STYLE_ZERO: mpz_set_ui(x, 0); break;

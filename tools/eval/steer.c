@@ -3,7 +3,7 @@
  *
  *   - one on which the original is undefined is repaired, by taming the sites that the fault came from;
  *   - one that passed a branch with an unreached side is aimed at it, with the operands of the compares behind it;
- *   - one that showed something new is kept, and varied later.
+ *   - one that showed something new, or took many different values through a block, is kept and varied later.
  *
  * Each site has its own stream of random numbers, so changing one leaves the others' values as they were. */
 #include "tools/eval/steer.h"
@@ -44,14 +44,21 @@ struct aim {
     struct pin pin; /* that may bring it about; or with no words */
 };
 
+/* For one block of the original: the latest script to go through it with nearly the most variety. */
+struct champion {
+    struct script *script; /* NULL until there is one */
+    uint32_t most_variety, visits;
+};
+
 struct steering {
     uint64_t random;
     uint32_t inputs, faults, repairs;
     uint64_t patience; /* most runs that take long never end, so the step budget starts low */
     uint64_t wasted;   /* steps, in runs that met it */
     bool is_satisfied;
-    struct script script, varied; /* the second is the latest with nearly the most variety */
-    uint32_t most_variety;
+    struct script script;
+    struct champion *champions; /* by block */
+    uint32_t block_count;
     struct sources float_sites;
     VECTOR(struct script) kept;
 
@@ -86,10 +93,12 @@ static unsigned pick_site(struct steering *s, const struct sources *sources)
     return sites[count ? pick(s, count) : 0];
 }
 
-void steer_start(struct machine *m, uint64_t seed, uint32_t parameter_count)
+void steer_start(struct machine *m, uint64_t seed, const lgl_function *original)
 {
-    m->coverage = coverage_new(m, parameter_count);
+    m->coverage = coverage_new(m, signature_at(m->context, original->symbol->signature)->param_count);
     m->steering = arena_zeroed(m->context, &m->arena, sizeof *m->steering);
+    m->steering->champions = arena_zeroed(m->context, &m->arena, sizeof(struct champion) * original->blocks.count);
+    m->steering->block_count = original->blocks.count;
     m->steering->random = seed;
     m->steering->patience = LEAST_PATIENCE;
 }
@@ -374,10 +383,23 @@ static void restyle_data(struct steering *s, uint32_t site_count)
     }
 }
 
+/* Of a block that few inputs have gone through. */
+static const struct script *rare_champion(struct steering *s)
+{
+    const struct script *best = s->champions[0].script;
+    uint64_t lowest = UINT64_MAX;
+    for (const struct champion *c = s->champions; c < s->champions + s->block_count; c++) {
+        uint64_t rank = c->script ? (uint64_t)c->visits * (8 + pick(s, 24)) : UINT64_MAX;
+        best = rank < lowest ? c->script : best;
+        lowest = rank < lowest ? rank : lowest;
+    }
+    return best;
+}
+
 /* Mostly new data on the same path. */
 static void vary(struct steering *s, uint32_t site_count)
 {
-    s->script = sometimes(s, 4) ? s->kept.items[pick(s, s->kept.count)] : s->varied;
+    s->script = sometimes(s, 4) ? s->kept.items[pick(s, s->kept.count)] : *rare_champion(s);
     bool keeps_path = !sometimes(s, 3);
     for (unsigned site = 0; site < site_count; site++)
         if (!keeps_path || !has_site(&s->script.control, site))
@@ -440,14 +462,28 @@ uint64_t steer_next_input(struct machine *m, uint64_t most_steps)
     return s->patience;
 }
 
+static void challenge_champions(struct machine *m)
+{
+    struct steering *s = m->steering;
+    uint32_t variety = m->coverage->variety;
+    for (block_id id = 0; id < s->block_count; id++) {
+        struct champion *c = &s->champions[id];
+        if (block_sighting(m->coverage->programs.items[0], id)->input != m->coverage->input)
+            continue;
+        c->visits++;
+        c->most_variety = variety > c->most_variety ? variety : c->most_variety;
+        c->script = c->script ? c->script : arena_allocate(m->context, &m->arena, sizeof *c->script);
+        if (variety >= c->most_variety - c->most_variety / 8)
+            *c->script = s->script;
+    }
+}
+
 void steer_end_input(struct machine *m, bool agreed)
 {
     struct steering *s = m->steering;
     s->faults += !agreed;
-    uint32_t variety = agreed ? m->coverage->variety : 0;
-    s->most_variety = variety > s->most_variety ? variety : s->most_variety;
-    if (agreed && variety >= s->most_variety - s->most_variety / 8)
-        s->varied = s->script;
+    if (agreed)
+        challenge_champions(m);
     if (!coverage_settle(m->coverage, agreed))
         return;
     ARENA_PUSH(m->context, &m->arena, s->kept, s->script);

@@ -5,7 +5,7 @@
 #include "tools/eval/coverage.h"
 
 /* Makes the machine measure coverage, and steer by it. */
-void steer_start(struct machine *m, uint64_t seed, uint32_t parameter_count);
+void steer_start(struct machine *m, uint64_t seed, const lgl_function *original);
 /* Begins the next input, and returns how many steps the original gets for it, up to `most_steps`. */
 uint64_t steer_next_input(struct machine *m, uint64_t most_steps);
 /* After each step of the original, and before each of its terminators. */
