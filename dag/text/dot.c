@@ -9,6 +9,8 @@ struct drawing {
     struct text *text;
     legality_test *is_legal;
     void *user;
+    node_filter *shows; /* or NULL for all */
+    void *filter_user;
     lgl_function *f;
 };
 
@@ -49,12 +51,29 @@ static const char *node_style(const struct drawing *d, node_id node)
     return illegal ? ", color=\"#c62828\"" : "";
 }
 
+static bool is_drawn(const struct drawing *d, node_id node)
+{
+    return !d->shows || d->shows(d->filter_user, d->f, node);
+}
+
+static bool is_any_drawn(const struct drawing *d, struct node_span nodes)
+{
+    for (uint32_t at = 0; at < nodes.count; at++)
+        if (is_drawn(d, nodes.nodes[at]))
+            return true;
+    return false;
+}
+
 static void draw_block(const struct drawing *d, block_id block, struct node_span nodes)
 {
+    if (!is_any_drawn(d, nodes))
+        return;
     text_format(d->text, "    subgraph cluster_%u_%u {\n      label=", d->f->symbol->id, block);
     add_quoted(d->text, describe_block(d->f, block));
     text_add(d->text, "; style=\"filled,rounded\"; color=\"#bdbdbd\"; fillcolor=\"#f5f5f5\";\n");
     for (uint32_t at = 0; at < nodes.count; at++) {
+        if (!is_drawn(d, nodes.nodes[at]))
+            continue;
         text_add(d->text, "      ");
         add_id(d, nodes.nodes[at]);
         text_add(d->text, " [label=");
@@ -66,6 +85,8 @@ static void draw_block(const struct drawing *d, block_id block, struct node_span
 
 static void draw_edge(const struct drawing *d, node_id from, node_id to, const char *style)
 {
+    if (!is_drawn(d, from) || !is_drawn(d, to))
+        return;
     text_add(d->text, "    ");
     add_id(d, from);
     text_add(d->text, " -> ");
@@ -106,6 +127,8 @@ static void draw_function(const struct drawing *d)
 {
     struct schedule order = schedule(d->f);
     struct text name = {.context = d->f->context};
+    if (!is_any_drawn(d, order.all))
+        return;
     print_name(&name, '@', d->f->symbol->name);
     text_format(d->text, "  subgraph cluster_%u {\n    label=", d->f->symbol->id);
     add_quoted(d->text, text_string(&name));
@@ -121,12 +144,18 @@ static void draw_function(const struct drawing *d)
 
 void print_dot(struct text *text, lgl_module *module, legality_test *is_legal, void *user)
 {
+    print_dot_of(text, module, is_legal, user, NULL, NULL);
+}
+
+void print_dot_of(struct text *text, lgl_module *module, legality_test *is_legal, void *user, node_filter *shows,
+                  void *filter_user)
+{
     text_add(text,
              "digraph module {\n"
              "  graph [fontname=\"monospace\", labeljust=l, ranksep=0.35];\n"
              "  node [shape=box, style=filled, fillcolor=white, fontname=\"monospace\", fontsize=11, height=0.3];\n");
     for (symbol_id id = 1; id <= module->symbols.count; id++)
         if (symbol_at(module, id)->function)
-            draw_function(&(struct drawing){text, is_legal, user, symbol_at(module, id)->function});
+            draw_function(&(struct drawing){text, is_legal, user, shows, filter_user, symbol_at(module, id)->function});
     text_add(text, "}\n");
 }

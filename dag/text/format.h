@@ -33,6 +33,8 @@ struct format_extension {
      * reads nothing and returns false. `module` has the bodies that came before, and all symbols' names. */
     bool (*read_statement)(void *user, struct lexer *lexer, lgl_module *module);
     void *user;
+    /* NULL, or told each value's name, without its `%`. */
+    void (*hear_name)(void *user, const lgl_function *f, value v, const char *name, size_t length);
 };
 
 /* A new, verified module, with nothing folded. Errors give `file_name`, line and column. `extension` may be NULL. */
@@ -59,7 +61,12 @@ const char *describe_place(lgl_function *f, block_id block);
 /* Whether a value type is legal. */
 typedef bool legality_test(void *user, type_id type);
 
+typedef bool node_filter(void *user, const lgl_function *f, node_id node);
+
 /* A graphviz digraph of every function. With no test, all types are drawn as legal. */
 void print_dot(struct text *text, lgl_module *module, legality_test *is_legal, void *user);
+/* Of only the nodes that the filter shows. */
+void print_dot_of(struct text *text, lgl_module *module, legality_test *is_legal, void *user, node_filter *shows,
+                  void *filter_user);
 
 #endif

@@ -228,7 +228,7 @@ static void parse_symbol(struct parser *p)
         verify_symbol_at(p, symbol->id);
     bool has_body = accept_mark(lexer, "{");
     if (has_body && symbol->kind == SYMBOL_FUNCTION)
-        parse_body(lexer, function_new(p->module, symbol), place, &params);
+        parse_body(lexer, function_new(p->module, symbol), place, &params, p->extension);
     else if (has_body)
         parse_contents(p, symbol, place);
     else if (!at_line_end(lexer))

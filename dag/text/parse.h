@@ -3,6 +3,7 @@
 #ifndef DAG_FORMAT_PARSE_H
 #define DAG_FORMAT_PARSE_H
 
+#include "dag/text/format.h"
 #include "dag/text/names.h"
 #include "dag/text/words.h"
 
@@ -81,7 +82,8 @@ void accept_param_words(struct lexer *lexer, struct param *param);
 const struct symbol *expect_symbol(struct lexer *lexer, const lgl_module *module);
 
 /* Reads from after the opening brace through the closing one, and verifies the function. */
-void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const struct written_params *params);
+void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const struct written_params *params,
+                const struct format_extension *extension);
 void make_nodes(struct body *body);
 
 #endif

@@ -356,7 +356,8 @@ static bool parse_statement(struct reader *r)
     return true;
 }
 
-void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const struct written_params *params)
+void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const struct written_params *params,
+                const struct format_extension *extension)
 {
     struct index empty = {.arena = &f->context->scratch};
     struct reader r = {.body = {.lexer = lexer, .f = f, .place = place, .values.index = empty, .labels.index = empty},
@@ -375,4 +376,8 @@ void parse_body(struct lexer *lexer, lgl_function *f, const char *place, const s
     require_defined(lexer, &r.body.labels);
     require_defined(lexer, &r.body.values);
     make_nodes(&r.body);
+    for (uint32_t id = 1; extension && extension->hear_name && id <= r.body.values.all.count; id++) {
+        const struct name *name = name_at(&r.body.values, id);
+        extension->hear_name(extension->user, f, name->bound, name->text.bytes, name->text.length);
+    }
 }

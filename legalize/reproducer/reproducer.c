@@ -196,5 +196,5 @@ void reproducer_parse(lgl_context *context, const char *file_name, const char *b
 {
     struct reader reader = {reproducer, false};
     reproducer->module =
-        parse_module(context, file_name, bytes, length, &(struct format_extension){read_statement, &reader});
+        parse_module(context, file_name, bytes, length, &(struct format_extension){read_statement, &reader, NULL});
 }

@@ -1,5 +1,5 @@
 /* `.dag` text: round trips, literals, errors, descriptions and drawings. */
-#include "dag/graph/hollow.h"
+#include "dag/graph/cse.h"
 #include "dag/text/lexer.h"
 #include "tests/unit/graphs.h"
 
@@ -297,7 +297,8 @@ TEST(an_extension_reads_its_own_statements)
 {
     int64_t seed = 0;
     const char text[] = "dag 1\nseed -9223372036854775808\ndata @g\n";
-    lgl_module *module = parse_module(context, "t", text, strlen(text), &(struct format_extension){read_seed, &seed});
+    lgl_module *module =
+        parse_module(context, "t", text, strlen(text), &(struct format_extension){read_seed, &seed, NULL});
     ck_assert_int_eq(seed, INT64_MIN);
     ck_assert_uint_eq(module->symbols.count, 1);
 }
@@ -382,7 +383,7 @@ TEST(a_description_names_values_by_serial)
     ck_assert_str_eq(describe_node(f, load), "%3, %4 = load %1, %2 align 4 : i128, chain");
     ck_assert_str_eq(describe_node(f, sum), "%6 = add nsw %3, i128 -1 : i128");
     ck_assert_str_eq(describe_node(f, nth_node(f, OP_STORE, 0)), "%8 = store %4, ptr @f, %6 : chain");
-    node_hollow(f, sum, 2);
+    node_morph(f, sum, OP_PARTS);
     ck_assert_str_eq(describe_node(f, sum), "%6 = parts : i128");
     node_id unused = nth_node(f, OP_CONST, 0);
     node_delete(f, unused);
