@@ -199,7 +199,6 @@ static inline void store(builder *b, value address, value x, union access access
 /* What a rule for an operation with two results returns. */
 static inline value both(builder *b, value first, value second)
 {
-    b->second = second;
     return build_both(b, first, second);
 }
 
@@ -210,7 +209,6 @@ static inline value build_pair(builder *b, enum op op, type_id second, value x, 
     struct operation o = {
         op, 0, 0, (uint32_t)1 + (y != 0) + (z != 0), 2, (value[]){x, y, z}, (type_id[]){type_of(b, x), second}};
     build_operation(b, &o, results);
-    b->second = results[1];
     return results[0];
 }
 
@@ -219,7 +217,6 @@ static inline value rebuild(builder *b, const struct operation *o, const value *
 {
     value results[2] = {0};
     build_operation(b, &(struct operation){o->op, o->flags, o->detail, o->count, o->result_count, in, types}, results);
-    b->second = results[1];
     return results[0];
 }
 

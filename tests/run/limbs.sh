@@ -75,6 +75,26 @@ test_a_shift_moves_its_live_limbs_as_far_as_its_amount_can_go() {
     verified x86-64 s390x-z13
 }
 
+test_a_funnel_shift_is_one_shift() {
+    for type in i64 i256; do
+        for op in fshl fshr; do
+            kernel "%x: $type, %y: $type, %n: $type" $type "%r = $op %x, %y, %n : $type" 'ret %r'
+        done
+    done
+    verified i686 s390x-z13
+}
+
+test_a_target_that_prefers_size_calls_routines() {
+    for type in i24 i64 i100; do
+        for op in mul shl lshr ashr; do
+            kernel "%x: $type, %y: $type" $type "%r = $op %x, %y : $type" 'ret %r'
+        done
+    done
+    verified avr
+    exits 0 legalize --target=avr in.dag
+    [ "$(sed -n '/^function @k/,/^}/p' out | grep -c ' call ')" = "$kernels" ] || die "$(cat out)"
+}
+
 test_a_product_of_many_limbs_takes_one_routine() {
     kernel '%x: i300, %y: i300' i300 '%r = mul %x, %y : i300' 'ret %r'
     kernel '%a: i290, %b: i330' i700 '%x = sext %a : i700' '%y = zext %b : i700' '%r = mul %x, %y : i700' 'ret %r'

@@ -141,7 +141,7 @@ test_a_compare_skips_limbs_that_only_extend() {
 test_a_division_skips_zero_limbs() {
     lowers_extended riscv32 zext i32 i64 sdiv i64
     computes udiv
-    lowers_extended riscv32 zext i32 i128 urem i128
+    lowers_extended i686 zext i32 i64 urem i64
     computes urem
 }
 
@@ -150,8 +150,50 @@ test_extended_factors_make_a_widening_multiply() {
     computes mul umulh
     lowers_extended riscv32 sext i32 i64 mul i64
     computes mul smulh
-    lowers_extended riscv32 zext i32 i128 mul i128
+    lowers_extended x86-64 zext i64 i192 mul i192
     computes mul umulh
+    lowers_extended x86-64 sext i64 i192 mul i192
+    computes mul smulh ashr
+    lowers_extended riscv32 zext i16 i64 mul i64
+    computes and and mul
+}
+
+test_a_sum_of_signed_limbs_ends_in_its_sign() {
+    lowers_extended x86-64 sext i64 i192 sub i192
+    computes ashr ashr sub_borrow sub_borrow ashr
+}
+
+test_a_short_shift_takes_no_select() {
+    lowers x86-64 <<'END'
+function @f(%x: i128, %y: i128) -> i128 {
+  %amount = lshr %y, 122 : i128
+  %result = lshr %x, %amount : i128
+  ret %result
+}
+END
+    computes lshr and fshr lshr
+}
+
+test_a_constant_divisor_takes_no_call() {
+    for divisor in 4096 -10 1000000000000000000000; do
+        lowers i686 <<END
+function @f(%x: i128) -> i128 {
+  %quotient = sdiv %x, $divisor : i128
+  ret %quotient
+}
+END
+        lacks out call
+    done
+}
+
+test_an_overflow_flag_comes_from_the_machine() {
+    lowers x86-64 <<'END'
+function @f(%x: i64, %y: i64) -> i64, i1 {
+  %sum, %overflows = saddo %x, %y : i64, i1
+  ret %sum, %overflows
+}
+END
+    computes saddo
 }
 
 test_a_wide_compare_uses_the_borrow() {

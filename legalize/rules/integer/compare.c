@@ -49,6 +49,15 @@ static unsigned drop_idle_limbs(builder *b, unsigned test, struct parts *x, stru
     return test;
 }
 
+/* In a tree, whose halves need not wait for each other. */
+static value differing_bits(builder *b, const value *x, const value *y, uint32_t count)
+{
+    if (count == 1)
+        return bit_xor(b, x[0], y[0]);
+    value low = differing_bits(b, x, y, count / 2);
+    return bit_or(b, low, differing_bits(b, x + count / 2, y + count / 2, count - count / 2));
+}
+
 static value compare_limbs(builder *b, type_id type, unsigned test, value x, value y)
 {
     enum extension extension = extension_to_compare(b, test, x, y);
@@ -59,12 +68,8 @@ static value compare_limbs(builder *b, type_id type, unsigned test, value x, val
     test = drop_idle_limbs(b, test, &xs, &ys);
     if (xs.count == 1)
         return flag(b, type, test, xs.at[0], ys.at[0]);
-    if (test == TEST_EQ || test == TEST_NE) {
-        value difference = bit_xor(b, xs.at[0], ys.at[0]);
-        for (uint32_t i = 1; i < xs.count; i++)
-            difference = bit_or(b, difference, bit_xor(b, xs.at[i], ys.at[i]));
-        return flag(b, type, test, difference, number(b, difference, 0));
-    }
+    if (test == TEST_EQ || test == TEST_NE)
+        return flag(b, type, test, differing_bits(b, xs.at, ys.at, xs.count), number(b, xs.at[0], 0));
     if (!has_carry_chain(b, OP_SUB))
         return order_by_limbs(b, type, test, xs, ys);
     /* x < y is the borrow of x - y; x > y that of y - x; and the other two are their opposites. */

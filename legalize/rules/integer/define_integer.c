@@ -40,6 +40,12 @@ static value define_high_product(builder *b, enum op op, value x, value y)
         value product = full_product(b, x, y, op == OP_SMULH ? EXTEND_SIGN : EXTEND_ZERO);
         return resize(b, shift_right(b, product, bits), type, EXTEND_ANY);
     }
+    if (b->target->prefers_size && !type_lanes(b, type)) {
+        enum extension extension = op == OP_SMULH ? EXTEND_SIGN : EXTEND_ZERO;
+        value product = multiply_in_one_step(b, widened(b, x, bits, extension), widened(b, y, bits, extension));
+        if (product)
+            return resize(b, shift_right(b, product, bits), type, EXTEND_ANY);
+    }
     if (op == OP_SMULH)
         return subtract(b, binary(b, OP_UMULH, x, y), sign_correction(b, x, y));
     if (has(b, OP_SMULH, type))
@@ -52,6 +58,10 @@ static value define_overflow(builder *b, const operation *o, value x, value y)
     type_id type = o->types[1];
     value none = number(b, x, 0);
     value result;
+    if (!is_legal_type(b, type) && !type_lanes(b, type) && target_does(b, o->op, o->types[0], b->target->narrowest)) {
+        result = build_pair(b, o->op, b->target->narrowest, x, y, 0);
+        return both(b, result, from_register(b, type, second_of(b, result), EXTEND_ZERO));
+    }
     switch (o->op) {
     case OP_UADDO: result = add(b, x, y); return both(b, result, flag(b, type, TEST_ULT, result, x));
     case OP_USUBO: return both(b, subtract(b, x, y), flag(b, type, TEST_ULT, x, y));

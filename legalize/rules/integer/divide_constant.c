@@ -173,12 +173,13 @@ struct long_division {
     value reciprocal; /* of the divisor so shifted, less its top bit */
     value wrap;       /* for a small odd divisor: the remainder of 2^width. Else 0 */
     value inverse;    /* with it: what the divisor multiplies to 1 */
+    value sum;        /* and one digit with the remainder of those so far */
 };
 
 static struct long_division plan_long_division(builder *b, type_id digit, const struct divisor *d)
 {
     uint32_t width = type_bits(b, digit);
-    struct long_division plan = {digit, natural_constant(b, digit, &d->natural), width - d->bits, 0, 0, 0};
+    struct long_division plan = {digit, natural_constant(b, digit, &d->natural), width - d->bits, 0, 0, 0, 0};
     if (2 * d->bits > width || width > 64) {
         plan.reciprocal = reciprocal_of(b, digit, d, width + d->bits).rounded_down;
         return plan;
@@ -191,12 +192,14 @@ static struct long_division plan_long_division(builder *b, type_id digit, const 
     return plan;
 }
 
-/* Two digits have the remainder of one, where each 2^width becomes `wrap`. Without it, the division is exact. */
-static struct division step_by_wrapping(builder *b, const struct long_division *plan, value high, value low)
+/* Two digits have the remainder of one, where each 2^width becomes `wrap`. Without it, the division is exact. A wrap of
+ * 1 needs no small high digit, so the last sum serves, and a remainder alone takes only the last reduction. */
+static struct division step_by_wrapping(builder *b, struct long_division *plan, value high, value low)
 {
-    value sum = build_pair(b, OP_UADDO, TYPE_I1, low, multiply(b, high, plan->wrap), 0);
-    sum = add(b, sum, multiply(b, resize(b, second_of(b, sum), plan->digit, EXTEND_ZERO), plan->wrap));
-    value remainder = divide_digit(b, sum, bits_of(b, sum), plan->divisor).remainder;
+    value above = plan->wrap == number(b, low, 1) ? plan->sum : multiply(b, high, plan->wrap);
+    value sum = build_pair(b, OP_UADDO, TYPE_I1, low, above, 0);
+    plan->sum = add(b, sum, multiply(b, resize(b, second_of(b, sum), plan->digit, EXTEND_ZERO), plan->wrap));
+    value remainder = divide_digit(b, plan->sum, bits_of(b, sum), plan->divisor).remainder;
     return (struct division){multiply(b, subtract(b, low, remainder), plan->inverse), remainder};
 }
 
@@ -239,8 +242,13 @@ static struct division divide_digits(builder *b, value x, uint32_t bits, const s
     for (uint32_t i = digits; i--;) {
         value *place = all.at + (size_t)i * each;
         value digit = from_limbs(b, plan.digit, (struct parts){place, each, EXTEND_ANY});
-        step = !step.remainder ? divide_digit(b, digit, bits - i * width, plan.divisor)
-                               : (plan.wrap ? step_by_wrapping : step_by_reciprocal)(b, &plan, step.remainder, digit);
+        plan.sum = step.remainder ? plan.sum : digit;
+        if (!step.remainder)
+            step = divide_digit(b, digit, bits - i * width, plan.divisor);
+        else if (plan.wrap)
+            step = step_by_wrapping(b, &plan, step.remainder, digit);
+        else
+            step = step_by_reciprocal(b, &plan, step.remainder, digit);
         const value *found = limbs(b, step.quotient, EXTEND_ANY).at;
         for (uint32_t k = 0; k < each; k++)
             place[k] = found[k];

@@ -175,6 +175,8 @@ value expand(builder *b, const operation *o)
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR: return expand_shift(b, o);
+    case OP_FSHL:
+    case OP_FSHR: return expand_funnel_shift(b, o);
     case OP_CTPOP:
     case OP_CTLZ:
     case OP_CTTZ: return expand_count(b, o);

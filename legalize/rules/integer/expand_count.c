@@ -35,38 +35,40 @@ static value count_ones_of_limbs(builder *b, type_id counter, struct parts x)
 
 /* From the far end to the near one, each nonzero limb overrules those before it. Only the one that is left is counted,
  * and it is zero only if all are. `first` is the count for a one in the first bit of the nearest limb. */
-static value count_zeros_of_limbs(builder *b, enum op op, value first, struct parts x)
+static value count_zeros_of_limbs(builder *b, const operation *o, value first, struct parts x)
 {
     value limb = 0;
     value before = 0;
     for (uint32_t skipped = x.count; skipped--;) {
-        value nearer = x.at[op == OP_CTLZ ? x.count - 1 - skipped : skipped];
+        value nearer = x.at[o->op == OP_CTLZ ? x.count - 1 - skipped : skipped];
         value count = add(b, first, number(b, first, (uint64_t)skipped * bits_of(b, nearer)));
         before = limb ? choose(b, nearer, count, before) : count;
         limb = limb ? choose(b, nearer, nearer, limb) : nearer;
     }
-    return add(b, before, resize(b, unary(b, op, limb), type_of(b, first), EXTEND_ZERO));
+    value within = build(b, o->op, type_of(b, limb), o->flags, 0, limb, 0, 0);
+    return add(b, before, resize(b, within, type_of(b, first), EXTEND_ZERO));
 }
 
 /* A one just above the last bit stops the count at the width. */
-static value count_trailing_zeros(builder *b, type_id counter, value v)
+static value count_trailing_zeros(builder *b, const operation *o, type_id counter)
 {
+    value v = o->in[0];
     struct parts x = limbs(b, v, EXTEND_ANY);
     uint32_t top_bits = bits_of(b, v) % bits_of(b, x.at[0]);
     if (top_bits)
         x.at[x.count - 1] = bit_or(b, x.at[x.count - 1], constant_ones(b, b->target->widest, top_bits, top_bits + 1));
-    return count_zeros_of_limbs(b, OP_CTTZ, zero(b, counter), x);
+    return count_zeros_of_limbs(b, o, zero(b, counter), x);
 }
 
 value expand_count(builder *b, const operation *o)
 {
     type_id counter = counter_for(b, o->types[0]);
     if (o->op == OP_CTTZ)
-        return resize(b, count_trailing_zeros(b, counter, o->in[0]), o->types[0], EXTEND_ZERO);
+        return resize(b, count_trailing_zeros(b, o, counter), o->types[0], EXTEND_ZERO);
     struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
     x.count = significant_limbs(b, x.at, x.count);
     value above = constant(b, TYPE_I32, bits_of(b, o->in[0]) - x.count * bits_of(b, x.at[0]));
     value count = o->op == OP_CTPOP ? count_ones_of_limbs(b, counter, x)
-                                    : count_zeros_of_limbs(b, OP_CTLZ, resize(b, above, counter, EXTEND_SIGN), x);
+                                    : count_zeros_of_limbs(b, o, resize(b, above, counter, EXTEND_SIGN), x);
     return resize(b, count, o->types[0], EXTEND_ZERO);
 }

@@ -48,14 +48,15 @@ static void shift_by_constant(builder *b, const struct source *s, uint32_t amoun
     }
 }
 
-/* By less than a limb. The masks come last, where a machine whose shifts mask their amounts can drop them. */
+/* By less than a limb, which the lowest bit cannot leave. The masks come last, where a machine whose shifts mask their
+ * amounts can drop them. */
 static void shift_within_limbs(builder *b, const struct source *s, value amount)
 {
     value within = bit_and(b, amount, number(b, amount, bits_of(b, amount) - 1));
     for (uint32_t i = 0; i < s->limbs.count; i++) {
         value near = *limb_at(s, i);
         value far = i + 1 < s->limbs.count ? *limb_at(s, i + 1) : 0;
-        if (!far || is_zero(b, far))
+        if (!far || significant_bits(b, far) <= (s->op == OP_SHL))
             *limb_at(s, i) = binary(b, far ? s->towards : s->op, near, within);
         else if (s->op == OP_SHL)
             *limb_at(s, i) = build(b, OP_FSHL, type_of(b, near), 0, 0, near, far, amount);
@@ -183,8 +184,35 @@ static void shift_by_variable(builder *b, const struct source *s, value amount, 
         shift_within_limbs(b, s, within);
 }
 
+/* The smallest code: a limb at a time, and then a bit at a time. The mask bounds the time that poison takes. */
+static value shifting_loops(builder *b, const operation *o)
+{
+    value x = o->in[0];
+    value amount = low_bits(b, o->in[1], log2_ceiling(bits_of(b, x)));
+    uint32_t width = type_bits(b, b->target->widest);
+    for (uint32_t step = bits_of(b, x) > 2 * width ? width : 1; step; step /= width) {
+        WHILE (b, compare_to(b, amount, TEST_UGE, step), &x, &amount) {
+            x = shift_by(b, o->op, x, step);
+            amount = plus(b, amount, -(int64_t)step);
+        }
+    }
+    return x;
+}
+
+static value shift_by_routine(builder *b, const operation *o)
+{
+    uint32_t bits = round_up(type_bits(b, o->types[0]), type_bits(b, b->target->widest));
+    type_id type = type_int(b->context, bits);
+    type_id counter = log2_ceiling(bits) <= type_bits(b, b->target->widest) ? b->target->widest : TYPE_I32;
+    value in[] = {resize(b, o->in[0], type, op_table[o->op].extension), resize(b, o->in[1], counter, EXTEND_ZERO)};
+    value result = call_generated(b, op_table[o->op].name, &(operation){o->op, 0, 0, 2, 1, in, &type}, shifting_loops);
+    return resize(b, result, o->types[0], EXTEND_ANY);
+}
+
 value expand_shift(builder *b, const operation *o)
 {
+    if (b->target->prefers_size && !is_constant(b, o->in[1]))
+        return shift_by_routine(b, o);
     struct source s = source_of(b, o);
     struct parts whole = s.limbs;
     if (is_constant(b, o->in[1])) {
@@ -202,4 +230,19 @@ value expand_shift(builder *b, const operation *o)
     shift_by_variable(b, &s, o->in[1], reach);
     extend_limbs(b, whole, s.limbs.count, extension);
     return from_limbs(b, o->types[0], whole);
+}
+
+/* One shift of both operands, side by side, of which half is kept. Other widths would need a shift to join them. */
+value expand_funnel_shift(builder *b, const operation *o)
+{
+    type_id type = o->types[0];
+    uint32_t bits = type_bits(b, type);
+    if (bits & (bits - 1) || 2 * bits > LIMIT_INT_BITS || is_constant(b, o->in[2]) || b->target->prefers_size)
+        return 0;
+    type_id twice = type_int(b->context, 2 * (uint64_t)bits);
+    value joined = bit_or(b, shift_left(b, resize(b, o->in[0], twice, EXTEND_ZERO), bits),
+                          resize(b, o->in[1], twice, EXTEND_ZERO));
+    value amount = resize(b, low_bits(b, o->in[2], log2_floor(bits)), twice, EXTEND_ZERO);
+    value shifted = binary(b, o->op == OP_FSHL ? OP_SHL : OP_LSHR, joined, amount);
+    return resize(b, shift_right(b, shifted, o->op == OP_FSHL ? bits : 0), type, EXTEND_ANY);
 }

@@ -5,10 +5,10 @@
 #include "legalize/rules/rule.h"
 
 rule promote, lower_resize, lower_compare, lower_select, lower_freeze, lower_pointer_operation;
-rule expand, expand_multiply, expand_shift, lower_glue, lower_by_routine, lower_division;
-/* A multiply or a division in a type at least as wide, for which the target has an instruction or a routine. */
-rule by_instruction_or_runtime;
-/* The same in a generated routine, for a whole number of limbs. */
+rule expand, expand_multiply, expand_shift, expand_funnel_shift, lower_glue, lower_by_routine, lower_division;
+/* By a shift, or in a type at least as wide for which the target has an instruction or a routine; or 0. */
+value multiply_in_one_step(builder *b, value x, value y);
+/* An operation on two unsigned integers in a generated routine, for a whole number of limbs. */
 value by_generated_routine(builder *b, const operation *o, rule *body);
 /* For scalars and vectors. It does not apply if the divisor is not constant, or if a routine is better. */
 rule divide_by_constant;

@@ -54,10 +54,14 @@ static uint32_t nonzero_limbs(const builder *b, struct parts x)
  */
 static bool multiply_limbs(builder *b, struct parts product, struct parts x, struct parts y)
 {
-    if (smaller(nonzero_limbs(b, x), nonzero_limbs(b, y)) > MOST_INLINE_LIMBS)
-        return multiply_in_memory(b, product, x, y);
-    multiply_columns(b, product, x, y);
-    return true;
+    uint32_t in_x = nonzero_limbs(b, x);
+    uint32_t in_y = nonzero_limbs(b, y);
+    bool is_long = smaller(in_x, in_y) > MOST_INLINE_LIMBS;
+    if ((is_long || (b->target->prefers_size && in_x + in_y > 2)) && multiply_in_memory(b, product, x, y))
+        return true;
+    if (!is_long)
+        multiply_columns(b, product, x, y);
+    return !is_long;
 }
 
 /* Drops the limbs that only extend a factor. Returns its sign as a mask if they copied that, and else zero. */
@@ -80,11 +84,31 @@ static void correct_for_sign(builder *b, struct parts product, uint32_t limbs, v
     add_limbs(b, OP_SUB, product.at + limbs, excess.at, excess.count, false);
 }
 
+value multiply_in_one_step(builder *b, value x, value y)
+{
+    uint64_t factor;
+    if (is_small_constant(b, y, &factor) && factor && !(factor & (factor - 1)))
+        return shift_left(b, x, log2_floor(factor));
+    for (type_id wide = TYPE_I8; wide <= TYPE_I128; wide *= 2) {
+        const char *routine = target_routine(b->target, scratch_format(b->context, "__mul%s3", mode_name(wide)));
+        if (type_bits(b, wide) < bits_of(b, x) || (!has(b, OP_MUL, wide) && !routine))
+            continue;
+        value in[] = {resize(b, x, wide, EXTEND_ANY), resize(b, y, wide, EXTEND_ANY)};
+        value product =
+            has(b, OP_MUL, wide) ? multiply(b, in[0], in[1]) : call_runtime(b, routine, wide, in, 2, EXTEND_ANY);
+        return resize(b, product, type_of(b, x), EXTEND_ANY);
+    }
+    return 0;
+}
+
 value expand_multiply(builder *b, const operation *o)
 {
     type_id limb = b->target->widest;
     if (!has(b, OP_MUL, limb))
         return 0;
+    value short_form = b->target->prefers_size ? multiply_in_one_step(b, o->in[0], o->in[1]) : 0;
+    if (short_form)
+        return short_form;
     struct parts x = limbs(b, o->in[0], EXTEND_ANY);
     struct parts y = limbs(b, o->in[1], EXTEND_ANY);
     struct parts whole = new_parts(b, x.count);
@@ -125,7 +149,8 @@ value expand_checked_multiply(builder *b, const operation *o)
     struct parts x = limbs(b, o->in[0], EXTEND_ZERO);
     struct parts y = limbs(b, o->in[1], EXTEND_ZERO);
     struct parts product = new_parts(b, x.count + 1);
-    if (x.count == 2 || !has(b, OP_MUL, b->target->widest) || !multiply_limbs(b, product, x, y))
+    if (x.count == 2 || b->target->prefers_size || !has(b, OP_MUL, b->target->widest) ||
+        !multiply_limbs(b, product, x, y))
         return 0;
     uint32_t top_bits = bits_of(b, o->in[0]) % bits_of(b, x.at[0]);
     value excess = product.at[x.count];
@@ -154,37 +179,13 @@ value product_by_bits(builder *b, const operation *o)
     return next[SUM];
 }
 
-/* The same operation in a type at least as wide: in an instruction, or else in the routine `symbol`. */
-static value in_wider_type(builder *b, const operation *o, type_id wide, const char *symbol)
-{
-    enum extension extension = op_table[o->op].extension;
-    value in[] = {resize(b, o->in[0], wide, extension), resize(b, o->in[1], wide, extension)};
-    value result = symbol ? call_runtime(b, symbol, wide, in, 2, extension) : binary(b, o->op, in[0], in[1]);
-    return resize(b, result, o->types[0], EXTEND_ANY);
-}
-
-value by_instruction_or_runtime(builder *b, const operation *o)
-{
-    uint32_t bits = type_bits(b, o->types[0]);
-    for (type_id wide = TYPE_I8; wide <= TYPE_I128; wide *= 2) {
-        if (type_bits(b, wide) < bits)
-            continue;
-        const char *name = scratch_format(b->context, "__%s%s3", op_table[o->op].routine_stem, mode_name(wide));
-        if (has(b, o->op, wide) || target_routine(b->target, name))
-            return in_wider_type(b, o, wide, has(b, o->op, wide) ? NULL : target_routine(b->target, name));
-    }
-    return 0;
-}
-
 /* Routines come in whole limbs, so that nearby widths share one. */
 value by_generated_routine(builder *b, const operation *o, rule *body)
 {
     type_id type = o->types[0];
     if (!is_legal_type(b, type))
         type = type_int(b->context, round_up(type_bits(b, type), type_bits(b, b->target->widest)));
-    /* A routine branches on its operands, so poison must not reach it. */
-    value in[] = {unary(b, OP_FREEZE, resize(b, o->in[0], type, EXTEND_ZERO)),
-                  unary(b, OP_FREEZE, resize(b, o->in[1], type, EXTEND_ZERO))};
+    value in[] = {resize(b, o->in[0], type, EXTEND_ZERO), resize(b, o->in[1], type, EXTEND_ZERO)};
     value result = call_generated(b, op_table[o->op].name, &(operation){o->op, 0, 0, 2, 1, in, &type}, body);
     return resize(b, result, o->types[0], EXTEND_ANY);
 }
@@ -193,12 +194,8 @@ value lower_by_routine(builder *b, const operation *o)
 {
     if (!op_table[o->op].routine_stem)
         return 0;
-    value result = o->op == OP_MUL ? 0 : divide_by_constant(b, o);
-    if (o->op != OP_MUL)
-        return result ? result : lower_division(b, o);
-    uint64_t y;
-    if (is_small_constant(b, o->in[1], &y) && y && !(y & (y - 1)))
-        return shift_left(b, o->in[0], log2_floor(y));
-    result = by_instruction_or_runtime(b, o);
-    return result ? result : by_generated_routine(b, o, product_by_bits);
+    value result = o->op == OP_MUL ? multiply_in_one_step(b, o->in[0], o->in[1]) : divide_by_constant(b, o);
+    if (result)
+        return result;
+    return o->op == OP_MUL ? by_generated_routine(b, o, product_by_bits) : lower_division(b, o);
 }

@@ -158,32 +158,44 @@ static LLVMValueRef signed_pair_helper(struct writer *w, LLVMTypeRef limb)
     return end_helper(w, helper, fit(w, LLVMBuildICmp(w->builder, LLVMIntSLT, x, y, ""), limb));
 }
 
-/* LLVM finds the borrow flag for neither a last step nor a signed one, unless it sees the step before as well. That one
- * has been written already, and the code generator shares it. */
-static bool write_second_borrow(struct writer *w, struct step step, node_id node)
+/* The last step of a signed compare, which the rules make unsigned by flipping the signs. */
+static bool ends_signed_compare(struct writer *w, node_id node)
 {
-    bool may_pair = !step.adds && step.carry && w->target && value_type(w->f, node) == w->target->widest &&
-                    !w->target->shorter_in_vectors[OP_SUB];
-    node_id first = may_pair ? first_of_two(w, node) : 0;
-    if (!first)
-        return false;
+    return !value_is_needed(w->f, node) &&
+           (has_flipped_sign(w, operand(w->f, node, 0)) || has_flipped_sign(w, operand(w->f, node, 1)));
+}
+
+/* `arguments` has the low halves. LLVM folds the signs back. */
+static void write_signed_compare(struct writer *w, struct step step, node_id node, LLVMValueRef *arguments)
+{
     LLVMTypeRef limb = LLVMTypeOf(step.x);
-    LLVMValueRef arguments[] = {written_operand(w, first, 0), step.x, written_operand(w, first, 1), step.y};
-    if (!step.flag) {
-        step.carry = NULL;
+    LLVMValueRef sign = LLVMConstInt(limb, (uint64_t)1 << (LLVMGetIntTypeWidth(limb) - 1), false);
+    arguments[1] = LLVMBuildXor(w->builder, step.x, sign, "");
+    arguments[3] = LLVMBuildXor(w->builder, step.y, sign, "");
+    LLVMValueRef less = call_function(w, signed_pair_helper(w, limb), arguments, 4);
+    set_value(w, node, LLVMGetPoison(limb));
+    set_value(w, node_at(w->f, node)->next_result, fit(w, less, step.flag));
+}
+
+/* LLVM finds the borrow flag for neither a last step nor a signed one, unless it sees a step before as well. If that is
+ * the first, it has been written already, and the code generator shares it. Else 0 less the borrow stands in for it. */
+static bool write_last_borrow(struct writer *w, struct step step, node_id node)
+{
+    if (step.adds || !step.carry || !w->target || value_type(w->f, node) != w->target->widest ||
+        w->target->shorter_in_vectors[OP_SUB])
+        return false;
+    node_id first = first_of_two(w, node);
+    LLVMTypeRef limb = LLVMTypeOf(step.x);
+    if (step.flag ? !ends_signed_compare(w, node) || (!first && node_at(w->f, node)->op == OP_SUBE) : !first)
+        return false;
+    LLVMValueRef arguments[] = {first ? written_operand(w, first, 0) : LLVMConstNull(limb), step.x,
+                                first ? written_operand(w, first, 1) : fit(w, step.carry, limb), step.y};
+    step.carry = NULL;
+    if (step.flag)
+        write_signed_compare(w, step, node, arguments);
+    else
         set_value(w, node,
                   LLVMBuildExtractValue(w->builder, call_function(w, pair_helper(w, step), arguments, 4), 1, ""));
-        return true;
-    }
-    if (value_is_needed(w->f, node) ||
-        !(has_flipped_sign(w, operand(w->f, node, 0)) || has_flipped_sign(w, operand(w->f, node, 1))))
-        return false;
-    LLVMValueRef sign = LLVMConstInt(limb, (uint64_t)1 << (LLVMGetIntTypeWidth(limb) - 1), false);
-    for (unsigned i = 1; i < COUNT_OF(arguments); i += 2)
-        arguments[i] = LLVMBuildXor(w->builder, arguments[i], sign, "");
-    set_value(w, node, LLVMGetPoison(limb));
-    set_value(w, node_at(w->f, node)->next_result,
-              fit(w, call_function(w, signed_pair_helper(w, limb), arguments, 4), step.flag));
     return true;
 }
 
@@ -207,7 +219,7 @@ void write_carry(struct writer *w, node_id node)
         write_pair(w, step, node, partner(w, node));
         return;
     }
-    if (write_second_borrow(w, step, node))
+    if (write_last_borrow(w, step, node))
         return;
     if (step.carry && step.flag && LLVMGetTypeKind(step.flag) == LLVMIntegerTypeKind) {
         write_whole_step(w, step, node);
