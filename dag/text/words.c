@@ -52,6 +52,7 @@ const char *number_word(enum op op)
     case OP_PART: return "number";
     case OP_LANDING_PAD: return "cleanup";
     case OP_SEXT_LOW: return "bits";
+    case OP_FPTRUNC_ROUND: return "mode";
     case OP_IS_FPCLASS: return "classes";
     case OP_EXTRACT:
     case OP_ZEXT_LANES:
