@@ -22,6 +22,19 @@ test_a_program_prints_the_same_at_each_level() {
     done
 }
 
+test_bpf_gets_floats_and_wide_division_with_no_runtime() {
+    needs_plugin
+    cat >in.c <<'END'
+double mean(double *x, int n) { double sum = 0; for (int i = 0; i < n; i++) sum += x[i]; return sum / n; }
+void divide(__int128 *x, __int128 *y) { *x /= *y; }
+END
+    exits 1 clang-22 --target=bpf -O2 -c in.c
+    clang-22 --target=bpf -O2 -fpass-plugin="$plugin" -c in.c
+    llvm-nm-22 in.o >symbols
+    has symbols 'T mean'
+    lacks symbols ' U '
+}
+
 test_helpers_are_inlined_only_on_the_way_to_machine_code() {
     needs_plugin
     echo '__int128 square(__int128 x) { return x * x; }' >in.c

@@ -22,7 +22,7 @@ struct subcommand {
     const char *operands, *summary, *details, *examples;
 };
 
-enum { SUBCOMMAND_COUNT = 6 };
+enum { SUBCOMMAND_COUNT = 7 };
 
 extern const struct subcommand subcommand_table[SUBCOMMAND_COUNT];
 

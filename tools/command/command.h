@@ -139,6 +139,7 @@ struct input {
     lgl_options *options;
     struct bridge *bridge; /* the LLVM module that it came from, or NULL */
     struct expectation expectation;
+    struct around *around; /* what --around shows, or NULL for all */
 };
 
 /* Reads LLVM IR, bitcode or .dag text, told apart by content. For a second copy of the module, read it again. */

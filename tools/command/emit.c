@@ -5,6 +5,7 @@
 #include "tools/c/c.h"
 #include "tools/command/command.h"
 #include "tools/llvm/bridge.h"
+#include "tools/view/around.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,7 @@ static struct rendering render_graph(enum emit emit, const struct input *input)
 {
     struct text text = {.context = input->module->context};
     if (emit == EMIT_DOT)
-        print_dot(&text, input->module, is_held, input->options->target);
+        print_dot_of(&text, input->module, is_held, input->options->target, around_shows, input->around);
     else
         print_module(&text, input->module);
     return (struct rendering){text.bytes.items, text.bytes.count};

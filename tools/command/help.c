@@ -1,5 +1,6 @@
 /* The tables of subcommands and options, and the help that is printed from them. */
 #include "tools/command/arguments.h"
+#include "tools/view/view.h"
 
 const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TARGET] = {"--target", NULL, VALUE_REQUIRED, "NAME|FILE.td",
@@ -48,7 +49,8 @@ const struct subcommand subcommand_table[SUBCOMMAND_COUNT] = {
      "  clang-22 -O2 -S -emit-llvm -o - in.c | legalize --emit=dot -\n"},
     {"verify", verify_command, INPUT_OPTIONS | TAKES(PROVE) | TAKES(CONCLUSIVE) | TAKES(STATS), 1, 2,
      "FILE [LEGALIZED]", "Check that legalization keeps each function's meaning",
-     "Runs each function before and after, on random inputs that favour edge cases.\n"
+     "Runs each function before and after, on inputs that favour edge cases and are\n"
+     "steered towards code that has not run. If some never does, it is inconclusive.\n"
      "With LEGALIZED, that file is checked as the legalized form of FILE.\n",
      "  legalize verify --target=avr in.ll\n"
      "  legalize verify --prove --target=riscv32 in.ll out.ll\n"},
@@ -63,9 +65,15 @@ const struct subcommand subcommand_table[SUBCOMMAND_COUNT] = {
      "  legalize replay tests/cases\n"},
     {"reduce", reduce_command, MAIN_OPTIONS | TAKES(TEST), 1, 1, "FILE", "Shrink a failing input to a small reproducer",
      "Keeps the same broken invariant, refusal or wrong result; or, with --test, whatever\n"
-     "COMMAND accepts. Ctrl-C stops early, and keeps the best so far.\n",
+     "COMMAND accepts. Ctrl-C stops early, and keeps the best so far. An OUT that ends\n"
+     "in .ll or .bc gets LLVM IR.\n",
      "  legalize reduce --target=avr --check big.ll -o small.dag\n"
      "  legalize reduce --test=./still-crashes.sh big.dag -o small.dag\n"},
+    {"view", view_command, (INPUT_OPTIONS & ~TAKES(TRACE)) | TAKES(OUTPUT), 1, 1, "FILE",
+     "Write a page that steps through a run",
+     "The page is one HTML file that fetches nothing. If the run fails, it shows all up to there.\n",
+     "  legalize view --target=riscv64 in.ll -o run.html\n"
+     "  legalize view --function=main big.bc -o run.html\n"},
     {"targets", targets_command, COMMON_OPTIONS | TAKES(TYPE), 0, 1, "[NAME|FILE.td]",
      "List the built-in targets, or describe one", "",
      "  legalize targets\n"

@@ -1,5 +1,6 @@
 /* The main command: read, legalize, write. Nothing is written until all of the output is known. */
 #include "tools/command/command.h"
+#include "tools/view/around.h"
 
 static void write_reproducer(const char *path, const struct input *input)
 {
@@ -41,6 +42,7 @@ static void legalize_and_write(const struct command *command, const char *name, 
     if (!legalizes)
         count_nodes_unchanged(input->module);
     double seconds = legalizes ? legalize_each(input->module, input->options, command->listener) : 0;
+    around_finish(input->around);
     const char *statistics = statistics_json(input->module, seconds);
     struct rendering output = render_unless_refused(command, input);
     is_writing = true;
@@ -64,6 +66,7 @@ enum exit_status legalize_command(const struct command *line)
     /* First, so that it is there even after a crash. */
     if (command->given[OPTION_REPRODUCER])
         write_reproducer(command->given[OPTION_REPRODUCER], &input);
+    input.around = around_start(command, &source, &input);
     legalize_and_write(command, source.name, &input);
     return EXIT_DONE;
 }
