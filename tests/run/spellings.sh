@@ -21,6 +21,30 @@ test_a_strict_function_is_still_strict_after_dag_text() {
     [ "$(grep -c 'call float @llvm.experimental.constrained.fdiv.*round.dynamic.*fpexcept.strict' code.ll)" -eq 2 ]
 }
 
+test_a_rounding_mode_survives_conversion_and_is_obeyed() {
+    machine x86-64
+    cat >in.ll <<'END'
+@x = global float 0x3FF0020000000000 ; halfway from 1 to the next half
+define i32 @main() {
+  %x = load volatile float, ptr @x
+  %up = call half @llvm.fptrunc.round(float %x, metadata !"round.upward")
+  %away = call half @llvm.fptrunc.round(float %x, metadata !"round.tonearestaway")
+  %even = call half @llvm.fptrunc.round(float %x, metadata !"round.tonearest")
+  %a = bitcast half %up to i16
+  %b = bitcast half %away to i16
+  %c = bitcast half %even to i16
+  %ab = add i16 %a, %b
+  %abc = add i16 %ab, %c
+  %status = zext i16 %abc to i32
+  ret i32 %status
+}
+END
+    legalize --no-legalize --emit=llvm in.ll -o same.ll
+    has same.ll 'metadata !"round.tonearestaway"'
+    lower same.ll
+    exits 2 run -O0 legal.ll
+}
+
 test_lanes_that_are_off_neither_trap_nor_touch_memory() {
     cat >expected <<'END'
 2 -1 10 10 -1 -1

@@ -25,6 +25,7 @@ static const struct intrinsic intrinsics[] = {
 
     CONVERT("fptoui.sat", FPTOUI_SAT), CONVERT("fptosi.sat", FPTOSI_SAT),
     CONVERT("lrint", LRINT), CONVERT("llrint", LRINT), CONVERT("lround", LROUND), CONVERT("llround", LROUND),
+    {"llvm.fptrunc.round", OP_FPTRUNC_ROUND, FORM_MODE, "r0"},
     SAME("fabs", FABS), SAME("copysign", COPYSIGN), SAME("canonicalize", CANONICALIZE),
     {"llvm.is.fpclass", OP_IS_FPCLASS, FORM_NUMBER, "0"},
     SAME("sqrt", SQRT), SAME("fma", FMA), SAME("fmuladd", FMULADD),
@@ -229,13 +230,31 @@ static const char *const int_test_names[] = {"eq", "ne", "ugt", "uge", "ult", "u
 static const char *const float_test_names[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                                "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
 
-/* LLVM's verifier has made sure that it is one of them. */
-unsigned test_named(const char *name, bool is_float)
+static const char *const rounding_names[] = {"round.towardzero", "round.tonearest", "round.upward", "round.downward",
+                                             "round.tonearestaway"};
+
+/* LLVM's verifier has made sure that it is there. */
+static unsigned place_among(const char *const *names, const char *name)
 {
     unsigned i = 0;
-    while (strcmp((is_float ? float_test_names : int_test_names)[i], name) != 0)
+    while (strcmp(names[i], name) != 0)
         i++;
-    return is_float ? i : tests[i];
+    return i;
+}
+
+unsigned rounding_named(const char *name)
+{
+    return place_among(rounding_names, name);
+}
+
+const char *rounding_name(unsigned mode)
+{
+    return rounding_names[mode];
+}
+
+unsigned test_named(const char *name, bool is_float)
+{
+    return is_float ? place_among(float_test_names, name) : tests[place_among(int_test_names, name)];
 }
 
 const char *float_test_name(unsigned test)

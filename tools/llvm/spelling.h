@@ -15,6 +15,7 @@ enum form {
     FORM_EDGE,   /* one more, for FLAG_EDGE_POISON */
     FORM_NUMBER, /* one more, for the detail */
     FORM_TEST,   /* one more, which names the test: only in the other spellings */
+    FORM_MODE,   /* one more, which names the rounding mode */
     FORM_REDUCE, /* a reduction by `op`; fadd and fmul take a start */
     FORM_LOAD,   /* the first has the alignment */
     FORM_STORE   /* the value comes first, and the second has the alignment */
@@ -60,6 +61,9 @@ unsigned flags_of(LLVMValueRef instruction);
 /* Sets those that the value can hold, if it is an instruction. */
 void set_flags(LLVMValueRef v, unsigned flags);
 
+/* As "round.upward", and numbered as llvm.get.rounding does. */
+unsigned rounding_named(const char *name);
+const char *rounding_name(unsigned mode);
 /* As "oeq" or "slt". The second is for floats. */
 unsigned test_named(const char *name, bool is_float);
 const char *float_test_name(unsigned test);

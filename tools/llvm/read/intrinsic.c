@@ -158,7 +158,8 @@ struct operation spelled_operation(struct reader *r, LLVMValueRef call, const st
                                    unsigned argument_count, value **operands)
 {
     enum form form = intrinsic->form;
-    unsigned count = argument_count - (form == FORM_EDGE || form == FORM_NUMBER || form == FORM_TEST);
+    unsigned count =
+        argument_count - (form == FORM_EDGE || form == FORM_NUMBER || form == FORM_TEST || form == FORM_MODE);
     value *in = *operands = SCRATCH(r->context, value, count);
     for (unsigned i = 0; i < count; i++)
         in[i] = read_operand(r, call, form == FORM_STORE ? (i + 1) % count : i);
@@ -167,6 +168,8 @@ struct operation spelled_operation(struct reader *r, LLVMValueRef call, const st
         operation.flags |= FLAG_EDGE_POISON;
     if (form == FORM_NUMBER)
         operation.detail = (uint32_t)immediate_argument(call, count);
+    if (form == FORM_MODE)
+        operation.detail = rounding_named(metadata_argument(r->context, call, count));
     if (form == FORM_TEST)
         operation.detail = test_named(metadata_argument(r->context, call, count), operation.op == OP_FCMP);
     if (form == FORM_LOAD || form == FORM_STORE) {

@@ -17,11 +17,6 @@ void write_barrier(struct writer *w, node_id node)
     w->values[node].condition = w->values[x].condition;
 }
 
-static LLVMValueRef metadata_string(struct writer *w, const char *string)
-{
-    return LLVMMetadataAsValue(w->bridge->llvm, LLVMMDStringInContext2(w->bridge->llvm, string, strlen(string)));
-}
-
 /* What the origin says of the rounding mode or the exceptions; or else what assumes the least. */
 static LLVMValueRef setting(struct writer *w, const char *prefix, const char *least)
 {

@@ -63,6 +63,8 @@ static unsigned gather_arguments(struct writer *w, node_id node, enum form form,
     }
     if (form == FORM_EDGE)
         arguments[count++] = LLVMConstInt(integer_type(w, 1), (n->flags & FLAG_EDGE_POISON) != 0, false);
+    if (form == FORM_MODE)
+        arguments[count++] = metadata_string(w, rounding_name(n->detail));
     if (form == FORM_NUMBER)
         arguments[count++] = LLVMConstInt(integer_type(w, 32), n->detail, false);
     return count;

@@ -9,6 +9,11 @@ unsigned metadata_kind(struct writer *w, const char *name)
     return LLVMGetMDKindIDInContext(w->bridge->llvm, name, (unsigned)strlen(name));
 }
 
+LLVMValueRef metadata_string(struct writer *w, const char *string)
+{
+    return LLVMMetadataAsValue(w->bridge->llvm, LLVMMDStringInContext2(w->bridge->llvm, string, strlen(string)));
+}
+
 void set_location(struct writer *w, uint32_t location)
 {
     if (location == w->location)

@@ -178,6 +178,7 @@ void inherit_call_metadata(struct writer *w, LLVMValueRef call);
 void inherit_call_attributes(struct writer *w, LLVMValueRef call, LLVMValueRef model);
 /* Inserts a copy of an instruction, which the caller gives new operands. */
 LLVMValueRef insert_copy(struct writer *w, LLVMValueRef instruction);
+LLVMValueRef metadata_string(struct writer *w, const char *string);
 unsigned metadata_kind(struct writer *w, const char *name);
 
 /* debug.c */
