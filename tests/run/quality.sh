@@ -58,7 +58,8 @@ test_a_variadic_pair_is_aligned_only_where_the_caller_pads_it() {
     exits 0 legalize --target=riscv64 in.dag
     computes load ptrtoint sub and ptradd va_arg va_arg
     grep -q '= and %.*, 15 : i64' out
-    exits 0 legalize --target=wasm32 in.dag
+    sed -i s/i128/i64/ in.dag
+    exits 0 legalize --target=i686 in.dag
     computes va_arg va_arg
 }
 

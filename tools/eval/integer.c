@@ -112,6 +112,16 @@ static void divide(const struct integer_job *j, bool is_signed, bool wants_remai
     mpz_set(j->result->bits, wants_remainder ? remainder : quotient);
 }
 
+static void divide_wide(const struct integer_job *j)
+{
+    mpz_ptr result = j->result->bits;
+    if (j->in[0]->state != LANE_EXACT || j->in[2]->state != LANE_EXACT || mpz_cmp(j->in[0]->bits, j->in[2]->bits) >= 0)
+        stop(j->m, ENDING_FAULTED, "overflows in a wide division");
+    mpz_mul_2exp(result, j->in[0]->bits, j->bits);
+    mpz_add(result, result, j->in[1]->bits);
+    mpz_tdiv_q(result, result, j->in[2]->bits);
+}
+
 /* A fixed-point product or quotient may round either way. */
 static void fixed_point(const struct integer_job *j, enum op op, bool is_signed, bool saturates)
 {
@@ -204,6 +214,7 @@ static void compute(const struct integer_job *j)
     case OP_SMULH: multiply_high(j, op == OP_SMULH); break;
     case OP_UDIV:
     case OP_SDIV: divide(j, op == OP_SDIV, false); break;
+    case OP_UDIV_WIDE: divide_wide(j); break;
     case OP_UREM:
     case OP_SREM: divide(j, op == OP_SREM, true); break;
     case OP_ADDC:

@@ -116,6 +116,14 @@ static term divide(struct side *side, term x, term y, bool is_signed, bool wants
     return bv_slice(t, bv_uninterpreted(t, names[is_signed][wants_remainder], operands, 2, common), 0, width);
 }
 
+static term wide_division(struct side *side, struct scalar_step *s)
+{
+    terms *t = side->t;
+    side_forbid(side, bool_not(t, bv_less(t, s->x, s->z, false)));
+    term dividend = bv_concat(t, s->x, s->y);
+    return bv_slice(t, divide(side, dividend, bv_resize(t, s->z, 2 * s->width, false), false, false), 0, s->width);
+}
+
 static term division(struct side *side, struct scalar_step *s, bool is_signed, bool wants_remainder)
 {
     terms *t = side->t;
@@ -240,6 +248,7 @@ static term encode_arithmetic(struct side *side, struct scalar_step *s)
     case OP_SMULH: return bv_slice(t, widened(t, s, Z3_mk_bvmul, s->width, s->op == OP_SMULH), s->width, s->width);
     case OP_UDIV:
     case OP_SDIV: return division(side, s, s->op == OP_SDIV, false);
+    case OP_UDIV_WIDE: return wide_division(side, s);
     case OP_UREM:
     case OP_SREM: return division(side, s, s->op == OP_SREM, true);
     case OP_UADDO:
