@@ -81,8 +81,9 @@ static bool fits_offset(builder *b, value x)
 value lower_pointer_operation(builder *b, const operation *o)
 {
     type_id offset = b->target->offset_type;
-    type_id address = address_type(b);
     value x = o->in[0];
+    uint64_t pointer_bits = target_bits(b->target, o->op == OP_PTRTOINT ? type_of(b, x) : o->types[0]);
+    type_id address = pointer_bits > type_bits(b, offset) ? type_int(b->context, pointer_bits) : offset;
     if (o->op == OP_PTRADD && (address == offset || fits_offset(b, o->in[1])))
         return build(b, OP_PTRADD, o->types[0], o->flags, 0, x, in_register(b, o->in[1], offset, EXTEND_SIGN), 0);
     if (o->op == OP_PTRADD)

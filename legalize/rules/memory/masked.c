@@ -85,7 +85,38 @@ static value dummy_slot(builder *b, const operation *o, uint64_t lane_bytes)
     return stack_slot(b, lane_bytes + 8, access);
 }
 
-value lower_masked(builder *b, const operation *o)
+/* A mask for each register, with its spare lanes off: in the target's mask registers, or as wide as the lanes. */
+static struct parts register_masks(builder *b, const operation *o, type_id piece)
+{
+    uint32_t held = type_lanes(b, piece);
+    value mask = bits_of(b, o->in[1]) > 1 ? is_nonzero(b, o->in[1]) : o->in[1];
+    if (!has(b, o->op, with_lanes(b, type_of(b, mask), held))) {
+        if (!has(b, o->op, integer_like(b, piece, type_bits(b, piece))))
+            return (struct parts){0};
+        mask = in_register(b, mask, integer_like(b, type_of(b, mask), type_bits(b, piece)), EXTEND_SIGN);
+    }
+    return in_pieces(b, padded_lanes(b, mask, number(b, mask, 0), held), held);
+}
+
+static value masked_by_registers(builder *b, const operation *o)
+{
+    type_id vector = type_of(b, o->in[2]), piece = register_for(b, vector);
+    if ((o->op != OP_MASKED_LOAD && o->op != OP_MASKED_STORE) || !registers_have(b, o->op, vector) ||
+        type_bits(b, piece) < 8)
+        return 0;
+    struct parts masks = register_masks(b, o, piece), parts = one_step_parts(b, o->in[2]);
+    if (!masks.count)
+        return 0;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        uint64_t first = i * target_bits(b->target, piece) / 8;
+        parts.at[i] = build(b, o->op, o->result_count ? piece : TYPE_NONE, 0,
+                            access_at((union access){.detail = o->detail}, first).detail,
+                            offset_address(b, o->in[0], first), masks.at[i], parts.at[i]);
+    }
+    return o->result_count ? from_parts(b, vector, parts) : b->chain;
+}
+
+static value masked_by_lanes(builder *b, const operation *o)
 {
     type_id vector = type_of(b, o->in[2]);
     type_id scalar = type_scalar(b, vector);
@@ -116,4 +147,10 @@ value lower_masked(builder *b, const operation *o)
             store_lane(b, lane, lanes[i]);
     }
     return o->result_count ? from_lanes(b, vector, lanes) : b->chain;
+}
+
+value lower_masked(builder *b, const operation *o)
+{
+    value result = masked_by_registers(b, o);
+    return result ? result : masked_by_lanes(b, o);
 }

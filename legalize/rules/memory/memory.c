@@ -137,9 +137,60 @@ static type_id chunk_view(builder *b, type_id vector, uint64_t left)
     return vector;
 }
 
+/* The most lanes of a register that one access of its low end can take from `left` bytes. */
+static uint32_t low_lanes(builder *b, type_id vector, uint64_t left)
+{
+    return 8 * piece_size(left) / type_bits(b, vector);
+}
+
+static union access low_access(const struct place *place, uint64_t first, uint32_t bytes)
+{
+    union access access = access_at(place->access, first);
+    access.narrow = (log2_floor(bytes) + 1) & 15;
+    return access;
+}
+
+/* A short vector as runs of lanes, each a power of two and loaded into a register's low end. */
+static value load_runs(builder *b, type_id type, const struct place *place, struct span span)
+{
+    uint32_t size = type_bits(b, type) / 8, held = type_lanes(b, type);
+    uint32_t *mask = SCRATCH(b->context, uint32_t, held);
+    value vector = undefined(b, type);
+    for (uint32_t done = 0, run; done * size < span.size; done += run) {
+        uint64_t first = span.first + (uint64_t)done * size;
+        run = low_lanes(b, type, span.size - (uint64_t)done * size);
+        if (run == 1)
+            return build(b, OP_INSERT, type, 0, done, vector, load_at(b, type_scalar(b, type), place, first), 0);
+        value low = build(b, OP_LOAD_LOW, type, 0, low_access(place, first, run * size).detail,
+                          address_in(b, place, first), 0, 0);
+        for (uint32_t i = 0; i < held; i++)
+            mask[i] = i < done ? i : i < done + run ? held + i - done : UNDEFINED_LANE;
+        vector = build_shuffle(b, vector, low, mask, held);
+    }
+    return vector;
+}
+
+static void store_runs(builder *b, value vector, const struct place *place, struct span span)
+{
+    type_id type = type_of(b, vector);
+    uint32_t size = type_bits(b, type) / 8;
+    for (uint32_t done = 0, run; done * size < span.size; done += run) {
+        uint64_t first = span.first + (uint64_t)done * size;
+        run = low_lanes(b, type, span.size - (uint64_t)done * size);
+        value x = run == 1 ? lane_of(b, vector, done) : slice_lanes(b, vector, done, type_lanes(b, type), 1);
+        if (run == 1)
+            store_at(b, x, place, first);
+        else
+            build(b, OP_STORE_LOW, TYPE_NONE, 0, low_access(place, first, run * size).detail,
+                  address_in(b, place, first), x, 0);
+    }
+}
+
 /* The first lanes of a vector register. Chunks only get smaller, so each starts at a multiple of its size. */
 static value load_lanes(builder *b, type_id type, const struct place *place, struct span span)
 {
+    if (has(b, OP_LOAD_LOW, type))
+        return load_runs(b, type, place, span);
     value vector = undefined(b, type);
     for (uint32_t done = 0, size; done < span.size; done += size) {
         type_id view = chunk_view(b, type, span.size - done);
@@ -155,6 +206,10 @@ static value load_lanes(builder *b, type_id type, const struct place *place, str
 /* A lane that is poison must not spoil the others in its chunk. */
 static void store_lanes(builder *b, value vector, const struct place *place, struct span span)
 {
+    if (has(b, OP_STORE_LOW, type_of(b, vector))) {
+        store_runs(b, vector, place, span);
+        return;
+    }
     if (chunk_view(b, type_of(b, vector), span.size) != type_of(b, vector))
         vector = unary(b, OP_FREEZE, vector);
     for (uint32_t done = 0, size; done < span.size; done += size) {
@@ -258,6 +313,10 @@ static void lower_bulk(builder *b, const operation *o)
         if (o->op == OP_MEMSET)
             in[1] = in_register(b, in[1], b->target->narrowest, EXTEND_ANY);
         rebuild(b, o, in, NULL);
+        return;
+    }
+    if (b->target->lacks_memory_routines) {
+        generate_bulk_access(b, o);
         return;
     }
     if (o->op == OP_MEMSET)

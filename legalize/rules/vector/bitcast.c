@@ -67,15 +67,30 @@ static value withdraw(builder *b, const struct bit_string *s, uint64_t position,
     return from_limbs(b, type, pieces);
 }
 
+/* A mask gives the bits of a whole register at once. */
+static void deposit_lanes(builder *b, const struct bit_string *s, value x)
+{
+    type_id type = type_of(b, x);
+    uint32_t count = lane_count(b, type), group;
+    struct parts groups = bits_of_mask(b, x, &group);
+    for (uint32_t i = 0; i < groups.count; i++) {
+        uint32_t first = i * group, used = smaller(group, count - first);
+        value bits = shift_right(b, groups.at[i], b->target->big_endian ? group - used : 0);
+        deposit(b, s, b->target->big_endian ? count - first - used : first,
+                resize(b, bits, type_int(b->context, used), EXTEND_ANY));
+    }
+    const value *lanes = groups.count ? NULL : lanes_or_whole(b, x);
+    for (uint32_t i = 0; lanes && i < count; i++)
+        deposit(b, s, lane_position(b, type, i), as_integer(b, lanes[i]));
+}
+
 static value through_bit_string(builder *b, value x, type_id to)
 {
     type_id from = type_of(b, x);
     type_id chunk = register_for(b, type_int(b->context, larger(type_bits(b, from), type_bits(b, to))));
     struct bit_string s = {NULL, chunk, type_bits(b, chunk)};
     s.chunks = SCRATCH_ZEROED(b->context, value, target_bits(b->target, from) / s.width + 1);
-    const value *sources = lanes_or_whole(b, x);
-    for (uint32_t i = 0; i < lane_count(b, from); i++)
-        deposit(b, &s, lane_position(b, from, i), as_integer(b, sources[i]));
+    deposit_lanes(b, &s, x);
     struct parts lanes = new_parts(b, lane_count(b, to));
     type_id lane = type_int(b->context, type_bits(b, to));
     for (uint32_t i = 0; i < lanes.count; i++)
@@ -144,6 +159,9 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
             parts.at[i] = bitcast(b, parts.at[i], register_for(b, to));
         return from_parts(b, to, parts);
     }
+    value mask = !type_lanes(b, from) && is_integer(b, from) ? mask_from_bits(b, x, to) : 0;
+    if (mask)
+        return mask;
     if (lane_count(b, from) == lane_count(b, to)) {
         value *lanes = lanes_or_whole(b, x);
         for (uint32_t i = 0; i < lane_count(b, to); i++)

@@ -20,6 +20,15 @@ value concatenate(builder *b, value x, value y)
     return strided_shuffle(b, x, y, 0, 2 * type_lanes(b, type_of(b, x)), 1);
 }
 
+value padded_lanes(builder *b, value x, value fill, uint32_t unit)
+{
+    uint32_t lanes = type_lanes(b, type_of(b, x)), count = round_up(lanes, unit);
+    uint32_t *mask = SCRATCH(b->context, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        mask[i] = smaller(i, lanes);
+    return build_shuffle(b, x, fill, mask, count);
+}
+
 /* The registers of both operands, in one row. */
 struct sources {
     const value *pieces[2];
@@ -37,43 +46,74 @@ static value source_piece(const struct sources *s, uint32_t lane)
     return s->pieces[lane >= s->lanes][own_lane(s, lane) >> s->held_log2];
 }
 
-/* One register of the result. The first shuffle takes from two source registers, and each later one adds another. */
+/* Adds to the mask the wanted lanes that `piece` has, numbered from `base`. */
+static void take_from_piece(const struct sources *s, value piece, uint32_t base, const uint32_t *wanted, uint32_t *mask,
+                            uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (wanted[i] != UNDEFINED_LANE && source_piece(s, wanted[i]) == piece)
+            mask[i] = base + (own_lane(s, wanted[i]) & (s->held - 1));
+}
+
+static uint32_t *empty_mask(builder *b, uint32_t lanes)
+{
+    uint32_t *mask = SCRATCH(b->context, uint32_t, lanes);
+    for (uint32_t i = 0; i < lanes; i++)
+        mask[i] = UNDEFINED_LANE;
+    return mask;
+}
+
+/* One register of the result. The first shuffle takes from two source registers, and each later one adds another,
+ * which must first get the result's length. */
 static value gather_piece(builder *b, const struct sources *s, type_id type, const uint32_t *wanted, uint32_t count)
 {
-    uint32_t *mask = SCRATCH(b->context, uint32_t, s->held);
-    for (uint32_t i = 0; i < s->held; i++)
-        mask[i] = UNDEFINED_LANE;
+    uint32_t lanes = type_lanes(b, type), *mask = empty_mask(b, lanes);
     value pair[2] = {0, 0};
     for (uint32_t first = 0; first < count; first++) {
         if (wanted[first] == UNDEFINED_LANE || mask[first] != UNDEFINED_LANE)
             continue;
-        if (pair[1]) {
-            pair[0] = build_shuffle(b, pair[0], pair[1], mask, s->held);
+        value next = source_piece(s, wanted[first]);
+        bool is_later = pair[1];
+        if (is_later) {
+            pair[0] = build_shuffle(b, pair[0], pair[1], mask, lanes);
             for (uint32_t i = 0; i < count; i++)
                 mask[i] = mask[i] == UNDEFINED_LANE ? mask[i] : i;
         }
-        uint32_t side = pair[0] != 0;
-        pair[side] = source_piece(s, wanted[first]);
-        for (uint32_t i = first; i < count; i++)
-            if (wanted[i] != UNDEFINED_LANE && source_piece(s, wanted[i]) == pair[side])
-                mask[i] = side * s->held + (own_lane(s, wanted[i]) & (s->held - 1));
+        uint32_t side = pair[0] != 0, *own = is_later && lanes != s->held ? empty_mask(b, lanes) : mask;
+        take_from_piece(s, next, own == mask ? side * s->held : 0, wanted + first, own + first, count - first);
+        pair[side] = own == mask ? next : build_shuffle(b, next, undefined(b, type_of(b, next)), own, lanes);
+        for (uint32_t i = first; own != mask && i < count; i++)
+            mask[i] = own[i] == UNDEFINED_LANE ? mask[i] : lanes + i;
     }
-    value none = undefined(b, type);
-    return pair[0] ? build_shuffle(b, pair[0], pair[1] ? pair[1] : none, mask, s->held) : none;
+    if (!pair[0])
+        return undefined(b, type);
+    return build_shuffle(b, pair[0], pair[1] ? pair[1] : undefined(b, type_of(b, pair[0])), mask, lanes);
 }
 
 static value shuffle_registers(builder *b, const operation *o, const uint32_t *mask)
 {
     struct breakdown step = breakdown_of(b, o->types[0]);
+    uint32_t held = lanes_held(b, type_of(b, o->in[0])), made = type_lanes(b, step.part);
     struct sources s = {{one_step_parts(b, o->in[0]).at, one_step_parts(b, o->in[1]).at},
                         type_lanes(b, type_of(b, o->in[0])),
-                        type_lanes(b, step.part),
-                        log2_floor(type_lanes(b, step.part))};
+                        held,
+                        log2_floor(held)};
     struct parts pieces = new_parts(b, step.count);
     for (uint32_t i = 0; i < step.count; i++)
-        pieces.at[i] = gather_piece(b, &s, step.part, mask + (size_t)i * s.held,
-                                    smaller(s.held, type_lanes(b, o->types[0]) - i * s.held));
+        pieces.at[i] = gather_piece(b, &s, step.part, mask + (size_t)i * made,
+                                    smaller(made, type_lanes(b, o->types[0]) - i * made));
     return from_parts(b, o->types[0], pieces);
+}
+
+/* A mask stays as wide as it is held, and as well known. */
+static value shuffle_promoted(builder *b, const operation *o, const uint32_t *mask)
+{
+    value x = o->in[0], y = o->in[1];
+    type_id held = held_type(b, has_record(b, x) ? x : y);
+    enum extension known = shared_extension(b, x, y);
+    x = in_register(b, x, held, known);
+    value result = build_shuffle(b, x, in_register(b, y, held, known), mask, type_lanes(b, o->types[0]));
+    return from_register(b, o->types[0], result, known);
 }
 
 value lower_shuffle(builder *b, const operation *o)
@@ -82,14 +122,9 @@ value lower_shuffle(builder *b, const operation *o)
     type_id source = type_of(b, o->in[0]);
     const uint32_t *mask = blob_at(b->f, o->detail).bytes;
     uint32_t count = type_lanes(b, type);
-    if (action_for(b, type) == ACTION_PROMOTE_LANES && action_for(b, source) == ACTION_PROMOTE_LANES) {
-        type_id held = held_type(b, o->in[0]);
-        value result = build_shuffle(b, in_register(b, o->in[0], held, EXTEND_ANY),
-                                     in_register(b, o->in[1], held, EXTEND_ANY), mask, count);
-        return from_register(b, type, result, EXTEND_ANY);
-    }
-    type_id piece = register_for(b, type);
-    if (in_vector_registers(b, type) && register_for(b, source) == piece && has(b, OP_SHUFFLE, piece))
+    if (has_promoted_lanes(b, type) && has_promoted_lanes(b, source))
+        return shuffle_promoted(b, o, mask);
+    if (registers_have(b, OP_SHUFFLE, type) && registers_have(b, OP_SHUFFLE, source))
         return shuffle_registers(b, o, mask);
     struct parts lanes = new_parts(b, count);
     for (uint32_t i = 0, split = type_lanes(b, source); i < count; i++)

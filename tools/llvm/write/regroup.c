@@ -132,18 +132,6 @@ static LLVMValueRef spell_masked_access(const struct helper_body *s, bool loads)
     return loads ? call : NULL;
 }
 
-/* The machine's own intrinsic, if the description names one that has this type. */
-static LLVMValueRef own_intrinsic(struct writer *w, node_id node, LLVMTypeRef type)
-{
-    const struct spelling *own =
-        w->target ? target_spelling(w->target, node_at(w->f, node)->op, value_type(w->f, operand(w->f, node, 0)))
-                  : NULL;
-    unsigned id = own && !own->constraints ? intrinsic_id(own->text) : 0;
-    if (!id || LLVMIntrinsicIsOverloaded(id) || LLVMIntrinsicGetType(w->bridge->llvm, id, NULL, 0) != type)
-        return NULL;
-    return LLVMGetIntrinsicDeclaration(w->bridge->module, id, NULL, 0);
-}
-
 static LLVMValueRef define_vector_helper(struct writer *w, const struct node *node, const char *name, LLVMTypeRef type)
 {
     struct helper helper = begin_helper(w, name, type);
@@ -195,8 +183,7 @@ bool write_vector_helper(struct writer *w, node_id node)
     text_format(&name, ".%x", n->detail);
     LLVMTypeRef type =
         LLVMFunctionType(has_result ? written_type(w, node) : tuple_type(w, NULL, 0), types, count, false);
-    LLVMValueRef helper = own_intrinsic(w, node, type);
-    helper = helper ? helper : find_helper(w, text_string(&name));
+    LLVMValueRef helper = find_helper(w, text_string(&name));
     helper = helper ? helper : define_vector_helper(w, n, text_string(&name), type);
     set_value(w, node, call_function(w, helper, in, count));
     return true;

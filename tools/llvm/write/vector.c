@@ -57,6 +57,62 @@ static LLVMValueRef write_shuffle(struct writer *w, node_id node)
                                   LLVMConstVector(mask, count), "");
 }
 
+/* The machine's own intrinsic for two vectors, if the description names one that has their types. LLVM does not always
+ * find the instruction again in plain code. */
+static bool write_own_intrinsic(struct writer *w, node_id node)
+{
+    const struct node *n = node_at(w->f, node);
+    if (!w->target || n->operand_count != 2 || op_is(n->op, TRAIT_CHAINED) || !type_at(w->context, n->type)->lanes)
+        return false;
+    const struct spelling *own = target_spelling(w->target, n->op, value_type(w->f, operand(w->f, node, 0)));
+    unsigned id = own && !own->constraints ? intrinsic_id(own->text) : 0;
+    if (!id || LLVMIntrinsicIsOverloaded(id))
+        return false;
+    LLVMValueRef *in = written_operands(w, node, 0, 2);
+    LLVMTypeRef type =
+        LLVMFunctionType(written_type(w, node), (LLVMTypeRef[]){LLVMTypeOf(in[0]), LLVMTypeOf(in[1])}, 2, false);
+    if (LLVMIntrinsicGetType(w->bridge->llvm, id, NULL, 0) != type)
+        return false;
+    set_value(w, node, call_intrinsic(w, own->text, NULL, 0, in, 2));
+    return true;
+}
+
+/* Whether every lane is zero or all ones. It notes if the mask has changed its width on the way. */
+static bool is_lane_mask(struct writer *w, value v, unsigned depth, bool *is_resized)
+{
+    const struct node *node = node_at(w->f, v);
+    bool resizes = node->op == OP_SEXT_LANES || node->op == OP_TRUNC_PACK || node->op == OP_SSAT_PACK;
+    bool holds = depth && (resizes || node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR);
+    *is_resized |= resizes;
+    for (uint32_t i = 0; holds && i < node->operand_count; i++)
+        holds = is_lane_mask(w, operand(w->f, v, i), depth - 1, is_resized);
+    builder b = builder_at(w->f, NO_BLOCK);
+    return holds || node->op == OP_ICMP_MASK || node->op == OP_FCMP_MASK || is_all_ones(&b, v);
+}
+
+static LLVMValueRef masked_arm(struct writer *w, LLVMValueRef arm, LLVMValueRef mask)
+{
+    arm = LLVMIsConstant(arm) ? arm : LLVMBuildFreeze(w->builder, arm, "");
+    return LLVMBuildAnd(w->builder, LLVMBuildBitCast(w->builder, arm, LLVMTypeOf(mask), ""), mask, "");
+}
+
+/* LLVM forgets that a resized mask is one, and would test it again. In bits it finds the machine's select. */
+static bool write_select_by_bits(struct writer *w, node_id node)
+{
+    enum { DEEPEST_MASK = 5 };
+    value mask = operand(w->f, node, 0);
+    const struct type *condition = type_at(w->context, value_type(w->f, mask));
+    bool is_resized = false;
+    if (!condition->lanes || condition->bits != type_at(w->context, value_type(w->f, node))->bits ||
+        !is_lane_mask(w, mask, DEEPEST_MASK, &is_resized) || !is_resized)
+        return false;
+    LLVMValueRef *in = written_operands(w, node, 0, 3);
+    LLVMValueRef chosen = masked_arm(w, in[1], in[0]);
+    chosen = LLVMBuildOr(w->builder, chosen, masked_arm(w, in[2], LLVMBuildNot(w->builder, in[0], "")), "");
+    set_value(w, node, LLVMBuildBitCast(w->builder, chosen, written_type(w, node), ""));
+    return true;
+}
+
 bool write_vector_operation(struct writer *w, node_id node)
 {
     const struct node *n = node_at(w->f, node);
@@ -67,7 +123,8 @@ bool write_vector_operation(struct writer *w, node_id node)
     case OP_INSERT: set_value(w, node, write_insert(w, node, lane_number(w, n->detail))); break;
     case OP_INSERT_AT: set_value(w, node, write_insert(w, node, written_operand(w, node, 2))); break;
     case OP_SHUFFLE: set_value(w, node, write_shuffle(w, node)); break;
-    default: return write_vector_helper(w, node);
+    case OP_SELECT: return write_select_by_bits(w, node);
+    default: return write_own_intrinsic(w, node) || write_vector_helper(w, node);
     }
     return true;
 }
