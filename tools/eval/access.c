@@ -111,6 +111,10 @@ void perform_access(struct machine *m, const struct step *step, bool by_routine)
     case OP_STACK_SAVE: point_at_new_stack(m, step->out->lanes, 0, 1); break;
     case OP_STACK_RESTORE: restore_stack(m, step->in->lanes); break;
     case OP_LOAD: load_widened(m, step->out, step->in->lanes, touch); break;
+    case OP_LOAD_SIGNED:
+        load_widened(m, step->out, step->in->lanes, touch);
+        apply(m, OP_SEXT_LOW, 8 * narrow_bytes(touch.access), step->out, 1, *step->out);
+        break;
     case OP_STORE:
         stored = narrowed(m, &step->in[1], touch.access);
         store_datum(m, &stored, step->in->lanes, touch);

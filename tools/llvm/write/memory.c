@@ -90,7 +90,10 @@ static LLVMValueRef stored_operand(struct writer *w, node_id node, uint32_t inde
 
 static void set_loaded(struct writer *w, node_id node, LLVMValueRef loaded)
 {
-    set_value(w, node, fit(w, loaded, written_type(w, node)));
+    bool is_signed = node_at(w->f, node)->op == OP_LOAD_SIGNED;
+    set_value(w, node,
+              is_signed ? LLVMBuildSExtOrBitCast(w->builder, loaded, written_type(w, node), "")
+                        : fit(w, loaded, written_type(w, node)));
 }
 
 static void write_load(struct writer *w, node_id node)
@@ -155,7 +158,8 @@ static void write_block_operation(struct writer *w, node_id node)
 bool write_memory_operation(struct writer *w, node_id node)
 {
     switch (node_at(w->f, node)->op) {
-    case OP_LOAD: write_load(w, node); break;
+    case OP_LOAD:
+    case OP_LOAD_SIGNED: write_load(w, node); break;
     case OP_STORE: write_store(w, node); break;
     case OP_SLOT: set_value(w, node, write_slot(w, node)); break;
     case OP_ALLOCA: set_value(w, node, write_allocation(w, node, written_operand(w, node, 1))); break;
