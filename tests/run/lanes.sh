@@ -15,7 +15,7 @@ returns() {
     command -v "$triple-gcc" >/dev/null || exit "$SKIPPED"
     legalize --check --target="${4:-$2}" --emit=llvm -o legal.ll in.ll
     clang-22 --target="$triple" "$cpu" -w "$3" -c legal.ll
-    "$triple-gcc" -static -Wl,-z,noexecstack legal.o -latomic -o program
+    "$triple-gcc" -static -Wl,-z,noexecstack legal.o -latomic -lm -o program
     exits "$1" "$emulator" ./program
 }
 
