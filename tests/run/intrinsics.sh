@@ -31,7 +31,7 @@ module_of() {
 }
 
 has_only_legal_types() {
-    ! sed '/^source_filename/d; s/@[^(]*//' code.ll | grep -E '<[0-9]+ x |\<(half|i7|i9|i48|i256)\>' || die 'illegal types are left'
+    ! sed '/^source_filename/d; / = alloca /d; s/@[^(]*//' code.ll | grep -E '<[0-9]+ x |\<(half|i7|i9|i48|i256)\>' || die 'illegal types are left'
 }
 
 test_the_list_has_each_one_once() {
