@@ -21,7 +21,7 @@ static void write_value_node(struct writer *w, node_id node)
         return;
     if (write_own_instruction(w, node))
         return;
-    if (!write_arithmetic(w, node) && !write_memory_operation(w, node) && !write_vector_operation(w, node) &&
+    if (!write_vector_operation(w, node) && !write_arithmetic(w, node) && !write_memory_operation(w, node) &&
         !write_intrinsic(w, node))
         fail(w->context, LGL_ERROR_UNSUPPORTED, "LLVM IR cannot spell this '%s'",
              op_table[node_at(w->f, node)->op].name);
