@@ -118,6 +118,7 @@ void write_function(struct writer *w, const struct symbol *symbol)
     w->last_slot = NULL;
     w->to_freeze = w->target ? find_values_to_freeze(w) : NULL;
     write_blocks(w);
+    bound_temporaries(w);
     suit_calls_to_function(w);
     arena_release(w->context, arena, mark);
 }

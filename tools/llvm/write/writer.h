@@ -125,6 +125,7 @@ void write_landing_pad(struct writer *w, node_id node);
 
 /* surroundings.c: for the function that was just written. */
 void suit_calls_to_function(struct writer *w);
+void bound_temporaries(struct writer *w);
 bool is_funclet_bundle(LLVMValueRef call, unsigned index);
 
 /* baseline.c: the CPU, the features and the ways of making code that suit every function of the source. */
