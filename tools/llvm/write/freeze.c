@@ -32,7 +32,13 @@ static bool is_as_written(struct writer *w, const struct node *node)
     }
 }
 
-/* Each extract reads a lane of its own. */
+/* Each of these reads lanes of its own. */
+static bool picks_lanes(enum op op)
+{
+    return op == OP_EXTRACT || op == OP_SHUFFLE || regrouping_of(op).form == REGROUP_WIDEN ||
+           regrouping_of(op).form == REGROUP_PRODUCT || regrouping_of(op).form == REGROUP_PACK;
+}
+
 static bool is_read_twice(struct trail *s, value v)
 {
     const lgl_function *f = s->w->f;
@@ -42,7 +48,7 @@ static bool is_read_twice(struct trail *s, value v)
     FOR_EACH_USE (f, u, v) {
         node_id id = use_at(f, u)->user;
         const struct node *user = node_at(f, id);
-        if (user->op == OP_DEBUG_VALUE || user->op == OP_EXTRACT || user->op == OP_FREEZE)
+        if (user->op == OP_DEBUG_VALUE || picks_lanes(user->op) || user->op == OP_FREEZE)
             continue;
         is_by_rule = is_by_rule || (s->last_read[user->location] == v && id != previous) ||
                      (op_table[user->op].op_class == CLASS_LANEWISE && !is_as_written(s->w, user));
