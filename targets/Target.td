@@ -89,6 +89,7 @@ class Target {
   int IntBits = 32;           // of C's int
   int CompareResultBits = 32; // what the float comparison routines return
   int AtomicBits = 0;         // the widest atomic access
+  bit UnalignedAtomics = false; // they need no alignment
   int MaxAlign = 16;          // in bytes: no scalar is aligned to more
   list<int> SeparateSpaces = []; // address spaces that an ordinary pointer cannot reach
   CarryStyle Carry = NoCarry;

@@ -15,14 +15,15 @@ class ARM : Target {
 
   let Convention = [
     "scalar type=half|bfloat: as=float",
+    "vector lanes=1 type=half|bfloat: as=float converted",
     "vector: each-lane",
     // The float registers serve unless there is an ellipsis, or the convention is 67, the base one. With them,
     // homogeneous aggregates, short vectors and arrays of integers take registers in a row.
     "!ellipsis !cc=67 aggregate homogeneous members=1..4 scalar type=float|double: whole unsplit",
-    "!ellipsis !cc=67 argument !member vector members=1..4 bits=64: whole align=8",
-    "!ellipsis !cc=67 argument !member vector members=1..4 bits=128: whole align=8",
-    "!ellipsis !cc=67 argument !member vector members=1..4 float-parts bits=64: unsplit",
-    "!ellipsis !cc=67 argument !member vector members=1..4 float-parts bits=128: unsplit",
+    "!ellipsis !cc=67 argument !member homogeneous vector members=1..4 bits=64: whole align=8",
+    "!ellipsis !cc=67 argument !member homogeneous vector members=1..4 bits=128: whole align=8",
+    "!ellipsis !cc=67 argument !member homogeneous vector members=1..4 float-parts bits=64: unsplit",
+    "!ellipsis !cc=67 argument !member homogeneous vector members=1..4 float-parts bits=128: unsplit",
     "!ellipsis !cc=67 array homogeneous scalar integer: whole",
     "!ellipsis !cc=67 argument float-parts: float-registers=16 register-bytes=4 back-fill stack=4..8",
     "!ellipsis !cc=67 result float-parts: float-registers=16 register-bytes=4 back-fill spill",

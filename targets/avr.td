@@ -14,7 +14,7 @@ class AVR : Target {
   let MaxAlign = 1;
   let Carry = GlueCarry;
   let PrefersSize = true;
-  let Lacks = [Ops<Division>];
+  let Lacks = [Ops<Division>, Ops<HighMultiply, [i16]>];
   let VectorLacks = RarelyVectorized;
 
   let Convention = [

@@ -11,6 +11,8 @@ class I686 : Target {
   let AtomicBits = 32;
   let Carry = ValueCarry;
   let VectorLacks = RarelyVectorized;
+  let Extras = [Ops<["udiv_wide"], [i32]>];
+  let Spellings = [["udiv_wide", "i32", "divl $3", "={ax},{dx},{ax},r,~{dx},~{flags}"]];
 
   let IndirectResultBits = 64;
   let Pairs = PairsAlign128;

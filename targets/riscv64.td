@@ -26,7 +26,6 @@ class RISCV64 : Target {
     "argument integer-parts parts=2: align=8..256",
     "argument !variadic float-parts: float-registers=8",
     "argument: integer-registers=8 stack=8",
-    "result float-parts: float-registers=2",
     "result: integer-registers=2 spill"
   ];
 

@@ -9,6 +9,7 @@ class Wasm32 : Target {
   let Legal = [i32, i64, float, double];
   let SeparateSpaces = [1, 10, 20];
   let AtomicBits = 64;
+  let UnalignedAtomics = true;
   let Lacks = [Ops<HighMultiply>];
   let VectorLacks = RarelyVectorized;
 

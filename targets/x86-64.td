@@ -11,6 +11,7 @@ class X86_64 : Target {
   let SeparateSpaces = [256, 257, 258];
   let AtomicBits = 64;
   let Carry = ValueCarry;
+  let ShorterInVectors = ["ctpop"];
   let VectorLacks = RarelyVectorized;
 
   let Pairs = PairsUnsplit;
@@ -33,6 +34,8 @@ class X86_64 : Target {
     "argument ellipsis part=<32 x i8>|<16 x i16>|<8 x i32>|<4 x i64>|<8 x float>|<4 x double>: stack=32",
     "argument !integer-parts !part=x86_fp80: float-registers=8",
     "argument: stack=8..32",
+    "result cc=16 integer-parts: integer-registers=4 spill",
+    "result cc=16 !part=x86_fp80: float-registers=4 spill",
     "result integer-parts: integer-registers=3",
     "result vector-parts !type=fp128: float-registers=4",
     "result !integer-parts !part=x86_fp80: float-registers=2",
@@ -47,4 +50,15 @@ class X86_64 : Target {
                              ConversionRoutines<["tf"], ["si", "di"]>.All,
                              PowiRoutines<["sf", "df", "xf", "tf"]>.All, LibmRoutines<["f", "", "f128"]>.All);
   let RenamedRoutines = [LongDouble<"f64x">];
+
+  defvar integers = [v16i8, v8i16, v4i32, v2i64];
+  let Extras = [Ops<["load_low", "store_low"], Vectors128>, Ops<["zext_lanes", "sext_lanes"], integers>,
+                Ops<["fpext_lanes", "fptrunc_pack"], [v4f32, v2f64]>,
+                Ops<["sitofp_lanes", "fptosi_pack"], [v4i32, v2f64]>, Ops<["ssat_pack"], [v16i8, v8i16, v4i32]>,
+                Ops<["susat_pack"], [v16i8, v8i16]>, Ops<HighMultiply, [v8i16]>, Ops<["umul_lanes"], [v4i32, v2i64]>,
+                Ops<["sdot"], [v8i16, v4i32]>, Ops<["sum_differences"], [v16i8, v2i64]>,
+                Ops<["sign_bits", "any", "all"], integers # [i32]>, Ops<["udiv_wide"], [i64]>];
+  let Spellings = [["sum_differences", "<16 x i8>", "llvm.x86.sse2.psad.bw"],
+                   ["sdot", "<8 x i16>", "llvm.x86.sse2.pmadd.wd"],
+                   ["udiv_wide", "i64", "divq $3", "={ax},{dx},{ax},r,~{dx},~{flags}"]];
 }

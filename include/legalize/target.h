@@ -64,7 +64,9 @@ typedef enum lgl_target_property {
     LGL_TARGET_NO_LIFETIMES = 28,
     LGL_TARGET_VA_LIST_BYTES = 29, /* va_copy is a copy of that many bytes, and va_end is dropped */
     LGL_TARGET_SLOTS_IN_ENTRY = 30,
-    LGL_TARGET_SLOT_ALIGN = 31 /* no slot or alloca asks for more */
+    LGL_TARGET_SLOT_ALIGN = 31, /* no slot or alloca asks for more */
+
+    LGL_TARGET_UNALIGNED_ATOMICS = 32 /* 1: an atomic access needs no alignment */
 } lgl_target_property;
 
 enum lgl_block_params { LGL_PARAMS_ON_EDGES = 0, LGL_PARAMS_AS_COPIES = 1, LGL_PARAMS_IN_SLOTS = 2 };

@@ -47,6 +47,7 @@ void target_adopt_layout(lgl_target *target, const char *layout)
     target->adopted_layout.count = target->pointer_spaces.count = 0;
     VECTOR_RESERVE(target->context, target->adopted_layout, (uint32_t)size);
     memcpy(target->adopted_layout.items, layout, size);
+    target->adopted_summary = layout_summary(layout);
     for (struct layout_entry entry; next_layout_entry(&layout, &entry);)
         if (entry.letter == 'p' && entry.numbers[0] && entry.numbers[1] - 1 < LIMIT_INT_BITS)
             VECTOR_PUSH(target->context, target->pointer_spaces,

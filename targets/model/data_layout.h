@@ -4,11 +4,6 @@
 
 #include "targets/model/target.h"
 
-struct layout_summary {
-    bool big_endian;
-    uint32_t pointer_bits;
-};
-
 /* What a layout leaves unsaid is little-endian, with pointers of 64 bits. */
 struct layout_summary layout_summary(const char *layout);
 

@@ -47,6 +47,7 @@ const struct target_field target_fields[] = {
     FIELD("VaListBytes", shape.va_list_bytes, FIELD_INT, UINT16_MAX, NULL),
     FIELD("SlotsInEntry", shape.slots_in_entry, FIELD_BIT, 1, NULL),
     FIELD("SlotAlign", shape.slot_align, FIELD_INT, UINT16_MAX, NULL),
+    FIELD("UnalignedAtomics", unaligned_atomics, FIELD_BIT, 1, NULL),
 };
 
 const size_t target_field_count = COUNT_OF(target_fields);

@@ -109,7 +109,8 @@ void target_finish(lgl_target *target)
     check_widths(target);
     derive_operations(target);
     finish_code_shape(target);
-    target_adopt_layout(target, target->adopted_layout.count ? target->adopted_layout.items : NULL);
+    if (!target->adopted_layout.count)
+        target_adopt_layout(target, NULL);
     target->fingerprint = fingerprint_of(target);
     forget_calls(target);
     target->breakdowns.count = 0;

@@ -187,6 +187,16 @@ void target_add_routine(lgl_target *target, const char *name, const char *symbol
     index_insert(target->context, &target->routine_index, hash_bytes(name, strlen(name)), target->routines.count);
 }
 
+void target_keep_routines(lgl_target *target, bool (*is_kept)(const void *user, const char *name), const void *user)
+{
+    uint32_t count = target->routines.count;
+    target->routines.count = target->routines_hash = 0;
+    index_free(target->context, &target->routine_index);
+    for (uint32_t i = 0; i < count; i++)
+        if (is_kept(user, target->routines.items[i].name))
+            target_add_routine(target, target->routines.items[i].name, target->routines.items[i].symbol);
+}
+
 const char *target_routine(const lgl_target *target, const char *name)
 {
     const struct routine *routine = find_routine(target, name);

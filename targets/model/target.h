@@ -25,7 +25,7 @@ enum pair_rule {
 };
 
 /* How an illegal float crosses a call in a legal type that is not an integer. */
-enum carrier_fill { FILL_LOW, FILL_NAN_BOX, FILL_HIGH };
+enum carrier_fill { FILL_LOW, FILL_NAN_BOX, FILL_HIGH, FILL_CONVERTED };
 
 struct carrier {
     type_id type, carrier;
@@ -48,6 +48,11 @@ struct spelling {
 struct routine_convention {
     const char *symbol;
     uint32_t number;
+};
+
+struct layout_summary {
+    bool big_endian;
+    uint32_t pointer_bits;
 };
 
 struct pointer_space {
@@ -94,6 +99,7 @@ struct lgl_target {
     uint32_t int_bits;            /* C's int, for routines that take one */
     uint32_t compare_result_bits; /* what the float comparison routines return */
     uint32_t atomic_bits;         /* the widest atomic access; no wider than the widest integer */
+    uint32_t unaligned_atomics;   /* they need no alignment */
     uint32_t max_align;           /* in bytes: no scalar is aligned to more in memory */
     enum carry carry;
     enum truth scalar_truth, vector_truth;
@@ -136,6 +142,7 @@ struct lgl_target {
 
     /* The layout of the module at hand: see target_adopt_layout. */
     VECTOR(char) adopted_layout;
+    struct layout_summary adopted_summary;
     VECTOR(struct pointer_space) pointer_spaces;
 };
 
@@ -156,6 +163,7 @@ void target_add_clause(lgl_target *target, const char *clause);
 void target_add_routine_convention(lgl_target *target, const char *symbol, uint32_t number);
 /* A later routine of the same name replaces an earlier. A NULL symbol is the name itself. */
 void target_add_routine(lgl_target *target, const char *name, const char *symbol);
+void target_keep_routines(lgl_target *target, bool (*is_kept)(const void *user, const char *name), const void *user);
 /* Fails, with the reason, if the description cannot work. Does nothing the second time. */
 void target_finish(lgl_target *target);
 _Noreturn void target_refuse(const lgl_target *target, const char *reason);

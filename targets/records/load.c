@@ -1,59 +1,35 @@
 /* Finding a target's description: among the built-in ones, in a file, or in text. */
 #include "targets/records/load.h"
 
+#include "targets/model/triples.h"
 #include "targets/records/describe.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_Z_WITH_VECTORS = 13, FIRST_ARCH_WITH_VECTORS = 11, Z196 = 196 };
-
 /* Each is a class in the file of its name. */
 static const struct builtin {
-    const char *name, *class_name;
-    const char *architectures[5]; /* the first parts of its triples; ends with NULL */
+    char name[10], class_name[10];
 } builtins[] = {
-    {"s390x", "S390x", {"s390x", "systemz"}},
-    {"s390x-z13", "S390xZ13", {NULL}},
-    {"x86-64", "X86_64", {"x86_64", "amd64", "x86_64h"}},
-    {"i686", "I686", {"i386", "i486", "i586", "i686"}},
-    {"riscv64", "RISCV64", {"riscv64"}},
-    {"riscv32", "RISCV32", {"riscv32"}},
-    {"wasm32", "Wasm32", {"wasm32"}},
-    {"avr", "AVR", {"avr"}},
-    {"x86-64-v3", "X86_64V3", {NULL}},
-    {"aarch64", "AArch64", {"aarch64", "arm64"}},
-    {"arm", "ARM", {"arm", "armv7"}},
-    {"bpf", "BPF", {"bpf", "bpfel"}},
-    {"c32", "C32", {NULL}},
-    {"c64", "C64", {NULL}},
+    {"s390x", "S390x"},
+    {"s390x-z13", "S390xZ13"},
+    {"x86-64", "X86_64"},
+    {"i686", "I686"},
+    {"riscv64", "RISCV64"},
+    {"riscv32", "RISCV32"},
+    {"wasm32", "Wasm32"},
+    {"avr", "AVR"},
+    {"x86-64-v3", "X86_64V3"},
+    {"aarch64", "AArch64"},
+    {"arm", "ARM"},
+    {"bpf", "BPF"},
+    {"c32", "C32"},
+    {"c64", "C64"},
 };
 
 const char *target_builtin_name(size_t index)
 {
     return index < COUNT_OF(builtins) ? builtins[index].name : NULL;
-}
-
-/* The number after the prefix, as in "z13"; or 0. */
-static long model_number(const char *cpu, const char *prefix)
-{
-    return strncmp(cpu, prefix, strlen(prefix)) ? 0 : strtol(cpu + strlen(prefix), NULL, 10);
-}
-
-static bool has_z_vectors(const char *cpu)
-{
-    long model = model_number(cpu, "z"); /* the z196 and the z900s are older than their numbers suggest */
-    return (model >= FIRST_Z_WITH_VECTORS && model < Z196) || model_number(cpu, "arch") >= FIRST_ARCH_WITH_VECTORS;
-}
-
-const char *target_name_for_triple(const char *triple, const char *cpu)
-{
-    size_t length = strcspn(triple, "-");
-    for (const struct builtin *builtin = builtins; builtin < builtins + COUNT_OF(builtins); builtin++)
-        for (const char *const *name = builtin->architectures; *name; name++)
-            if (strlen(*name) == length && !memcmp(*name, triple, length))
-                return !strcmp(builtin->name, "s390x") && cpu && has_z_vectors(cpu) ? "s390x-z13" : builtin->name;
-    return NULL;
 }
 
 /* Gives back the scratch arena down to the mark, and with it the records. */
@@ -112,4 +88,12 @@ void description_write_json(struct text *json, const char *path, const char *tex
     struct records *records = records_new(json->context, builtin_files);
     records_parse(records, source_from_text(records, path, text, length));
     records_write_json(records, json);
+}
+
+const char *target_name_for_triple(const char *triple, const char *cpu)
+{
+    const char *family = triple_family(triple);
+    return family && !strcmp(family, "s390x") && cpu && (cpu[0] == 'z' && cpu[1] == '1' && cpu[2] > '2' && cpu[2] < '9')
+               ? "s390x-z13"
+               : family;
 }

@@ -9,7 +9,6 @@
 /* The name of a built-in target, or NULL past the last. */
 const char *target_builtin_name(size_t index);
 lgl_target *target_builtin(lgl_context *context, const char *name);
-/* The name of the built-in target for an LLVM triple and CPU, or NULL if there is none. The CPU may be NULL. */
 const char *target_name_for_triple(const char *triple, const char *cpu);
 
 /* A description's one `Target` def. `path` names the text in messages, and includes are sought beside it. */

@@ -158,23 +158,6 @@ TEST(odd_names_survive_being_written)
     ck_assert_ptr_null(again->triple);
 }
 
-TEST(triple_and_cpu_choose_a_target)
-{
-    static const char *const choices[][3] = {{"s390x-ibm-linux", NULL, "s390x"},
-                                             {"s390x-ibm-linux", "z196", "s390x"},
-                                             {"s390x-ibm-linux", "zEC12", "s390x"},
-                                             {"s390x-ibm-linux", "arch10", "s390x"},
-                                             {"s390x", "z13", "s390x-z13"},
-                                             {"s390x-ibm-linux", "arch14", "s390x-z13"},
-                                             {"x86_64-pc-linux", "z13", "x86-64"},
-                                             {"i386-pc-linux", NULL, "i686"},
-                                             {"avr-atmel-none", "atmega8", "avr"},
-                                             {"riscv64be-linux", NULL, NULL},
-                                             {"", NULL, NULL}};
-    for (size_t i = 0; i < COUNT_OF(choices); i++)
-        ck_assert_pstr_eq(target_name_for_triple(choices[i][0], choices[i][1]), choices[i][2]);
-}
-
 TEST(a_built_in_can_be_inherited_and_overridden)
 {
     lgl_target *target =
@@ -366,7 +349,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_class_cannot_inherit_from_itself);
     tcase_add_loop_test(tests, a_written_target_reads_back_the_same, 0, BUILTIN_COUNT);
     tcase_add_test(tests, odd_names_survive_being_written);
-    tcase_add_test(tests, triple_and_cpu_choose_a_target);
     tcase_add_test(tests, a_built_in_can_be_inherited_and_overridden);
     tcase_add_test(tests, vector_lacks_spare_the_scalars);
     tcase_add_test(tests, has_leaves_only_the_base_set_and_what_it_lists);

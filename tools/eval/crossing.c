@@ -1,6 +1,7 @@
 /* Taking values apart into their legal parts, and putting them together again. */
 #include "tools/eval/crossing.h"
 #include "tools/eval/memory.h"
+#include "tools/eval/real.h"
 
 enum { EXTENSIONS = PARAM_SIGNEXT | PARAM_ZEROEXT };
 
@@ -136,6 +137,15 @@ static unsigned extension_of(const struct datum *whole, unsigned flags)
     return whole->kind == KIND_INT && whole->type == whole->scalar ? flags : 0;
 }
 
+static void convert_carried(const struct datum *to, const struct datum *from)
+{
+    MPFR_DECL_INIT(x, 64);
+    real_decode(x, from->scalar, from->lanes->bits);
+    real_encode(to->lanes->bits, to->scalar, x, false);
+    if (mpfr_nan_p(x))
+        real_copy_payload(to->lanes->bits, to->scalar, from->lanes->bits, from->scalar);
+}
+
 /* Each lane grows as the passing says. Spare bits and spare lanes that may hold anything get noise. */
 static struct datum into_form(struct machine *m, const struct passing *passing, unsigned flags,
                               const struct datum *whole)
@@ -148,7 +158,9 @@ static struct datum into_form(struct machine *m, const struct passing *passing, 
         set_random(lane->bits, form.bits, &m->noise);
         if (i >= whole->count)
             continue;
-        if (fill_of_lane(m->target, passing, i) == FILL_LOW) {
+        if (passing->fill == FILL_CONVERTED) {
+            convert_carried(&form, whole);
+        } else if (fill_of_lane(m->target, passing, i) == FILL_LOW) {
             cut(m, lane->bits, form.bits, whole, (struct place){i, 0}, flags);
         } else {
             if (passing->fill == FILL_NAN_BOX)
@@ -172,6 +184,8 @@ static void out_of_form(struct machine *m, const struct passing *passing, const 
         mpz_srcptr x = form->lanes[i].bits;
         mpz_fdiv_q_2exp(lane->bits, x, fill_of_lane(m->target, passing, i) == FILL_HIGH ? form->bits - whole->bits : 0);
         wrap(lane->bits, whole->bits);
+        if (passing->fill == FILL_CONVERTED)
+            convert_carried(whole, form);
         lane->object = form->lanes[i].object;
         lane->state = form->lanes[i].state;
         if (passing->fill == FILL_NAN_BOX && mpz_scan0(x, whole->bits) < form->bits)

@@ -6,12 +6,23 @@
 
 #include <string.h>
 
+static bool converts_any(const struct passing *passings, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (passings[i].fill == FILL_CONVERTED)
+            return true;
+    return false;
+}
+
 bool crossing_plan(struct crossing *crossing, struct side *side, signature_id source, signature_id actual)
 {
     lgl_context *context = side->t->context;
     *crossing =
         (struct crossing){side, signature_at(context, source), signature_at(context, actual),
                           abi_plan(side->query->target, source), eval_signatures_match(context, source, actual)};
+    if (!crossing->is_direct && (converts_any(crossing->plan.params, crossing->source->param_count) ||
+                                 converts_any(crossing->plan.results, crossing->source->result_count)))
+        return false;
     return crossing->is_direct || eval_signatures_match(context, crossing->plan.lowered, actual);
 }
 

@@ -20,6 +20,8 @@ static value into_cells(builder *b, value x, type_id cell, enum carrier_fill fil
     type_id type = type_of(b, x);
     if (type_scalar(b, type) == cell)
         return x;
+    if (fill == FILL_CONVERTED)
+        return cast(b, OP_FPEXT, cell, x);
     x = holds_pointers(b, type) ? cast(b, OP_PTRTOINT, bits_type(b, type), x) : as_integer(b, x);
     uint32_t width = bits_of(b, x);
     value bits =
@@ -33,6 +35,8 @@ static value out_of_cells(builder *b, value cells, type_id type, enum carrier_fi
 {
     if (type_of(b, cells) == type)
         return cells;
+    if (fill == FILL_CONVERTED)
+        return cast(b, OP_FPTRUNC, type, cells);
     type_id bits = bits_type(b, type);
     if (fill == FILL_HIGH)
         cells = shift_right(b, cells, bits_of(b, cells) - type_bits(b, bits));

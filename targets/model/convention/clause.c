@@ -13,11 +13,12 @@ static const char fact_words[] = "argument result variadic ellipsis scalar vecto
                                  "stacked ";
 static const char quantity_words[] = "bits= lanes= parts= aligned= members= cc= ";
 static const char deed_words[] =
-    "as: nan-boxed high zero-extended by-pointer round-up= widen promote-lanes halve each-lane parts-by-pointer whole "
+    "as: nan-boxed high converted zero-extended by-pointer round-up= widen promote-lanes halve each-lane "
+    "parts-by-pointer whole "
     "copied "
     "on-stack-as: even unsplit leaving-registers descending align= list-cursor= list-end= list-stack= "
     "integer-registers= float-registers= vector-registers= other-registers= register-bytes= back-fill stack= anywhere "
-    "spill unmarked ";
+    "spill unmarked refuse ";
 
 enum { GREATEST_DEED_NUMBER = UINT16_MAX };
 

@@ -20,7 +20,7 @@ enum fact {
     FACT_MEMBER = 1 << 10,    /* of an aggregate that goes member by member */
     FACT_AGGREGATE = 1 << 11, /* the whole of one, whose other facts are its first member's */
     FACT_ARRAY = 1 << 12,
-    FACT_HOMOGENEOUS = 1 << 13,
+    FACT_HOMOGENEOUS = 1 << 13, /* a whole argument whose values have one type */
     FACT_BYVAL = 1 << 14,
     FACT_SRET = 1 << 15,
     FACT_INREG = 1 << 16,
@@ -46,6 +46,7 @@ enum deed {
     DEED_AS,
     DEED_NAN_BOXED,
     DEED_HIGH,
+    DEED_CONVERTED,
     DEED_ZERO_EXTENDED,
     DEED_BY_POINTER,
     DEED_ROUND_UP,
@@ -78,6 +79,7 @@ enum deed {
     DEED_ANYWHERE,
     DEED_SPILL,
     DEED_UNMARKED,
+    DEED_REFUSE,
     DEED_COUNT
 };
 

@@ -48,6 +48,17 @@ static struct passing cut_as(lgl_target *target, type_id type, type_id carrier)
     return (struct passing){.form = form, .piece = carrier};
 }
 
+/* One short float, as the same number in a wider one. */
+static struct passing cut_converted(const lgl_target *target, type_id type, type_id carrier)
+{
+    type_id lane = lane_type(target, type);
+    if (lane_count(target, type) > 1 || (lane != TYPE_HALF && lane != TYPE_BFLOAT) ||
+        (carrier != TYPE_FLOAT && carrier != TYPE_DOUBLE))
+        return (struct passing){0};
+    return (struct passing){
+        .form = type_like(target->context, type, carrier), .piece = carrier, .fill = FILL_CONVERTED};
+}
+
 /* The legal type that carries such a vector in one full register; or none. */
 static type_id register_for_vector(lgl_target *target, const struct item *whole, type_id lane, uint64_t lanes)
 {
@@ -146,6 +157,8 @@ static struct passing cut_by_deeds(lgl_target *target, const struct item *item, 
         passing.fill = has_deed(deeds, DEED_NAN_BOXED) ? FILL_NAN_BOX
                        : has_deed(deeds, DEED_HIGH)    ? FILL_HIGH
                                                        : FILL_LOW;
+    if (passing.form && has_deed(deeds, DEED_CONVERTED))
+        passing = cut_converted(target, item->type, deeds->type);
     if (!passing.form && !is_vector && has_deed(deeds, DEED_ROUND_UP)) {
         uint64_t unit = deeds->numbers[DEED_ROUND_UP].low;
         passing.form = passing.piece =

@@ -129,6 +129,10 @@ static void change_item(struct placer *p, const struct deeds *own, struct passin
 
 static void follow_clause(struct placer *p, const struct deeds *own, struct passing *passing)
 {
+    if (has_deed(own, DEED_REFUSE))
+        fail(p->target->context, LGL_ERROR_UNSUPPORTED, "%s of type %s cannot cross a call on %s",
+             p->item->facts & FACT_RESULT ? "a result" : "an argument", type_name(p->target->context, p->item->type),
+             p->target->name);
     if (!p->placed)
         change_item(p, own, passing);
     add_deeds(&p->placement.deeds, own);

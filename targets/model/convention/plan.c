@@ -66,7 +66,8 @@ static struct item item_for(const struct planner *p, struct param param, uint32_
 {
     uint32_t facts = role | (p->source->variadic ? FACT_ELLIPSIS : 0);
     facts |= (param.flags & PARAM_BYVAL ? FACT_BYVAL : 0) | (param.flags & PARAM_SRET ? FACT_SRET : 0);
-    facts |= (param.flags & PARAM_INREG ? FACT_INREG : 0) | (param.flags & PARAM_GROUPING ? FACT_MEMBER : 0);
+    facts |=
+        (param.flags & PARAM_INREG ? FACT_INREG : 0) | (param.flags & PARAM_GROUPING ? FACT_MEMBER : FACT_HOMOGENEOUS);
     return (struct item){.facts = facts, .type = param.type, .members = 1, .cc = p->source->convention};
 }
 
@@ -289,8 +290,10 @@ static struct item lowered_item(const struct argument *argument)
     item.type = item.part;
     item.facts &= ~(uint32_t)(FACT_MEMBER | FACT_AGGREGATE | FACT_ARRAY | FACT_HOMOGENEOUS);
     item.members = 1;
-    if (!stays_whole(argument))
+    if (!stays_whole(argument)) {
+        item.facts |= FACT_HOMOGENEOUS;
         return item;
+    }
     bool is_array = !(argument->item.facts & FACT_AGGREGATE) || argument->item.facts & FACT_HOMOGENEOUS;
     item.facts |= FACT_AGGREGATE | (is_array ? FACT_ARRAY | FACT_HOMOGENEOUS : 0);
     item.members = item.count;
