@@ -115,6 +115,8 @@ static void read_values(struct command *command)
     if (command->given[OPTION_MAX_NODES])
         command->context->max_nodes = (uint32_t)number(command, OPTION_MAX_NODES, 1, INT32_MAX);
     command->max_nodes = command->context->max_nodes;
+    if (command->given[OPTION_KEEP_GOING])
+        command->listener = collect_refusals(command->context);
     if (command->given[OPTION_VSCALE])
         command->vscale = (uint32_t)number(command, OPTION_VSCALE, 1, MOST_VSCALE);
     command->radius =

@@ -56,11 +56,8 @@ static void legalize_and_write(const struct command *command, const char *name, 
     guard_leave(context, &naming_the_input);
 }
 
-enum exit_status legalize_command(const struct command *line)
+enum exit_status legalize_command(const struct command *command)
 {
-    struct command run = *line;
-    const struct command *command = &run;
-    run.listener = run.given[OPTION_KEEP_GOING] ? collect_refusals(run.context) : NULL;
     struct source source = source_read(command->context, command->files[0]);
     struct input input = input_read(command, &source);
     /* First, so that it is there even after a crash. */

@@ -30,7 +30,7 @@ define void @compare_quads_quietly(ptr %out, ptr %a, ptr %b) strictfp {
   %y = load float, ptr %b
   %p = call fp128 @llvm.experimental.constrained.fpext(float %x, metadata !"fpexcept.strict") strictfp
   %q = call fp128 @llvm.experimental.constrained.fpext(float %y, metadata !"fpexcept.strict") strictfp
-  %less = call i1 @llvm.experimental.constrained.fcmp(fp128 %p, fp128 %q, metadata !"ule", metadata !"fpexcept.strict") strictfp
+  %less = call i1 @llvm.experimental.constrained.fcmp(fp128 %p, fp128 %q, metadata !"ueq", metadata !"fpexcept.strict") strictfp
   %r = zext i1 %less to i32
   store i32 %r, ptr %out
   ret void

@@ -20,7 +20,8 @@ static value held_in_order(struct reader *r, value v)
 static bool would_signal(struct reader *r, LLVMValueRef call, const struct operation *compare)
 {
     type_id scalar = type_at(r->context, type_of(&r->b, compare->in[0]))->scalar;
-    bool is_relation = !(compare->detail & TEST_LESS) != !(compare->detail & TEST_GREATER);
+    unsigned test = compare->detail;
+    bool is_relation = test != LLVMRealOEQ && test != LLVMRealUNE && test != LLVMRealORD && test != LLVMRealUNO;
     return is_relation && r->target && !target_has(r->target, OP_FCMP, scalar) &&
            type_at(r->context, scalar)->bits > 16 && !is_signalling_compare(call);
 }

@@ -336,7 +336,7 @@ static struct values read_matrix_load(struct reader *r, LLVMValueRef call)
     for (uint32_t i = 0; i * rows < lane_count(r, matrix); i++) {
         value address = column_address(r, call, 0, i);
         value column = build(&r->b, OP_LOAD, column_type, 0, column_access(call, 0), address, 0, 0);
-        matrix = put_lanes(r, matrix, column, i * rows, 1);
+        matrix = put_lanes(r, matrix, column, (uint64_t)i * rows, 1);
     }
     return one_value(r, matrix);
 }

@@ -176,9 +176,11 @@ static LLVMTypeRef widened(struct writer *w, LLVMTypeRef type)
     return piece_count(w->context, id, piece) == 1 ? llvm_type(w->bridge, piece) : type;
 }
 
-/* A statepoint repeats its callee's signature, which must follow its arguments and its gc.result. */
-static void restate_signature(struct writer *w, LLVMValueRef statepoint)
+void restate_signature(struct writer *w, LLVMValueRef statepoint)
 {
+    if (!is_call_site(statepoint) ||
+        !has_prefix(name_of(LLVMGetCalledValue(statepoint)), "llvm.experimental.gc.statepoint"))
+        return;
     unsigned kind = attribute_kind("elementtype");
     LLVMTypeRef old = LLVMGetTypeAttributeValue(LLVMGetCallSiteEnumAttribute(statepoint, STATEPOINT_CALLEE + 1, kind));
     LLVMTypeRef *types = SCRATCH(w->context, LLVMTypeRef, LLVMCountParamTypes(old));
@@ -188,11 +190,6 @@ static void restate_signature(struct writer *w, LLVMValueRef statepoint)
                                         LLVMIsFunctionVarArg(old));
     LLVMRemoveCallSiteEnumAttribute(statepoint, STATEPOINT_CALLEE + 1, kind);
     add_attribute(statepoint, STATEPOINT_CALLEE + 1, LLVMCreateTypeAttribute(w->bridge->llvm, kind, type));
-}
-
-bool is_statepoint(LLVMValueRef call)
-{
-    return is_call_site(call) && has_prefix(name_of(LLVMGetCalledValue(call)), "llvm.experimental.gc.statepoint");
 }
 
 /* A constant may be tied to an output that is now wider. */
@@ -231,10 +228,6 @@ static LLVMValueRef finish_call(struct writer *w, const struct adaptation *a, LL
     set_flags(call, flags_of(a->model));
     if (w->origin)
         inherit_call_metadata(w, call);
-    if (is_statepoint(call))
-        restate_signature(w, call);
-    if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMTokenTypeKind)
-        rename_operand(w, a->model, call);
     return call;
 }
 

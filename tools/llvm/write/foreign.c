@@ -92,8 +92,10 @@ static void match_type(struct writer *w, struct type_cursor *c, LLVMTypeRef type
         uint32_t count = piece_count(w->context, flat->leaves[i], piece);
         if (piece != flat->leaves[i] || is_scalable(w->bridge, type))
             c->likeness = count ? IN_PIECES : UNLIKE;
-        for (; count && c->likeness != UNLIKE; count--)
-            c->likeness = c->next < c->end && *c->next++ == piece ? c->likeness : UNLIKE;
+        for (; count && c->next < c->end && *c->next == piece; count--)
+            c->next++;
+        if (count)
+            c->likeness = UNLIKE;
     }
 }
 
@@ -137,14 +139,8 @@ LLVMValueRef uncarried_operand(struct writer *w, LLVMValueRef operand)
                                  : kept_operand(w, operand);
 }
 
-/* `result` is the first that the instruction gives. */
-static LLVMValueRef copy_with_operands(struct writer *w, node_id node, value result, LLVMValueRef model)
+static LLVMValueRef plain_copy(struct writer *w, LLVMValueRef model, LLVMValueRef *leaves)
 {
-    LLVMValueRef *leaves = all_operands(w, node);
-    if (is_call_site(model) && (likeness_of(w, node, result, model) != SAME_TYPES || is_statepoint(model))) {
-        uint32_t pieces = node_at(w->f, node)->operand_count - first_operand(w, node);
-        return write_adapted(w, model, (llvm_list){leaves, pieces, pieces}, result);
-    }
     unsigned count = (unsigned)LLVMGetNumOperands(model);
     LLVMValueRef *operands = SCRATCH(w->context, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
@@ -154,6 +150,18 @@ static LLVMValueRef copy_with_operands(struct writer *w, node_id node, value res
     LLVMValueRef copy = insert_copy(w, model);
     for (unsigned i = 0; i < count; i++)
         LLVMSetOperand(copy, i, operands[i]);
+    return copy;
+}
+
+/* `result` is the first that the instruction gives. */
+static LLVMValueRef copy_with_operands(struct writer *w, node_id node, value result, LLVMValueRef model)
+{
+    uint32_t count = node_at(w->f, node)->operand_count - first_operand(w, node);
+    llvm_list pieces = {all_operands(w, node), count, count};
+    LLVMValueRef copy = is_call_site(model) && likeness_of(w, node, result, model) != SAME_TYPES
+                            ? write_adapted(w, model, pieces, result)
+                            : plain_copy(w, model, pieces.items);
+    restate_signature(w, copy);
     if (LLVMGetTypeKind(LLVMTypeOf(copy)) == LLVMTokenTypeKind)
         rename_operand(w, model, copy);
     return copy;

@@ -167,7 +167,9 @@ value take_apart(struct writer *w, LLVMValueRef v, value first, llvm_list *piece
 
 /* adapt.c: a call for the model, from the pieces of its operands. It gives the model's own type, or its pieces. */
 LLVMValueRef write_adapted(struct writer *w, LLVMValueRef model, llvm_list pieces, value first_result);
-bool is_statepoint(LLVMValueRef call);
+/* A statepoint repeats its callee's signature, which must follow its arguments and its gc.result. Any other instruction
+ * is left alone. */
+void restate_signature(struct writer *w, LLVMValueRef statepoint);
 
 /* metadata.c */
 void set_location(struct writer *w, uint32_t location);
