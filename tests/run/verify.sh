@@ -230,6 +230,14 @@ test_one_function_is_checked_against_a_whole_second_file() {
     has out '1 verified'
 }
 
+test_running_out_of_memory_in_the_evaluator_is_an_error() {
+    printf 'dag 1\nfunction @f(%%a: <4000 x i1000000>) {\n  ret\n}\n' >huge.dag
+    limited() { prlimit --as=700000000 legalize "$@"; }
+    limited --version >/dev/null 2>&1 || exit "$SKIPPED" # a sanitizer needs more than that
+    exits 1 limited verify huge.dag huge.dag
+    has err 'out of memory'
+}
+
 test_a_file_with_nothing_to_run_does_not_pass() {
     echo 'dag 1' >ticks.dag
     write_foreign ticks.dag

@@ -1,6 +1,7 @@
 /* The `legalize` command: reads the command line, and runs a subcommand under a guard. */
 #include "tools/command/allocator.h"
 #include "tools/command/arguments.h"
+#include "tools/eval/no_memory.h"
 
 #include <signal.h>
 
@@ -35,11 +36,10 @@ int main(int argc, char **argv)
     /* A closed pipe or a file size limit becomes a failed write, with a message. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    exit_when_gmp_lacks_memory();
     lgl_context *context = context_on_own_arena();
-    if (!context) {
-        report_error("out of memory");
-        return EXIT_BAD_INPUT;
-    }
+    if (!context)
+        exit_without_memory();
     enum exit_status status = dispatch_guarded(context, argc - 1, argv + 1);
     lgl_context_free(context);
     return (int)status;

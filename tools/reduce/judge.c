@@ -173,13 +173,23 @@ static const char *cause_of(lgl_context *context, const char *message)
     return text_string(&cause);
 }
 
-static void learn_test(struct judge *judge, const char *name, bool came_from_llvm)
+/* A lack of memory is no fault of the input's. Our own code exits with 1, in silence here, only for that. */
+static const char *hear_input(const struct judge *judge)
 {
     const char *failure = hear((struct hearing){.judge = judge});
+    bool has_exited = failure && !judge->command->given[OPTION_TEST] && !strcmp(failure, "exit status 1");
+    if (has_exited || (failure && has_suffix(failure, "out of memory")))
+        fail(judge->command->context, LGL_ERROR_MEMORY, "out of memory");
+    return failure;
+}
+
+static void learn_test(struct judge *judge, const char *name, bool came_from_llvm)
+{
+    const char *failure = hear_input(judge);
     /* A test that was written for llvm-reduce wants LLVM IR. */
     if (failure && *failure && came_from_llvm && !judge->command->given[OPTION_EMIT]) {
         judge->tests_llvm = true;
-        failure = hear((struct hearing){.judge = judge});
+        failure = hear_input(judge);
     }
     if (failure && *failure)
         fail(judge->command->context, LGL_ERROR_INVALID,
@@ -191,10 +201,10 @@ static void learn_failure(struct judge *judge, const char *name)
 {
     lgl_context *context = judge->command->context;
     judge->haste = MOST_HASTE;
-    const char *failure = hear((struct hearing){.judge = judge});
+    const char *failure = hear_input(judge);
     while (failure && !*failure && judge->haste) {
         judge->haste -= HASTE_STEP;
-        failure = hear((struct hearing){.judge = judge});
+        failure = hear_input(judge);
     }
     if (!failure)
         return;
