@@ -132,6 +132,15 @@ static value short_sum(builder *b, type_id type, value v)
     return sum ? sum : sum_of_products(b, v);
 }
 
+/* One after another, since a tree would need a scalar register for each lane. */
+static value reduce_by_lanes(builder *b, const operation *o)
+{
+    value result = lane_of(b, o->in[0], 0);
+    for (uint32_t i = 1; i < type_lanes(b, type_of(b, o->in[0])); i++)
+        result = fold_step(b, o->detail, o->flags, result, lane_of(b, o->in[0], i));
+    return result;
+}
+
 /* Promoted lanes are folded as they are held. */
 static value lower_reduce(builder *b, const operation *o)
 {
@@ -149,7 +158,7 @@ static value lower_reduce(builder *b, const operation *o)
     if (!result && registers_have(b, OP_SHUFFLE, type) &&
         (registers_have(b, op, type) || op_table[op].shape == SHAPE_INT_BINARY))
         result = reduce_in_registers(b, o);
-    return result ? result : fold_tree(b, op, o->flags, lanes_of(b, v), type_lanes(b, type));
+    return result ? result : reduce_by_lanes(b, o);
 }
 
 value lower_reduction(builder *b, const operation *o)

@@ -65,6 +65,16 @@ value test_mask(builder *b, enum op op, value mask);
 /* Folds a vector's registers into one, whose first `*lanes` lanes count. */
 value fold_registers(builder *b, enum op op, unsigned flags, value vector, uint32_t *lanes);
 
+/* prepare.c and packed.c */
+
+/* Due before the engine begins, unless a hook must see the nodes as they were given. */
+void prepare_vectors(builder *b);
+/* Returns whether it has changed anything. It leaves dead nodes. */
+bool pack_lanes_in_words(builder *b);
+builder builder_beside(const builder *b, node_id node);
+/* Each value in the list by the one after it. The pairs are in the order of their making. */
+void replace_pairs(builder *b, id_list pairs);
+
 static inline value reduce_lanes(builder *b, enum op op, value x)
 {
     return build(b, OP_REDUCE, type_scalar(b, type_of(b, x)), 0, op, x, 0, 0);
