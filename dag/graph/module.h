@@ -45,6 +45,7 @@ struct symbol {
     signature_id signature;
     signature_id source_signature; /* as it was before legalization changed it; else 0 */
     symbol_id personality;
+    lgl_target *own_target; /* the command's choice for it, if that is not the one for the module; else NULL */
     uint32_t made_for;      /* a generated routine's target, by its fingerprint; 0 if that is not known */
     lgl_function *function; /* NULL for a declaration */
 
