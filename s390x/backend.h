@@ -231,7 +231,7 @@ typedef void emitter(backend *b, const struct node *node);
 emitter emit_binary, emit_unary, emit_copy, emit_shift, emit_sext_low, emit_ctlz, emit_umulh, emit_divide;
 emitter emit_sign, emit_fma, emit_conversion, emit_bitcast;
 emitter emit_compare, emit_select, emit_br, emit_br_if, emit_switch, emit_br_indirect, emit_trap;
-emitter emit_load, emit_store, emit_cmpxchg, emit_fence, emit_slot, emit_alloca, emit_stack_save, emit_stack_restore;
+emitter emit_load, emit_store, emit_cmpxchg, emit_fence, emit_alloca, emit_stack_save, emit_stack_restore;
 emitter emit_thread_local, emit_call, emit_tail_call, emit_ret, emit_va_start, emit_va_copy, emit_va_arg;
 
 static inline bool is_float(enum kind kind)

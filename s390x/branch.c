@@ -1,16 +1,10 @@
-/* Compares, selects and branches. A branch passes its arguments on the edge that it takes, and on no other. */
+/* Compares, selects and branches. The library has split the edges, so only a plain branch has arguments. */
 #include "s390x/backend.h"
 
 #include <stdlib.h>
 
 /* A switch gets a table for this many cases, if they fill at least a quarter of it. */
 enum { FEWEST_TABLE_CASES = 5, TABLE_SPARSENESS = 4, MOST_LINEAR_CASES = 3 };
-
-struct edge {
-    const struct block *to;
-    struct value **arguments;
-    const char *label; /* the block's own, unless there are arguments to pass first */
-};
 
 struct switch_case {
     int64_t number;
@@ -81,31 +75,9 @@ void emit_select(backend *b, const struct node *node)
     put_label(b, done);
 }
 
-static size_t param_count(const struct block *block)
+static const struct block *successor(const backend *b, const struct node *terminator, size_t index)
 {
-    return block->params ? block->params->operation->result_count : 0;
-}
-
-/* `own_count` operands come before the arguments. */
-static struct edge *edges_of(backend *b, const struct node *node, size_t own_count)
-{
-    struct edge *edges = NEW(b, struct edge, node->operation->successor_count);
-    struct value **arguments = node->in + own_count;
-    for (size_t i = 0; i < node->operation->successor_count; i++) {
-        const struct block *to = &b->f.blocks[node->operation->successors[i]];
-        edges[i] = (struct edge){to, arguments, to->params ? new_label(b) : to->label};
-        arguments += param_count(to);
-    }
-    return edges;
-}
-
-static void pass_block_arguments(backend *b, const struct edge *edge)
-{
-    struct move *moves = NEW(b, struct move, 2 * param_count(edge->to));
-    struct move *end = moves;
-    for (size_t i = 0; i < param_count(edge->to); i++)
-        end = add_moves(end, edge->to->params->out[i].place, edge->arguments[i]);
-    move_all(b, moves, (size_t)(end - moves));
+    return &b->f.blocks[terminator->operation->successors[index]];
 }
 
 static bool comes_next(const struct block *block, const struct node *terminator)
@@ -113,52 +85,31 @@ static bool comes_next(const struct block *block, const struct node *terminator)
     return block->first == terminator->position + 1;
 }
 
-/* The code behind an edge's label, if it is not the block's. */
-static void emit_detour(backend *b, const struct edge *edge)
-{
-    if (!edge->to->params)
-        return;
-    put_label(b, edge->label);
-    pass_block_arguments(b, edge);
-    jump_if(b, ALWAYS, edge->to->label);
-}
-
+/* Parameters and arguments share registers, so the copies are made all at once. */
 void emit_br(backend *b, const struct node *node)
 {
-    const struct edge *edge = edges_of(b, node, 0);
-    pass_block_arguments(b, edge);
-    if (!comes_next(edge->to, node))
-        jump_if(b, ALWAYS, edge->to->label);
+    const struct block *to = successor(b, node, 0);
+    struct move *moves = NEW(b, struct move, 2 * node->operation->operand_count);
+    struct move *end = moves;
+    for (size_t i = 0; i < node->operation->operand_count; i++)
+        end = add_moves(end, to->params->out[i].place, node->in[i]);
+    move_all(b, moves, (size_t)(end - moves));
+    if (!comes_next(to, node))
+        jump_if(b, ALWAYS, to->label);
 }
 
 void emit_br_if(backend *b, const struct node *node)
 {
-    const struct edge *edges = edges_of(b, node, 1);
     unsigned mask = test_condition(b, node->in[0]);
-    bool jumps_if_true = edges[1].to->params || (!edges[0].to->params && !comes_next(edges[0].to, node));
-    const struct edge *jumped = &edges[!jumps_if_true];
-    const struct edge *other = &edges[jumps_if_true];
-    jump_if(b, jumps_if_true ? mask : ALWAYS ^ mask, jumped->label);
-    pass_block_arguments(b, other);
-    if (jumped->to->params || !comes_next(other->to, node))
-        jump_if(b, ALWAYS, other->to->label);
-    emit_detour(b, jumped);
+    bool jumps_if_true = !comes_next(successor(b, node, 0), node);
+    jump_if(b, jumps_if_true ? mask : ALWAYS ^ mask, successor(b, node, !jumps_if_true)->label);
+    if (!comes_next(successor(b, node, jumps_if_true), node))
+        jump_if(b, ALWAYS, successor(b, node, jumps_if_true)->label);
 }
 
-/* The address is a block's own, so one with parameters is found by comparing. */
 void emit_br_indirect(backend *b, const struct node *node)
 {
-    const struct edge *edges = edges_of(b, node, 1);
-    unsigned address = operand_register(b, node->in[0], R1);
-    for (size_t i = 0; i < node->operation->successor_count; i++)
-        if (edges[i].to->params) {
-            put(b, "larl\t%%r0,%s", edges[i].to->label);
-            put_rr(b, "cgr", R0, address);
-            jump_if(b, IF_EQUAL, edges[i].label);
-        }
-    put(b, "br\t%s", register_name(address));
-    for (size_t i = 0; i < node->operation->successor_count; i++)
-        emit_detour(b, &edges[i]);
+    put(b, "br\t%s", register_name(operand_register(b, node->in[0], R1)));
 }
 
 static int compare_cases(const void *x, const void *y)
@@ -220,15 +171,12 @@ static void emit_cases(backend *b, const struct switch_case *cases, size_t count
 void emit_switch(backend *b, const struct node *node)
 {
     size_t count = node->operation->successor_count - 1;
-    const struct edge *edges = edges_of(b, node, 1 + count);
     struct switch_case *cases = NEW(b, struct switch_case, count);
     for (size_t i = 0; i < count; i++)
-        cases[i] = (struct switch_case){node->in[i + 1]->place.number, edges[i + 1].label};
+        cases[i] = (struct switch_case){node->in[i + 1]->place.number, successor(b, node, i + 1)->label};
     qsort(cases, count, sizeof *cases, compare_cases);
     put_rr(b, node->in[0]->kind == I64 ? "lgr" : "lgfr", R0, operand_register(b, node->in[0], R0));
-    emit_cases(b, cases, count, edges[0].label);
-    for (size_t i = 0; i <= count; i++)
-        emit_detour(b, &edges[i]);
+    emit_cases(b, cases, count, successor(b, node, 0)->label);
 }
 
 /* A jump into its own middle, where there is no valid instruction. */

@@ -17,35 +17,13 @@ static void refuse_exception(backend *b, const struct node *node)
             lgl_op_name(node->operation->op));
 }
 
-/* The LLVM intrinsics that reach a backend as foreign operations, but ask nothing new of it. */
-static const struct {
-    const char *prefix;
-    emitter *emit;
-} intrinsics[] = {
-    {"llvm.lifetime.", emit_nothing},
-    {"llvm.invariant.", emit_nothing},
-    {"llvm.experimental.noalias.scope.decl", emit_nothing},
-    {"llvm.prefetch", emit_nothing},
-    {"llvm.sideeffect", emit_nothing},
-    {"llvm.var.annotation", emit_nothing},
-    {"llvm.launder.invariant.group", emit_copy},
-    {"llvm.strip.invariant.group", emit_copy},
-    {"llvm.arithmetic.fence", emit_copy},
-    {"llvm.debugtrap", emit_trap},
-    {"llvm.ubsantrap", emit_trap},
-};
-
 static void emit_foreign(backend *b, const struct node *node)
 {
     const lgl_operation *operation = node->operation;
-    bool can_copy =
-        operation->operand_count == 1 && operation->result_count == 1 && node->in[0]->kind == node->out->kind;
-    for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
-        if (!strncmp(operation->name, intrinsics[i].prefix, strlen(intrinsics[i].prefix)) &&
-            (intrinsics[i].emit != emit_copy || can_copy)) {
-            intrinsics[i].emit(b, node);
-            return;
-        }
+    if (!strcmp(operation->name, "llvm.debugtrap") || !strcmp(operation->name, "llvm.ubsantrap")) {
+        emit_trap(b, node);
+        return;
+    }
     if (!strcmp(operation->name, "asm"))
         give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit inline assembly");
     give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit the foreign operation '%s'", operation->name);
@@ -77,11 +55,9 @@ static const struct row {
     [LGL_OP_CALL] = {emit_call, NONE},
     [LGL_OP_TAIL_CALL] = {emit_tail_call, NONE},
     [LGL_OP_VA_START] = {emit_va_start, NONE},
-    [LGL_OP_VA_END] = {emit_nothing, NONE},
-    [LGL_OP_VA_COPY] = {emit_va_copy, NONE},
     [LGL_OP_VA_ARG] = {emit_va_arg, NONE},
 
-    [LGL_OP_SLOT] = {emit_slot, NONE},
+    [LGL_OP_SLOT] = {emit_nothing, NONE},
     [LGL_OP_ALLOCA] = {emit_alloca, FIRST},
     [LGL_OP_STACK_SAVE] = {emit_stack_save, NONE},
     [LGL_OP_STACK_RESTORE] = {emit_stack_restore, NONE},
@@ -160,8 +136,12 @@ static bool is_known(const struct node *node)
 {
     switch (node->operation->op) {
     case LGL_OP_PTRADD: return node->in[0]->kind == node->in[1]->kind;
-    case LGL_OP_INTTOPTR:
-    case LGL_OP_ALLOCA: return node->in[0]->kind == I64;
+    case LGL_OP_INTTOPTR: return node->in[0]->kind == I64;
+    case LGL_OP_ALLOCA: return node->in[0]->kind == I64 && node->operation->access.align <= WORD;
+    case LGL_OP_SLOT: return node->operation->access.align <= WORD;
+    case LGL_OP_BR_IF:
+    case LGL_OP_BR_INDIRECT: return node->operation->operand_count == 1;
+    case LGL_OP_SWITCH: return node->operation->operand_count == node->operation->successor_count;
     case LGL_OP_FMA: return node->out->kind != F128;
     default: return knows_operation(node->operation->op);
     }

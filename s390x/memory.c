@@ -143,32 +143,15 @@ void align_down(backend *b, unsigned r, uint64_t align)
     put_ri(b, "nilf", r, (uint32_t)-align);
 }
 
-static void set_aligned_address(backend *b, const struct node *node, unsigned base, int64_t offset, uint64_t align)
-{
-    unsigned r = result_register(node->out);
-    move(b, at_register(r), at_address(base, offset + (int64_t)(align - WORD)));
-    if (align > WORD)
-        align_down(b, r, align);
-    set_result(b, node->out, r);
-}
-
-void emit_slot(backend *b, const struct node *node)
-{
-    if (node->out->place.is != ADDRESS)
-        set_aligned_address(b, node, b->f.frame.base, node->offset, node->operation->access.align);
-}
-
 /* What calls need moves down with the stack pointer, and the new memory lies above it. */
 void emit_alloca(backend *b, const struct node *node)
 {
-    uint64_t align = node->operation->access.align > WORD ? node->operation->access.align : WORD;
-    if (align > LARGEST_FRAME)
-        give_up(b, LGL_ERROR_LIMIT, "an alignment exceeds the backend's limit of %d bytes", LARGEST_FRAME);
     load_into(b, R0, node->in[0]);
-    put_ri(b, "agfi", R0, (int64_t)align - 1);
+    put_ri(b, "agfi", R0, WORD - 1);
     align_down(b, R0, WORD);
     put_rr(b, "sgr", R15, R0);
-    set_aligned_address(b, node, R15, b->f.frame.calls_end, align);
+    move(b, at_register(result_register(node->out)), at_address(R15, b->f.frame.calls_end));
+    set_result(b, node->out, result_register(node->out));
 }
 
 void emit_stack_save(backend *b, const struct node *node)

@@ -72,10 +72,17 @@ static void put_linkage(backend *b, const lgl_symbol *symbol, const char *name)
 
 static void put_bytes(backend *b, const lgl_symbol *symbol, uint64_t from, uint64_t to)
 {
-    if (!symbol->bytes && from < to)
-        put(b, ".zero\t%" PRIu64, to - from);
-    for (; symbol->bytes && from < to; from += BYTES_A_LINE)
-        put_string(b, ".ascii\t", symbol->bytes + from, to - from < BYTES_A_LINE ? to - from : BYTES_A_LINE);
+    for (uint64_t end; from < to; from = end) {
+        end = symbol->bytes ? from : to;
+        while (end < to && !symbol->bytes[end])
+            end++;
+        if (end - from >= BYTES_A_LINE || !symbol->bytes) {
+            put(b, ".zero\t%" PRIu64, end - from);
+        } else {
+            end = to - from < BYTES_A_LINE ? to : from + BYTES_A_LINE;
+            put_string(b, ".ascii\t", symbol->bytes + from, end - from);
+        }
+    }
 }
 
 static void put_data(backend *b, const lgl_symbol *symbol)

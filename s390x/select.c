@@ -58,7 +58,7 @@ static struct place fixed_place(backend *b, const lgl_operation *operation, enum
     case LGL_OP_UNDEF: return at_constant(0);
     case LGL_OP_ADDRESS: return symbol_place(b, operation->name);
     case LGL_OP_BLOCK_ADDRESS: return (struct place){.is = NEAR_SYMBOL, .symbol = b->f.blocks[operation->detail].label};
-    case LGL_OP_SLOT: return (struct place){.is = operation->access.align <= WORD ? ADDRESS : NOWHERE};
+    case LGL_OP_SLOT: return (struct place){.is = ADDRESS};
     default: return (struct place){.is = NOWHERE};
     }
 }

@@ -266,6 +266,12 @@ test_a_graph_that_is_not_legal_is_refused() {
     has err "cannot emit this 'ptradd'"
 }
 
+test_a_legal_graph_needs_no_legalizing() {
+    printf '%s\n' 'dag 1' 'function @main(%n: i32) -> i32 {' 'br_if %n, ^out(7), ^out(8)' '^out(%r: i32):' 'ret %r' '}' >in.dag
+    legalize --target=s390x --no-legalize --emit=asm in.dag -o in.s
+    has in.s 'main:'
+}
+
 # refuses_dag WORDS LINE...
 refuses_dag() {
     words=$1
@@ -283,7 +289,6 @@ test_a_tail_call_cannot_change_where_results_go() {
 test_what_the_assembler_or_the_frame_cannot_hold_is_refused() {
     refuses_dag 'in @d: the s390x backend cannot emit a relocation of 3 bytes' 'data @d size 3 { relocation @d size 3 }'
     refuses_dag 'the frame exceeds' 'function @f() -> ptr {' '%p = slot i64 0x40000000 : ptr' 'ret %p' '}'
-    refuses_dag 'an alignment exceeds' 'function @f() -> ptr {' '%p = alloca i64 1 align 0x80000000 : ptr' 'ret %p' '}'
     refuses_dag "the foreign operation 'halt'" 'function @f() {' 'foreign "halt"' ret '}'
 }
 
