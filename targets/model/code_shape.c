@@ -55,6 +55,8 @@ void finish_code_shape(lgl_target *target)
     for (size_t i = 0; i < COUNT_OF(conditional); i++)
         if (condition & ~target->has[conditional[i]])
             target->has[conditional[i]] = 0;
+    if (shape->narrow_accesses == NARROW_FUSED)
+        target->has[OP_LOAD_SIGNED] = target->has[OP_LOAD];
     if (shape->no_select)
         target->has[OP_SELECT] = 0;
     target->has[OP_PTRADD] |= mask_of_width(target, shape->pointer_offset_bits, "PointerOffsetBits");

@@ -121,16 +121,35 @@ static node_id only_user(const builder *b, value v)
     return user;
 }
 
-/* The load stays until the sweep, which sees to its debug values. */
-static void fuse_extension(builder *b, node_id loaded, const operation *o, union access access)
+static bool shifts_by(const builder *b, node_id node, enum op op, uint64_t amount)
+{
+    uint64_t count;
+    return node_at(b->f, node)->op == op && is_small_constant(b, operand(b->f, node, 1), &count) && count == amount;
+}
+
+/* The node that extends the low `bits` of a load with their sign, if nothing else needs the load; or 0. */
+static node_id sign_extension_of(const builder *b, value loaded, uint32_t bits)
 {
     node_id user = only_user(b, loaded);
-    if (node_at(b->f, user)->op != OP_ZEXT)
+    uint32_t spare = bits_of(b, loaded) - bits;
+    if (shifts_by(b, user, OP_SHL, spare) && shifts_by(b, only_user(b, user), OP_ASHR, spare))
+        return only_user(b, user);
+    const struct node *node = node_at(b->f, user);
+    return (node->op == OP_SEXT && !spare) || (node->op == OP_SEXT_LOW && node->detail == bits) ? user : 0;
+}
+
+/* The old nodes stay until the sweep, which sees to their debug values. */
+static void fuse_extension(builder *b, node_id loaded, const operation *o, union access access)
+{
+    node_id extension = sign_extension_of(b, loaded, 8 * narrow_bytes(access));
+    enum op op = extension ? OP_LOAD_SIGNED : OP_LOAD;
+    if (!extension && node_at(b->f, only_user(b, loaded))->op == OP_ZEXT)
+        extension = only_user(b, loaded);
+    if (!extension)
         return;
-    value fused = load(b, type_of(b, user), o->in[0], access);
+    value fused = build(b, op, type_of(b, extension), 0, access.detail, o->in[0], 0, 0);
     replace_all_uses(b->f, node_at(b->f, loaded)->next_result, b->chain);
-    replace_all_uses(b->f, user, fused);
-    node_delete(b->f, user);
+    replace_all_uses(b->f, extension, fused);
 }
 
 value define_signed_load(builder *b, const operation *o)

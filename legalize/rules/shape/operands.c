@@ -103,7 +103,7 @@ static value follow_way(builder *b, const struct comparison *c, unsigned set)
 static value with_sign_flipped(builder *b, const operation *o, value x)
 {
     type_id offset = b->target->offset_type;
-    if (!is_integer(b, type_of(b, x)) && type_bits(b, offset) != b->target->pointer_bits)
+    if (!is_integer(b, type_of(b, x)) && type_bits(b, offset) != target_bits(b->target, type_of(b, x)))
         refuse(b, o, "no register is as wide as a pointer, and the target lacks this order");
     x = is_integer(b, type_of(b, x)) ? x : cast(b, OP_PTRTOINT, offset, x);
     return bit_xor(b, x, sign_bit(b, type_of(b, x)));
@@ -186,11 +186,12 @@ value size_offset(builder *b, const operation *o)
     value sized = resize(b, offset, type, EXTEND_SIGN);
     bool was_extended =
         node_at(b->f, offset)->op == OP_SEXT && bits_of(b, operand(b->f, offset, 0)) <= bits_of(b, sized);
-    bool is_same = type_bits(b, type) >= smaller(bits_of(b, offset), b->target->pointer_bits) || was_extended ||
+    uint32_t pointer_bits = (uint32_t)target_bits(b->target, type_scalar(b, o->types[0]));
+    bool is_same = type_bits(b, type) >= smaller(bits_of(b, offset), pointer_bits) || was_extended ||
                    (is_constant(b, offset) && resize(b, sized, type_of(b, offset), EXTEND_SIGN) == offset);
     if (is_same)
         return build(b, OP_PTRADD, o->types[0], o->flags & FLAG_INBOUNDS, 0, o->in[0], sized, 0);
-    if (bits_of(b, offset) < b->target->pointer_bits)
+    if (bits_of(b, offset) < pointer_bits)
         refuse(b, o, "its offset is wider than PointerOffsetBits, and no register holds a pointer");
     return cast(b, OP_INTTOPTR, o->types[0], add(b, cast(b, OP_PTRTOINT, type_of(b, offset), o->in[0]), offset));
 }

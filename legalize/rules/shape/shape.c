@@ -139,3 +139,11 @@ void shape_output(lgl_function *f, const lgl_options *options)
         fail(f->context, LGL_ERROR_UNSUPPORTED, "in @%s: %s lacks an operation that its own shape of code needs",
              f->symbol->name, options->target->name);
 }
+
+void shape_if_legal(lgl_function *f, const lgl_options *options)
+{
+    if (!function_is_legal(f, options->target))
+        return;
+    shape_input(f, options->target);
+    shape_output(f, options);
+}
