@@ -61,6 +61,8 @@ function is_tag_word(word) {
 
 # `following` is the first character after the name.
 function see_name(file, name, following) {
+    if (in_directive && previous == "define" && name !~ /^LGL_/) # LGL_OP is for a table in another file
+        declare(file, name)
     if (in_function || in_directive)
         return
     if (is_tag_word(previous) && following == "{")

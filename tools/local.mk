@@ -16,6 +16,13 @@ endif
 if HAVE_Z3
 libtools_la_SOURCES += $(PROVER_FILES)
 endif
+nodist_libtools_la_SOURCES = tools/view/page_files.c
+CLEANFILES += tools/view/page_files.c
+
+tools/view/page_files.c: targets/records/embed $(PAGE_FILES)
+	$(AM_V_GEN)$(MKDIR_P) tools/view && (cd $(srcdir) && ARRAY=page_files targets/records/embed $(PAGE_FILES)) >$@.new && \
+	  mv $@.new $@
+
 TOOL_LIBS = libtools.la libcore.la $(LLVM_LIBS) $(MPFR_LIBS) $(Z3_LIBS) $(JEMALLOC_LIBS)
 
 tools_legalize_SOURCES = tools/command/main.c

@@ -14,8 +14,16 @@ compiles_alone() {
     "$@" $strict -fsyntax-only legalize.c
 }
 
-test_it_is_plain_c11_to_clang() {
-    compiles_alone clang-22
+# As docs/embedding.md has it.
+test_the_example_runs_on_the_two_files() {
+    command -v clang-22 >/dev/null && [ -e "$amalgamation/legalize.c" ] || exit $SKIPPED
+    mkdir legalize
+    cp "$amalgamation/legalize.c" "$amalgamation/legalize.h" legalize
+    # shellcheck disable=SC2086 # a list of words
+    clang-22 $strict -I. "$srcdir/docs/examples/toy.c" legalize/legalize.c -o toy
+    ./toy >out
+    has out 'fibonacci(186) = 0xfa63c8d9'
+    [ "$(wc -l <"$srcdir/docs/examples/toy.c")" -lt 150 ]
 }
 
 test_it_suits_a_32_bit_host() {
@@ -40,9 +48,10 @@ struct pair {
 extern const int table[];
 int first(struct pair pair);
 END
+    echo '#define STEP 1' >step.h
     cat >a.c <<'END'
 #include "shared.h"
-#define STEP 1
+#include "step.h"
 enum { BASE = 10 };
 struct local {
     int x;
