@@ -93,6 +93,16 @@ test_keep_going_groups_refusals_by_cause() {
     lacks err wanted
 }
 
+test_keep_going_hears_the_backend_too() {
+    write_module
+    add_refused_functions
+    printf 'define void @%s() {\n  call void asm "nop", ""()\n  ret void\n}\n' first second >>in.ll
+    exits 1 legalize --keep-going --emit=asm in.ll
+    [ "$(grep -c 'cannot emit inline assembly' err)" -eq 1 ]
+    has err '  in @second'
+    has err 'refused 6 in all'
+}
+
 test_keep_going_changes_nothing_when_all_is_well() {
     write_module
     legalize --emit=llvm in.ll -o plain.ll

@@ -156,10 +156,15 @@ void pick_functions(const struct command *command, const char *file_name, lgl_mo
 /* Between parsing and reading. It also hands on --vscale and the listener. */
 void prepare_bridge(const struct command *command, const char *file_name, struct bridge *bridge);
 
+/* Makes declarations of the aliases and data that name a function's body, if that is gone. */
+void forget_lost_bodies(lgl_module *module);
+
 /* --keep-going: tools/command/refusals.c */
 
 /* A listener that lasts as long as the context. */
 struct refusal_listener *collect_refusals(lgl_context *context);
+/* Tells the listener of each function that the backend for --emit refuses, and drops its body. */
+void try_backend(const struct command *command, const struct input *input);
 /* Prints them, grouped by cause. The input that they came from must still be there. */
 void report_refusals(struct refusal_listener *listener, const char *file_name);
 

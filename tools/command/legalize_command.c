@@ -19,9 +19,11 @@ static bool has_refusals(const struct command *command)
     return command->listener && command->listener->count;
 }
 
-/* Only LLVM's writer can take a module that has lost functions, and it goes on for the sake of its own refusals. */
+/* Even once a function is refused, what writes the others may have refusals of its own. */
 static struct rendering render_unless_refused(const struct command *command, const struct input *input)
 {
+    if (command->listener && (command->emit == EMIT_ASM || command->emit == EMIT_C))
+        try_backend(command, input);
     if (has_refusals(command) && !(input->bridge && is_llvm_format(command->emit)))
         return (struct rendering){0};
     return render(command->emit, input, !command->given[OPTION_NO_LEGALIZE]);
@@ -37,6 +39,8 @@ static void legalize_and_write(const struct command *command, const char *name, 
     if (GUARD_FAILED(context, &naming_the_input)) {
         if (is_writing)
             fail_again(context);
+        if (has_refusals(command))
+            report_refusals(command->listener, name);
         fail_in_file(context, name);
     }
     if (!legalizes)

@@ -47,6 +47,13 @@ static void make_declaration(struct symbol *symbol)
     symbol->relocation_count = symbol->personality = symbol->debug = 0;
 }
 
+void forget_lost_bodies(lgl_module *module)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (has_lost_a_body(module, symbol_at(module, id)))
+            make_declaration(symbol_at(module, id));
+}
+
 void pick_functions(const struct command *command, const char *file_name, lgl_module *module)
 {
     if (!command->function_count)
@@ -61,9 +68,7 @@ void pick_functions(const struct command *command, const char *file_name, lgl_mo
             make_declaration(symbol);
     }
     expect_defined(command, file_name, names.items, names.count);
-    for (symbol_id id = 1; id <= module->symbols.count; id++)
-        if (has_lost_a_body(module, symbol_at(module, id)))
-            make_declaration(symbol_at(module, id));
+    forget_lost_bodies(module);
 }
 
 #ifdef HAVE_LLVM

@@ -51,6 +51,43 @@ struct refusal_listener *collect_refusals(lgl_context *context)
     return arena_copy(context, &context->permanent, &collector, sizeof collector);
 }
 
+/* The function that the context's message is about; or NULL. */
+static struct symbol *function_named_in_message(const lgl_module *module)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++) {
+        struct symbol *symbol = symbol_at(module, id);
+        if (symbol->function &&
+            names_file(module->context->message, scratch_format(module->context, "in @%s", symbol->name)))
+            return symbol;
+    }
+    return NULL;
+}
+
+static bool backend_accepts(const struct command *command, const struct input *input)
+{
+    lgl_context *context = command->context;
+    struct guard guard;
+    if (GUARD_FAILED(context, &guard)) {
+        struct symbol *refused = function_named_in_message(input->module);
+        if (!refused)
+            fail_again(context);
+        refuse_function(context, command->listener, refused, (struct location){0});
+        function_free(refused->function);
+        return false;
+    }
+    render(command->emit, input, !command->given[OPTION_NO_LEGALIZE]);
+    guard_leave(context, &guard);
+    return true;
+}
+
+/* A backend stops at its first refusal, so it starts again after each. */
+void try_backend(const struct command *command, const struct input *input)
+{
+    do
+        forget_lost_bodies(input->module);
+    while (!backend_accepts(command, input));
+}
+
 void report_refusals(struct refusal_listener *listener, const char *file_name)
 {
     struct collector *c = (struct collector *)listener;

@@ -21,8 +21,13 @@ static const char *const fixed_in_place[] = {
     NULL};
 
 /* These speak of their function's frame, and their results may have any type. */
-static const char *const about_frame[] = {"llvm.experimental.stackmap", "llvm.experimental.patchpoint",
-                                          "llvm.experimental.gc.", "llvm.experimental.deoptimize", NULL};
+static const char *const about_frame[] = {"llvm.experimental.stackmap",
+                                          "llvm.experimental.patchpoint",
+                                          "llvm.experimental.gc.",
+                                          "llvm.experimental.deoptimize",
+                                          "llvm.coro.size",
+                                          "llvm.coro.align",
+                                          NULL};
 
 /* Which values mean the same in a wider piece, at some place in a call. */
 enum slack { SLACK_NONE, SLACK_INTEGERS, SLACK_ALL };
@@ -322,7 +327,7 @@ static LLVMValueRef write_in_helper(struct writer *w, const struct adaptation *a
 LLVMValueRef write_adapted(struct writer *w, LLVMValueRef model, llvm_list pieces, value first_result)
 {
     struct adaptation a = begin_adaptation(w, model, pieces.items, first_result);
-    if (has_any_prefix(a.name, fixed_in_place))
+    if (has_any_prefix(a.name, fixed_in_place) && !has_any_prefix(a.name, about_frame))
         return write_in_place(w, &a, true);
     if (!is_ordinary_call(model) && suits_pieces(w, &a))
         return write_in_place(w, &a, false);
