@@ -107,6 +107,7 @@ struct frame {
 
 struct function {
     lgl_function *graph;
+    const lgl_node_info *at_hand; /* the node that is being emitted, for a refusal; or NULL */
     lgl_schedule *schedule;
     struct convention *convention;
     struct value **values; /* by lgl_value_index */

@@ -150,6 +150,7 @@ static bool is_known(const struct node *node)
 static void emit_step(backend *b, const struct node *node)
 {
     lgl_op op = node->operation->op;
+    b->f.at_hand = node->info;
     if (!is_known(node))
         give_up(b, LGL_ERROR_UNSUPPORTED, "the s390x backend cannot emit this '%s': legalize for its target",
                 lgl_op_name(op));

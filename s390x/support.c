@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_MESSAGE = 1024 };
 
@@ -19,6 +20,10 @@ void give_up(backend *b, lgl_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message + length, sizeof message - (size_t)length, format, arguments);
     va_end(arguments);
+    lgl_location at = b->f.at_hand ? b->f.at_hand->location : (lgl_location){0};
+    if (at.line && at.file)
+        snprintf(message + strlen(message), sizeof message - strlen(message), "\n  from %s:%u:%u", at.file, at.line,
+                 at.column);
     lgl_context_report(b->context, status, message);
     longjmp(b->failure, 1);
 }

@@ -91,6 +91,7 @@ test_what_c_cannot_say_is_refused_by_name() {
     refuses 'in @f: C99 cannot say inline assembly' 'function @f() {' 'foreign "asm"' 'ret' '}'
     refuses 'cannot say unwinding' 'function @f() personality @g {' 'invoke @g()' 'br_unwind ^a, ^b' '^a:' 'ret' '^b:' \
         '%e, %s = landing_pad cleanup : ptr, i32' 'resume %e, %s' '}'
+    refuses 'from a.c:3:4' 'function @f() {' 'foreign "asm" at 3:4 !0' 'ret' '}' '!0 = !DIFile(filename: "a.c", directory: "")'
     refuses 'musttail' 'function @f() {' 'tail_call @g()' 'ret' '}'
     refuses 'atomics (fence)' 'function @f() {' 'fence seq_cst' 'ret' '}'
     refuses 'no fixed parameter' 'function @f(...) {' '%l = slot i32 32 : ptr' 'va_start %l' 'ret' '}'

@@ -266,6 +266,10 @@ test_a_graph_that_is_not_legal_is_refused() {
     has err "cannot emit this 'ptradd'"
 }
 
+test_a_refusal_names_the_source_line() {
+    refuses_dag 'from a.c:3:4' 'function @f() {' 'foreign "asm" at 3:4 !0' 'ret' '}' '!0 = !DIFile(filename: "a.c", directory: "")'
+}
+
 test_a_legal_graph_needs_no_legalizing() {
     printf '%s\n' 'dag 1' 'function @main(%n: i32) -> i32 {' 'br_if %n, ^out(7), ^out(8)' '^out(%r: i32):' 'ret %r' '}' >in.dag
     legalize --target=s390x --no-legalize --emit=asm in.dag -o in.s

@@ -191,9 +191,13 @@ static void visit_blocks(struct c_printer *p, lgl_schedule *schedule, const stru
         const lgl_node *nodes = lgl_schedule_nodes(schedule, blocks[b], &count);
         if (b && visit == print_node)
             c_print(p, "b%" PRIu32 ":;\n", blocks[b]);
-        for (size_t i = 0; i < count && p->status == LGL_OK; i++)
-            visit(p, s, c_read(p, nodes[i]));
+        for (size_t i = 0; i < count && p->status == LGL_OK; i++) {
+            const lgl_node_info *node = c_read(p, nodes[i]);
+            p->location = node->location;
+            visit(p, s, node);
+        }
     }
+    p->location = (lgl_location){0};
 }
 
 static void print_prologue(struct c_printer *p, const struct c_signature *s)

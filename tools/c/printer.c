@@ -15,8 +15,11 @@ void c_print(struct c_printer *p, const char *format, ...)
 void c_refuse(struct c_printer *p, const char *what, const char *name)
 {
     char message[1024];
-    snprintf(message, sizeof message, "in @%.256s: C99 cannot say %s%s%.256s%s", p->place, what, name ? " (" : "",
-             name ? name : "", name ? ")" : "");
+    int length = snprintf(message, sizeof message, "in @%.256s: C99 cannot say %s%s%.256s%s", p->place, what,
+                          name ? " (" : "", name ? name : "", name ? ")" : "");
+    if (p->location.line && p->location.file)
+        snprintf(message + length, sizeof message - (size_t)length, "\n  from %.256s:%u:%u", p->location.file,
+                 p->location.line, p->location.column);
     if (p->status == LGL_OK)
         p->status = lgl_context_report(p->context, LGL_ERROR_UNSUPPORTED, message);
 }

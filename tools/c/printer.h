@@ -14,7 +14,8 @@ struct c_printer {
     FILE *out;
     unsigned pointer_bytes, most_align; /* that a type of C gives */
     lgl_status status;
-    const char *place; /* the symbol that is being written */
+    const char *place;     /* the symbol that is being written */
+    lgl_location location; /* of the node at hand */
     bool has_late_relocations, computes_floats, has_long_double;
 
     lgl_function *f;
