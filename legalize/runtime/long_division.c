@@ -217,14 +217,13 @@ static value add_multiple(builder *b, enum op op, const struct operands *s, valu
     return carry;
 }
 
-/* Each digit takes the place of the limb of u that it clears. */
-static void find_digits(builder *b, const struct operands *s)
+/* Each digit takes the place of the limb of u that it clears. `at` is their size. */
+static void find_digits(builder *b, const struct operands *s, value at)
 {
     write_limb(b, s->v, 0, -1, zero(b, b->target->widest));
     value shift = zeros_above(b, read_limb(b, s->v, s->v_size, -1));
     struct limb_divisor first = prepare_divisor(b, normalized_limb(b, s->v, s->v_size, -1, shift));
     value second = normalized_limb(b, s->v, s->v_size, -2, shift);
-    value at = next_offset(b, subtract(b, s->u_size, s->v_size));
     WHILE (b, is_nonzero(b, at), &at) {
         at = previous_offset(b, at);
         value window = array_address(b, s->u, at, 0);
@@ -256,7 +255,12 @@ static value unsigned_division(builder *b, const operation *o)
         at = previous_offset(b, at);
         write_limb(b, end, at, 0, zero(b, b->target->widest));
     }
-    find_digits(b, &s);
+    /* If u's top limb is below v's, the first digit is the zero that is there already. */
+    value u_top = read_limb(b, s.u, s.u_size, -1);
+    value digits = subtract(b, s.u_size, s.v_size);
+    digits = choose(b, compare(b, TEST_ULT, u_top, read_limb(b, s.v, s.v_size, -1)), digits, next_offset(b, digits));
+    WHEN (b, is_nonzero(b, digits))
+        find_digits(b, &s, digits);
     at = s.v_size;
     WHILE (b, is_nonzero(b, at), &at) {
         at = previous_offset(b, at);
@@ -301,7 +305,8 @@ static value signed_division(builder *b, const operation *o)
     return quotient;
 }
 
-/* With no multiply, a routine for each width holds the operands in registers. The detail is their number of limbs. */
+/* For one limb, or with no multiply, a routine for each width holds the operands in registers. The detail is their
+ * number of limbs. */
 static value bitwise_division(builder *b, const operation *o)
 {
     type_id type = type_int(b->context, (uint64_t)o->detail * type_bits(b, b->target->widest));
@@ -347,10 +352,15 @@ static node_id earlier_division(builder *b, const value *call, struct parts stor
     return 0;
 }
 
+static bool goes_by_bits(builder *b, uint32_t limbs)
+{
+    return limbs == 1 || !has(b, OP_MUL, b->target->widest);
+}
+
 /* Where limb i of so many is: a routine that loads them as one integer needs the target's order. */
 static uint32_t limb_position(builder *b, uint32_t i, uint32_t count)
 {
-    return b->target->big_endian && !has(b, OP_MUL, b->target->widest) ? count - 1 - i : i;
+    return b->target->big_endian && goes_by_bits(b, count) ? count - 1 - i : i;
 }
 
 struct answer {
@@ -359,10 +369,10 @@ struct answer {
 
 static struct answer run_division(builder *b, enum op op, struct parts x, struct parts y)
 {
-    bool has_multiply = has(b, OP_MUL, b->target->widest);
-    rule *body = !has_multiply ? bitwise_division : op == OP_SDIV ? signed_division : unsigned_division;
+    bool by_bits = goes_by_bits(b, x.count);
+    rule *body = by_bits ? bitwise_division : op == OP_SDIV ? signed_division : unsigned_division;
     const char *stem = op == OP_SDIV ? "sdivrem" : "udivrem";
-    if (!has_multiply)
+    if (by_bits)
         stem = scratch_format(b->context, "%s.i%u", stem, x.count * type_bits(b, b->target->widest));
     struct parts stored = new_parts(b, y.count + x.count);
     for (uint32_t i = 0; i < y.count; i++)
@@ -396,7 +406,7 @@ value divide_limbs(builder *b, const operation *o)
     enum extension extension = op_table[o->op].extension;
     struct parts x = operand_limbs(b, o->in[0], extension);
     struct parts y = operand_limbs(b, o->in[1], extension);
-    if (extension == EXTEND_ZERO && has(b, OP_MUL, b->target->widest))
+    if (extension == EXTEND_ZERO && !goes_by_bits(b, x.count))
         y.count = significant_limbs(b, y.at, y.count);
     if (!fits_limb_array(b, 1 + x.count + 2 * y.count))
         return 0;

@@ -112,40 +112,98 @@ static value limbs_to_float(builder *b, const operation *o)
     return scaled_integer_to_float(b, o, window, shift_left(b, resize(b, start, TYPE_I32, EXTEND_ZERO), 3));
 }
 
+/* A float of at least one, as whole * 2^excess. */
+struct integral {
+    value sign, whole, excess;
+};
+
+/* Returns from the routine, with `nothing`, if the float is below one. */
+static struct integral integral_part(builder *b, const struct soft_format *f, value x, value nothing)
+{
+    value bits = soft_bits(b, f, x);
+    value field = soft_field(b, f, bits);
+    RETURN_IF(b, compare_to(b, field, TEST_ULT, f->bias), nothing);
+    value leading_one = constant_ones(b, f->word, f->fraction_bits, f->fraction_bits + 1);
+    return (struct integral){soft_sign(b, f, bits), bit_or(b, low_bits(b, bits, f->fraction_bits), leading_one),
+                             plus(b, field, -(int64_t)(f->bias + f->fraction_bits))};
+}
+
+static value without_fraction(builder *b, struct integral n)
+{
+    return binary(b, OP_LSHR, n.whole, like(b, n.whole, negate(b, n.excess)));
+}
+
 /* Towards zero. It serves signed and unsigned alike, and gives poison for nothing that fits. */
 static value soft_to_integer(builder *b, const operation *o)
 {
     struct soft_format f = soft_format_of(b, type_of(b, o->in[0]));
     type_id type = o->types[0];
-    value bits = soft_bits(b, &f, o->in[0]);
-    value field = soft_field(b, &f, bits);
-    RETURN_IF(b, compare_to(b, field, TEST_ULT, f.bias), zero(b, type));
-    value sign = soft_sign(b, &f, bits);
-    value whole =
-        bit_or(b, low_bits(b, bits, f.fraction_bits), constant_ones(b, f.word, f.fraction_bits, f.fraction_bits + 1));
-    value excess = plus(b, field, -(int64_t)(f.bias + f.fraction_bits));
+    struct integral n = integral_part(b, &f, o->in[0], zero(b, type));
     if (type_bits(b, type) > f.fraction_bits + 1) {
-        WHEN (b, compare_to(b, excess, TEST_SGT, 0)) {
-            value wide = resize(b, negate_if(b, sign, whole), type, EXTEND_SIGN);
-            give(b, binary(b, OP_SHL, wide, like(b, wide, excess)));
+        WHEN (b, compare_to(b, n.excess, TEST_SGT, 0)) {
+            value wide = resize(b, negate_if(b, n.sign, n.whole), type, EXTEND_SIGN);
+            give(b, binary(b, OP_SHL, wide, like(b, wide, n.excess)));
         }
     }
-    whole = binary(b, OP_LSHR, whole, like(b, whole, negate(b, excess)));
-    return resize(b, negate_if(b, sign, whole), type, EXTEND_SIGN);
+    return resize(b, negate_if(b, n.sign, without_fraction(b, n)), type, EXTEND_SIGN);
 }
 
-/* Only a rule can see an integer's limbs. */
-static value convert_in_memory(builder *b, const operation *o, const char *stem)
+/* (x, an array of zeros, its size). The array has room for a window beyond its end. */
+static value soft_to_limbs(builder *b, const operation *o)
 {
-    uint32_t window = window_limbs(b, o->types[0]);
-    uint32_t count = bits_of(b, o->in[0]) / type_bits(b, b->target->widest);
-    if (!b->engine || count <= larger(window, MOST_LIMBS_BY_VALUE) || !fits_limb_array(b, count))
-        return 0;
+    struct soft_format f = soft_format_of(b, type_of(b, o->in[0]));
+    type_id limb = b->target->widest;
+    int32_t count = (int32_t)window_limbs(b, f.type);
+    struct integral n = integral_part(b, &f, o->in[0], 0);
+    WHEN (b, is_negative(b, n.excess), &n.whole, &n.excess) {
+        n.whole = without_fraction(b, n);
+        n.excess = zero(b, f.counter);
+    }
+    type_id type = type_int(b->context, (uint64_t)count * type_bits(b, limb));
+    value window = shift_slightly(b, OP_SHL, resize(b, negate_if(b, n.sign, n.whole), type, EXTEND_SIGN), n.excess);
+    value bytes = resize(b, shift_right(b, n.excess, 3), TYPE_I32, EXTEND_ZERO);
+    RETURN_IF(b, compare(b, TEST_UGE, bytes, like(b, bytes, o->in[2])), 0);
+    value at = bit_and(b, like(b, o->in[2], bytes), negate(b, array_offset(b, 1)));
+    for (int32_t i = 0; i < count; i++) {
+        value rest = shift_right(b, window, (uint64_t)i * type_bits(b, limb));
+        write_limb(b, o->in[1], at, i, resize(b, rest, limb, EXTEND_ANY));
+    }
+    RETURN_IF(b, compare_to(b, n.sign, TEST_EQ, 0), 0);
+    WHILE (b, compare(b, TEST_NE, at, o->in[2]), &at) {
+        write_limb(b, o->in[1], at, count, all_ones(b, limb));
+        at = add(b, at, array_offset(b, 1));
+    }
+    return 0;
+}
+
+/* How many limbs of the integer go through memory: all, or none. Only a rule can see them. */
+static uint32_t limbs_in_memory(builder *b, type_id integer, type_id real)
+{
+    uint32_t window = window_limbs(b, real);
+    uint32_t count = type_bits(b, integer) / type_bits(b, b->target->widest);
+    return b->engine && count > larger(window, MOST_LIMBS_BY_VALUE) && fits_limb_array(b, count + window) ? count : 0;
+}
+
+static value convert_from_limbs(builder *b, const operation *o, const char *stem, uint32_t count)
+{
     struct parts x = limbs(b, o->in[0], EXTEND_ANY);
-    value in[] = {limb_array(b, count), array_offset(b, count - window)};
+    value in[] = {limb_array(b, count), array_offset(b, count - window_limbs(b, o->types[0]))};
     for (uint32_t i = 0; i < count; i++)
         write_limb(b, in[0], 0, (int32_t)i, unary(b, OP_FREEZE, x.at[i]));
     return call_generated(b, stem, &(operation){o->op, 0, o->detail, 2, 1, in, o->types}, limbs_to_float);
+}
+
+static value convert_to_limbs(builder *b, const operation *o, uint32_t count)
+{
+    value array = limb_array(b, count + window_limbs(b, type_of(b, o->in[0])));
+    for (uint32_t i = 0; i < count; i++)
+        write_limb(b, array, 0, (int32_t)i, zero(b, b->target->widest));
+    value in[] = {o->in[0], array, array_offset(b, count)};
+    call_generated(b, "fptosi.limbs", &(operation){o->op, 0, 0, 3, 0, in, NULL}, soft_to_limbs);
+    struct parts result = new_parts(b, count);
+    for (uint32_t i = 0; i < count; i++)
+        result.at[i] = read_limb(b, array, 0, (int32_t)i);
+    return from_limbs(b, o->types[0], result);
 }
 
 value soft_convert(builder *b, enum op op, type_id type, value x, enum rounding mode)
@@ -154,8 +212,12 @@ value soft_convert(builder *b, enum op op, type_id type, value x, enum rounding 
     const char *stem = rounding_stem(b, op_table[op].name, op == OP_FPTOSI ? ROUND_NEAREST_EVEN : mode);
     if (type == TYPE_PPC_FP128 || type_of(b, x) == TYPE_PPC_FP128)
         return call_generated(b, stem, &o, soft_pair_conversion);
-    if (is_float(b, type_of(b, x)))
-        return call_generated(b, stem, &o, is_float(b, type) ? soft_resize : soft_to_integer);
-    value result = convert_in_memory(b, &o, stem);
-    return result ? result : call_generated(b, stem, &o, soft_from_integer);
+    if (is_float(b, type) && is_float(b, type_of(b, x)))
+        return call_generated(b, stem, &o, soft_resize);
+    if (is_float(b, type)) {
+        uint32_t count = limbs_in_memory(b, type_of(b, x), type);
+        return count ? convert_from_limbs(b, &o, stem, count) : call_generated(b, stem, &o, soft_from_integer);
+    }
+    uint32_t count = limbs_in_memory(b, type, type_of(b, x));
+    return count ? convert_to_limbs(b, &o, count) : call_generated(b, stem, &o, soft_to_integer);
 }

@@ -74,6 +74,32 @@ static value lower_to_integer(builder *b, const operation *o)
     return resize(b, result, o->types[0], EXTEND_ANY);
 }
 
+static bool sums_limbs(builder *b, type_id type, uint32_t exact_bits)
+{
+    return is_legal_type(b, type) && type_float_format(type).fraction_bits >= exact_bits - 1 && has(b, OP_FMUL, type) &&
+           has(b, OP_FADD, type) && target_does(b, OP_SITOFP, b->target->widest, type) &&
+           target_does(b, OP_UITOFP, b->target->widest, type);
+}
+
+/* Each of two limbs converts exactly, and only their sum rounds. An x87 would put that rounding off, but there the sum
+ * is exact too. */
+static value convert_two_limbs(builder *b, const operation *o)
+{
+    uint32_t limb_bits = type_bits(b, b->target->widest);
+    uint32_t bits = bits_of(b, o->in[0]);
+    type_id type = o->types[0];
+    if (bits <= limb_bits || bits > 2 * limb_bits || type == TYPE_PPC_FP128 || is_short_float(type))
+        return 0;
+    if (type != TYPE_FP128 && sums_limbs(b, TYPE_X86_FP80, bits))
+        type = TYPE_X86_FP80;
+    else if (!sums_limbs(b, type, limb_bits))
+        return 0;
+    struct parts x = limbs(b, o->in[0], op_table[o->op].extension);
+    value high = binary(b, OP_FMUL, cast(b, o->op, type, x.at[1]), float_power_of_two(b, type, limb_bits, false));
+    value sum = binary(b, OP_FADD, high, cast(b, OP_UITOFP, type, x.at[0]));
+    return type == o->types[0] ? sum : cast(b, OP_FPTRUNC, o->types[0], sum);
+}
+
 /* Through float, a short float is rounded twice only if the integer has more than 24 bits; a half is infinite then. */
 static value lower_from_integer(builder *b, const operation *o)
 {
@@ -81,7 +107,9 @@ static value lower_from_integer(builder *b, const operation *o)
     type_id type = o->types[0];
     if (type == TYPE_HALF || (type == TYPE_BFLOAT && bits_of(b, x) <= 24))
         return cast(b, OP_FPTRUNC, type, cast(b, o->op, TYPE_FLOAT, x));
-    value result = convert_by_target(b, o, bits_of(b, x));
+    value result = convert_two_limbs(b, o);
+    if (!result)
+        result = convert_by_target(b, o, bits_of(b, x));
     if (result)
         return result;
     x = resize(b, x, routine_integer(b, bits_of(b, x)), op_table[o->op].extension);

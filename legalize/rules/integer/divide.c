@@ -69,7 +69,8 @@ value lower_division(builder *b, const operation *o)
     value result = divide_fewer_limbs(b, o);
     if (!result)
         result = divide_by_target(b, o);
-    if (!result && action_for(b, o->types[0]) == ACTION_EXPAND)
+    bool has_no_divide = o->types[0] == b->target->widest && !has(b, OP_UDIV, o->types[0]);
+    if (!result && (action_for(b, o->types[0]) == ACTION_EXPAND || has_no_divide))
         result = divide_limbs(b, o);
     if (result)
         return result;
