@@ -86,13 +86,13 @@ value build_operation(builder *b, const struct operation *operation, value *resu
 
 /* For a node that CSE leaves alone, with pooled operands and one result or two. */
 ALWAYS_INLINE node_id make_unique(builder *b, enum op op, type_id type, type_id second, unsigned flags, uint32_t detail,
-                                  const value *in, uint32_t count)
+                                  const value *in, uint32_t count, bool may_inherit)
 {
     if (UNLIKELY(!has_room(b->f, 2)))
         make_room(b->f, 1, 0);
     struct node fields;
     set_fields(&fields, b, op, type, flags, detail, count);
-    node_id node = occupy_node(b->f, &fields, in, count);
+    node_id node = occupy_node(b->f, &fields, in, count, may_inherit ? inherited_state(b->f, &fields, in, count) : 0);
     if (second)
         add_result(b->f, node, node, 1, second);
     return node;
@@ -106,29 +106,31 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
     if (!op_is(op, TRAIT_CHAINED) || op_is(op, TRAIT_TERMINATOR))
         return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in + 1, &type},
                                NULL);
-    node_id node =
-        make_unique(b, op, type ? type : TYPE_CHAIN, type ? TYPE_CHAIN : TYPE_NONE, flags, detail, in, 1 + count);
+    node_id node = make_unique(b, op, type ? type : TYPE_CHAIN, type ? TYPE_CHAIN : TYPE_NONE, flags, detail, in,
+                               1 + count, false);
     b->chain = type ? node_at(b->f, node)->next_result : node;
     return type ? node : 0;
 }
 
 value build_load(builder *b, type_id type, value address, union access access)
 {
-    node_id node = make_unique(b, OP_LOAD, type, TYPE_CHAIN, 0, access.detail, (value[]){b->chain, address}, 2);
+    node_id node =
+        make_unique(b, OP_LOAD, type, TYPE_CHAIN, 0, access.detail, (value[]){b->chain, address}, 2, !access.ordering);
     b->chain = node_at(b->f, node)->next_result;
     return node;
 }
 
 void build_store(builder *b, value address, value x, union access access)
 {
-    b->chain = make_unique(b, OP_STORE, TYPE_CHAIN, TYPE_NONE, 0, access.detail, (value[]){b->chain, address, x}, 3);
+    b->chain = make_unique(b, OP_STORE, TYPE_CHAIN, TYPE_NONE, 0, access.detail, (value[]){b->chain, address, x}, 3,
+                           !access.ordering);
 }
 
 value build_glued(builder *b, enum op op, value x, value y, value glue)
 {
     value in[] = {x, y, glue};
-    return glue ? make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 3)
-                : make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 2);
+    return glue ? make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 3, true)
+                : make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 2, true);
 }
 
 /* Building in full: the folder, and then the graph. */
@@ -156,7 +158,7 @@ ALWAYS_INLINE value build_plainly(builder *b, enum op op, type_id type, unsigned
     struct cse_key key = {&fields, in, count, TYPE_NONE, 0};
     node_id twin = twin_among_users(f, sparse_operand(f, key), key);
     if (!twin)
-        return occupy_node(f, &fields, in, count);
+        return occupy_node(f, &fields, in, count, inherited_state(f, &fields, in, count));
     return twin == TWIN_UNKNOWN ? 0 : cse_merge(f, twin, &fields);
 }
 
@@ -179,7 +181,7 @@ value build_both(builder *b, value first, value second)
 {
     if (!second)
         return first;
-    return make_unique(b, OP_BOTH, type_of(b, first), type_of(b, second), 0, 0, (value[]){first, second}, 2);
+    return make_unique(b, OP_BOTH, type_of(b, first), type_of(b, second), 0, 0, (value[]){first, second}, 2, false);
 }
 
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,

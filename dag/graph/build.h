@@ -14,7 +14,6 @@ typedef struct builder {
     /* Only for rules. */
     lgl_target *target;
     struct engine *engine;
-    value second; /* superseded by second_of */
 } builder;
 
 /* An operation with its chain left out. */

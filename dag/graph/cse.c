@@ -1,7 +1,7 @@
 /* The CSE table, for the nodes that cannot be found among the users of an operand. */
 #include "dag/graph/cse.h"
 
-static uint32_t key_hash(const struct cse_key *key)
+ALWAYS_INLINE uint32_t key_hash(const struct cse_key *key)
 {
     const struct node *fields = key->fields;
     if (!key->count)
@@ -28,6 +28,13 @@ static uint32_t node_hash(const lgl_function *f, node_id id)
     return key_hash(&key);
 }
 
+static void place(lgl_function *f, node_id id)
+{
+    struct node *node = node_at(f, id);
+    node->is_hashed = true;
+    index_place(&f->cse, node->operand_count ? node_hash(f, id) : leaf_hash(node->op, node->type, node->bits), id);
+}
+
 void cse_drop(lgl_function *f)
 {
     index_free(f->context, &f->cse);
@@ -47,7 +54,7 @@ void cse_rebuild(lgl_function *f)
         if (node->block == NO_BLOCK && node_is_mergeable(node))
             SCRATCH_PUSH(f->context, hashed, v);
         else
-            node->is_crowded = false;
+            node->is_crowded = node->is_hashed = false;
     }
     for (uint32_t i = 0, leaves = hashed.count; i < leaves; i++)
         FOR_EACH_USE (f, use, hashed.items[i]) {
@@ -57,7 +64,7 @@ void cse_rebuild(lgl_function *f)
         }
     index_reserve(f->context, &f->cse, 2 * (size_t)hashed.count + SPARE_ENTRIES);
     for (uint32_t i = 0; i < hashed.count; i++)
-        index_place(&f->cse, node_hash(f, hashed.items[i]), hashed.items[i]);
+        place(f, hashed.items[i]);
     f->cse_dropped = false;
 }
 
@@ -73,6 +80,7 @@ bool cse_table_holds(const lgl_function *f, node_id node)
 
 void cse_table_remove(lgl_function *f, node_id node)
 {
+    node_at(f, node)->is_hashed = false;
     if (!f->cse_dropped)
         index_remove(&f->cse, node_hash(f, node), node);
 }
@@ -87,8 +95,8 @@ static void crowd(lgl_function *f, struct node *sparse, node_id self)
     sparse->is_crowded = true;
     for (uint32_t use = sparse->first_use; use; use = use_at(f, use)->next) {
         node_id user = use_at(f, use)->user;
-        if (user != self && belongs_in_cse_table(f, node_at(f, user)) && !cse_table_holds(f, user))
-            index_place(&f->cse, node_hash(f, user), user);
+        if (user != self && !node_at(f, user)->is_hashed && belongs_in_cse_table(f, node_at(f, user)))
+            place(f, user);
     }
 }
 

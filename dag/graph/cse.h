@@ -86,6 +86,7 @@ node_id cse_find(lgl_function *f, const struct cse_key *key, struct index_entry 
 
 static inline void cse_fill(lgl_function *f, struct index_entry *entry, node_id node)
 {
+    node_at(f, node)->is_hashed = true;
     entry->id = node;
     f->cse.count++;
 }
@@ -107,7 +108,7 @@ bool cse_table_holds(const lgl_function *f, node_id node);
 /* Due before a node changes or goes. */
 ALWAYS_INLINE void cse_remove(lgl_function *f, node_id node)
 {
-    if (UNLIKELY(belongs_in_cse_table(f, node_at(f, node))))
+    if (UNLIKELY(node_at(f, node)->is_hashed))
         cse_table_remove(f, node);
 }
 

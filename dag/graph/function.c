@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { ROOMY_SLOTS = 1 << 13, ROOMY_FACTOR = 4, SLACK_SHARE = 16, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
+enum { ROOMY_SLOTS = 1 << 13, SLACK_SHARE = 16, MOST_BYTES_COPIED = 1 << 13, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
 
 static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
 {
@@ -28,7 +28,8 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
     lgl_context *context = module->context;
     lgl_function *f = memory_allocate(context, sizeof *f);
-    *f = (lgl_function){.context = context, .module = module, .symbol = symbol, .broken = true};
+    *f = (lgl_function){
+        .context = context, .module = module, .symbol = symbol, .heredity.block = NO_BLOCK, .broken = true};
     symbol->function = f;
     symbol->flags |= SYMBOL_DEFINED;
     f->nodes.items = take_spare(&context->spare_nodes, &f->nodes.capacity, sizeof(struct node));
@@ -62,12 +63,13 @@ void function_free(lgl_function *f)
     memory_release(context, f, sizeof *f);
 }
 
-/* A small array moves out, and leaves its roomy block, which is warm, as the spare for the next function. */
+/* A small array moves out, and leaves its roomy block, which is warm, as the spare for the next function. A large one
+ * is cut short where it is. */
 static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size,
                     struct spare_block *spare)
 {
     size_t size = *capacity * item_size;
-    bool is_small = size <= ROOMY_SLOTS * sizeof(struct node);
+    bool is_small = count * item_size <= MOST_BYTES_COPIED;
     if (*capacity - count <= (is_small ? count / SLACK_SHARE + SLACK_ITEMS : 0))
         return items;
     void *kept;
@@ -93,22 +95,21 @@ void function_trim(lgl_function *f)
         shrink(context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use), &context->spare_uses);
 }
 
-/* Slight growth gets only the slack that function_trim leaves alone, so that the array is not copied back. */
+/* Room that is never touched costs nothing, and function_trim gives it back. */
 static void *widen(lgl_context *context, void *items, uint32_t count, uint32_t *capacity, size_t item_size,
-                   struct spare_block *spare, uint32_t extra)
+                   struct spare_block *spare, uint64_t extra)
 {
-    uint64_t wanted = (uint64_t)count + SLACK_ITEMS + (extra < count / SLACK_SHARE ? count / SLACK_SHARE : extra);
-    bool is_slight = extra <= count / SLACK_SHARE;
+    uint64_t wanted = count + extra + SLACK_ITEMS;
     if (wanted <= *capacity || wanted > INT32_MAX)
         return items;
-    if (!is_slight && wanted * item_size <= spare->size) {
+    if (wanted * item_size <= spare->size) {
         size_t size = *capacity * item_size;
         void *roomy = memcpy(take_spare(spare, capacity, item_size), items, count * item_size);
         memory_release(context, items, size);
         return roomy;
     }
-    if (!is_slight && wanted < ROOMY_SLOTS)
-        wanted = wanted < ROOMY_SLOTS / ROOMY_FACTOR ? wanted * ROOMY_FACTOR : ROOMY_SLOTS;
+    if (wanted < ROOMY_SLOTS)
+        wanted += wanted / 2;
     items = memory_resize(context, items, *capacity * item_size, (size_t)wanted * item_size);
     *capacity = (uint32_t)wanted;
     return items;
@@ -122,7 +123,7 @@ void function_reserve(lgl_function *f, uint32_t nodes)
                            &context->spare_nodes, nodes);
     slots_poison(f);
     f->uses.items = widen(context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use),
-                          &context->spare_uses, nodes + nodes / 2);
+                          &context->spare_uses, nodes + (uint64_t)nodes);
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

@@ -57,7 +57,9 @@ ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, c
         if (twin)
             return cse_merge(f, twin, fields);
     }
-    node_id id = occupy_node(f, fields, operands, count);
+    bool may_inherit = result_count == 1 && !op_is(fields->op, TRAIT_UNIQUE);
+    uint8_t state = !may_inherit ? 0 : count ? inherited_state(f, fields, operands, count) : f->heredity.state;
+    node_id id = occupy_node(f, fields, operands, count, state);
     if (entry) {
         node_at(f, id)->is_crowded = !count;
         cse_fill(f, entry, id);
@@ -120,7 +122,7 @@ static void leave_place(lgl_function *f, node_id id)
         block_at(f, node->block)->terminator = 0;
 }
 
-static void free_slot(lgl_function *f, node_id slot)
+ALWAYS_INLINE void free_slot(lgl_function *f, node_id slot)
 {
     struct node *node = node_at(f, slot);
     enum reuse reuse = f->reuse;

@@ -18,8 +18,8 @@ typedef uint32_t blob_id;
 #define UNDEFINED_LANE UINT32_MAX
 
 /* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to LIMIT_OPERANDS. */
-enum { MOST_FIXED_OPERANDS = 6, LIMIT_OPERANDS = (1 << 22) - 1 };
-enum { MOST_MERGEABLE_OPERANDS = 3 }; /* superseded by MOST_FIXED_OPERANDS */
+enum { MOST_FIXED_OPERANDS = 6, LIMIT_OPERANDS = (1 << 21) - 1 };
+enum { MOST_MERGEABLE_OPERANDS = MOST_FIXED_OPERANDS }; /* superseded */
 
 struct node {
     uint16_t op;
@@ -28,10 +28,11 @@ struct node {
     block_id block;
     uint32_t serial; /* tells it from every other tenant of any slot, and is higher in a later one; 0 in a free slot */
     uint32_t first_use;
-    uint8_t pass_state;      /* room for a pass's own use, as is `pass_words`; 0 in a new node */
+    uint8_t pass_state;      /* room for a pass's own use, as is `pass_words`; see `struct heredity` */
     unsigned is_crowded : 1; /* this value has too many users to look through: see cse.h */
     unsigned is_merging : 1; /* its users are moving to its twin */
-    unsigned operand_count : 22;
+    unsigned is_hashed : 1;  /* it is in the CSE table, unless that has been dropped */
+    unsigned operand_count : 21;
     union {
         struct {
             uint32_t operands; /* the first of its entries in `uses` */
@@ -93,6 +94,18 @@ enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
 enum { POOLED_OPERANDS = 4 };
 
+enum { HEREDITY_TYPES = 256 };
+
+/* A new node's `pass_state` is 0, unless a pass asks for this. Then a leaf is born with `state`. So is a node of
+ * `block` whose operands all have it, if its operation allows each of their types and its own; but never a call or an
+ * atomic. */
+struct heredity {
+    uint8_t state;
+    block_id block;          /* NO_BLOCK if no pass asks */
+    const uint32_t *allowed; /* by operation: masks of types */
+    const uint32_t *masks;   /* by type, for the first HEREDITY_TYPES; a node with any other inherits nothing */
+};
+
 struct lgl_function {
     lgl_context *context;
     lgl_module *module;
@@ -112,6 +125,7 @@ struct lgl_function {
     struct owned *client; /* what the public API keeps about it, or NULL; freed with it */
     id_list *new_roots;   /* if set, each new terminator, `params`, pin and debug value is added to it */
 
+    struct heredity heredity;
     uint32_t node_count; /* live nodes */
     uint32_t last_serial;
     uint32_t room_end;             /* nodes up to this serial need no allocation and are within the budget */
@@ -137,7 +151,7 @@ void function_free(lgl_function *f);
 void function_trim(lgl_function *f);
 /* Closes up a graph that is mostly free slots. Nodes up to that serial keep theirs. */
 void function_compact(lgl_function *f, uint32_t last_fixed_serial);
-/* Makes room for about that many more nodes; for several times as many, if that is still little. */
+/* Makes room for about that many more nodes. */
 void function_reserve(lgl_function *f, uint32_t nodes);
 
 /* A block with its `entry` node and, if there are any types, its `params`. The name is copied, and may be NULL. */

@@ -16,15 +16,19 @@ static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits)
     return node_make_simple(b->f, &fields, NULL);
 }
 
-/* Rules ask for the same few constants over and over, and mostly the first place to look has them. */
+/* Rules ask for the same few constants over and over. */
 ALWAYS_INLINE value find_constant(builder *b, type_id type, uint64_t bits)
 {
     const lgl_function *f = b->f;
-    if (UNLIKELY(!f->cse.capacity))
-        return constant_leaf(b, type, bits);
-    value first = f->cse.entries[leaf_hash(OP_CONST, type, bits) & (f->cse.capacity - 1)].id;
-    const struct node *node = node_at(f, first);
-    return node->op == OP_CONST && node->type == type && node->bits == bits ? first : constant_leaf(b, type, bits);
+    for (uint32_t i = leaf_hash(OP_CONST, type, bits); f->cse.capacity; i++) {
+        value found = f->cse.entries[i & (f->cse.capacity - 1)].id;
+        const struct node *node = node_at(f, found);
+        if (node->op == OP_CONST && node->type == type && node->bits == bits)
+            return found;
+        if (!found)
+            break;
+    }
+    return constant_leaf(b, type, bits);
 }
 
 static NEVER_INLINE value constant_of_any_type(builder *b, type_id type, uint64_t bits)

@@ -30,7 +30,10 @@ static inline void use_unlink(lgl_function *f, uint32_t id)
 {
     const struct use *use = use_at(f, id);
     use_at(f, use->next)->previous = use->previous;
-    *(use->previous ? &use_at(f, use->previous)->next : &node_at(f, use->value)->first_use) = use->next;
+    if (use->previous)
+        use_at(f, use->previous)->next = use->next;
+    else
+        node_at(f, use->value)->first_use = use->next;
 }
 
 /* Does all that can fail in taking slots, so that a failure leaves the graph as it was. Then there is room for at least
@@ -42,34 +45,25 @@ ALWAYS_INLINE bool has_room(const lgl_function *f, uint32_t slots)
     return f->last_serial + (slots - 1) < f->room_end;
 }
 
-/* The head of a free list or, if that is 0, the next `count` of an array. Which it is cannot be predicted, so this does
- * not branch. */
-ALWAYS_INLINE uint32_t free_or_fresh(uint32_t head, uint32_t *array_count, uint32_t count)
+ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count, uint8_t state)
 {
-    uint32_t if_fresh = -(uint32_t)!head;
-    uint32_t taken = head | (*array_count & if_fresh);
-    *array_count += count & if_fresh;
-    return taken;
-}
-
-/* Slot 0 stands in for the last tenant of a fresh slot. */
-ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count)
-{
-    const struct node *last_tenant = node_at(f, f->first_free);
-    node_id id = free_or_fresh(f->first_free, &f->nodes.count, 1);
+    node_id id = f->first_free;
+    if (id) {
+        f->first_free = node_at(f, id)->block;
+        ASAN_UNPOISON_MEMORY_REGION(&node_at(f, id)->first_use, POISONED_BYTES);
+    } else {
+        id = f->nodes.count++;
+        node_at(f, id)->pass_words[0] = node_at(f, id)->pass_words[1] = 0;
+    }
     struct node *node = node_at(f, id);
-    ASAN_UNPOISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
-    f->first_free = last_tenant->block;
-    node->pass_words[0] = last_tenant->pass_words[0];
-    node->pass_words[1] = last_tenant->pass_words[1];
     node->op = fields->op;
     node->flags = fields->flags;
     node->type = fields->type;
     node->block = fields->block;
     node->serial = ++f->last_serial;
     node->first_use = node->next_result = 0;
-    node->pass_state = 0;
-    node->is_crowded = node->is_merging = false;
+    node->pass_state = state;
+    node->is_crowded = node->is_merging = node->is_hashed = false;
     node->operand_count = count & LIMIT_OPERANDS;
     if (count) /* a load wider than the store that set it would stall */
         node->detail = fields->detail;
@@ -82,15 +76,42 @@ ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, ui
 ALWAYS_INLINE uint32_t take_operands(lgl_function *f, uint32_t count)
 {
     uint32_t head = count <= POOLED_OPERANDS ? f->free_operands[count] : 0;
-    if (count <= POOLED_OPERANDS)
+    if (head) {
         f->free_operands[count] = use_at(f, head)->next;
-    return free_or_fresh(head, &f->uses.count, count);
+        return head;
+    }
+    f->uses.count += count;
+    return f->uses.count - count;
+}
+
+ALWAYS_INLINE uint32_t heredity_mask(const struct heredity *heredity, type_id type)
+{
+    return type < HEREDITY_TYPES ? heredity->masks[type] : UINT32_MAX;
+}
+
+/* For a node whose second result, if it has one, is a chain or glue. */
+ALWAYS_INLINE uint8_t inherited_state(const lgl_function *f, const struct node *fields, const value *operands,
+                                      uint32_t count)
+{
+    const struct heredity *heredity = &f->heredity;
+    if (fields->block != heredity->block)
+        return 0;
+    uint32_t masks = heredity_mask(heredity, fields->type);
+    uint8_t state = heredity->state;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++) {
+        state &= node_at(f, operands[i])->pass_state;
+        if (value_type(f, operands[i]) != fields->type)
+            masks |= heredity_mask(heredity, value_type(f, operands[i]));
+    }
+    return state == heredity->state && !(masks & ~heredity->allowed[fields->op]) ? state : 0;
 }
 
 /* Makes a node and its first result, when there is room. */
-ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
+ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
+                                  uint8_t state)
 {
-    node_id id = occupy_slot(f, fields, count);
+    node_id id = occupy_slot(f, fields, count, state);
     if (count) {
         uint32_t first = node_at(f, id)->operands = take_operands(f, count);
         struct node *nodes = f->nodes.items;
@@ -109,7 +130,8 @@ ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, co
 
 ALWAYS_INLINE value add_result(lgl_function *f, node_id owner, value previous, uint32_t index, type_id type)
 {
-    value id = occupy_slot(f, &(struct node){.op = OP_RESULT, .type = type, .block = node_at(f, owner)->block}, 0);
+    const struct node *node = node_at(f, owner);
+    value id = occupy_slot(f, &(struct node){.op = OP_RESULT, .type = type, .block = node->block}, 0, node->pass_state);
     node_at(f, id)->owner = owner;
     node_at(f, id)->result_index = index;
     return node_at(f, previous)->next_result = id;
@@ -121,8 +143,8 @@ ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
     if (!count)
         return;
     node->operand_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        use_unlink(f, first + i);
+    for (uint32_t use = first; use != first + count; use++)
+        use_unlink(f, use);
     for (; count > POOLED_OPERANDS; first += 2, count -= 2) {
         use_at(f, first)->next = f->free_operands[2];
         f->free_operands[2] = first;

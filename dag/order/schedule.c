@@ -104,6 +104,21 @@ static struct node_span sorted_around_stops(lgl_function *f, struct node_span no
         sorted_by(f->context, nodes.nodes, nodes.count, keys, 2 * stops_up_to[f->location_count] + 1), nodes.count};
 }
 
+/* Such a user is before the same stop, and draws the node in. The order in which a rule made the two then counts for
+ * nothing. */
+static bool has_user_from_same_place(const struct scheduler *s, node_id id)
+{
+    const lgl_function *f = s->f;
+    FOR_EACH_RESULT (f, v, id)
+        FOR_EACH_USE (f, use, v) {
+            const struct node *user = node_at(f, use_at(f, use)->user);
+            if (user->location == node_at(f, id)->location && user->block == node_at(f, id)->block &&
+                user->op != OP_DEBUG_VALUE && !op_is(user->op, TRAIT_TERMINATOR) && !is_stop(f, use_at(f, use)->user))
+                return true;
+        }
+    return false;
+}
+
 static void visit_through_stops(struct scheduler *s, const struct block *block, struct node_span nodes)
 {
     for (uint32_t i = 0, done = 0; i < nodes.count; i++) {
@@ -112,7 +127,8 @@ static void visit_through_stops(struct scheduler *s, const struct block *block, 
         for (uint32_t k = 0; k < node_at(s->f, nodes.nodes[i])->operand_count; k++)
             visit_if_any(s, local_operand(s->f, nodes.nodes[i], k));
         for (; done <= i; done++)
-            if (nodes.nodes[done] != block->terminator)
+            if (nodes.nodes[done] != block->terminator && !is_listed(&s->walk, nodes.nodes[done]) &&
+                (done == i || !has_user_from_same_place(s, nodes.nodes[done])))
                 node_walk_visit(&s->walk, nodes.nodes[done]);
     }
 }

@@ -1,7 +1,8 @@
 /* The forward moves: finding what a New node waits for and whether it needs a rule, and making a node Processed.
  *
- * Analysis goes from a user to its operands. It gives each node that a rule made a fresh serial, in that order, so
- * nothing that follows depends on the order in which the rule made them. C leaves that to the compiler. */
+ * Analysis goes from a user to its operands. It gives a fresh serial, in that order, to each node that a rule made and
+ * that is more than an operand of that step's others. So the output does not depend on the order in which the rule made
+ * them, which C leaves to the compiler. */
 #include "legalize/engine/records.h"
 
 /* A deeper operand is analysed later, and its user waits for it. */
@@ -49,101 +50,102 @@ void engine_finish(struct engine *e, node_id node)
     finish(e, e->b.f->nodes.items, node);
 }
 
-/* For an operand that is not Processed yet. Returns whether that is still so once it is analysed. */
-ALWAYS_INLINE bool must_wait_for(struct engine *e, value v, uint32_t depth)
+/* Analyses the node's New operands, and counts those that it must wait for. */
+static NEVER_INLINE uint32_t await_operands(struct engine *e, node_id id, uint32_t depth)
 {
-    node_id node = node_of(e->b.f, v);
-    if (is_unanalysed(node_at(e->b.f, node))) {
-        if (depth < DEEPEST_ANALYSIS)
-            analyse_operand(e, node, depth + 1);
-        else
-            VECTOR_PUSH(e->b.context, e->unanalysed, node);
+    const lgl_function *f = e->b.f;
+    uint32_t unprocessed = 0;
+    for (uint32_t i = 0; i < node_at(f, id)->operand_count; i++) {
+        value v = operand(f, id, i);
+        if (is_processed(node_at(f, v)))
+            continue;
+        if (is_unanalysed(node_at(f, node_of(f, v))) && depth < DEEPEST_ANALYSIS)
+            analyse_operand(e, node_of(f, v), depth + 1);
+        else if (is_unanalysed(node_at(f, node_of(f, v))))
+            VECTOR_PUSH(f->context, e->unanalysed, node_of(f, v));
+        if (!is_processed(node_at(f, v))) {
+            node_at(f, v)->pass_state |= MARK_AWAITED;
+            unprocessed++;
+        }
     }
-    if (is_processed(node_at(e->b.f, v)))
-        return false;
-    node_at(e->b.f, v)->pass_state |= MARK_AWAITED;
-    return true;
+    return unprocessed;
 }
 
 /* Counts the operands to wait for, and returns whether the node is legal. */
-ALWAYS_INLINE bool survey(struct engine *e, struct node *nodes, node_id id, uint32_t depth, uint32_t *unprocessed)
+ALWAYS_INLINE bool survey(struct engine *e, node_id id, uint32_t depth, uint32_t *unprocessed)
 {
-    const struct use *use = e->b.f->uses.items + nodes[id].operands;
-    uint32_t masks = 0;
-    *unprocessed = 0;
-    for (uint32_t left = nodes[id].operand_count; left; left--, use++) {
-        masks |= type_mask(e->b.target, nodes[use->value].type);
-        if (!is_processed(&nodes[use->value]))
-            *unprocessed += must_wait_for(e, use->value, depth);
-    }
-    return is_legal_given(e->b.f, e->b.target, id, masks);
+    unsigned common;
+    bool legal = is_legal(e->b.f, e->b.target, id, &common);
+    *unprocessed = (common & STAGE_MASK) == STAGE_PROCESSED ? 0 : await_operands(e, id, depth);
+    return legal;
 }
 
 void engine_survey(struct engine *e, node_id node)
 {
-    struct node *nodes = e->b.f->nodes.items;
-    if (survey(e, nodes, node, 0, &nodes[node].pass_words[WORD_UNPROCESSED]))
-        nodes[node].pass_state |= MARK_LEGAL;
+    if (survey(e, node, 0, &node_at(e->b.f, node)->pass_words[WORD_UNPROCESSED]))
+        node_at(e->b.f, node)->pass_state |= MARK_LEGAL;
 }
 
 ALWAYS_INLINE void renumber(struct engine *e, struct node *nodes, value v)
 {
-    if (nodes[v].serial <= e->last_fixed_serial)
-        return;
     do {
         nodes[v].serial = ++e->b.f->last_serial;
         v = nodes[v].next_result;
     } while (v);
 }
 
-/* A node that needs no rule and has nothing to wait for skips the worklist. Most do. */
-ALWAYS_INLINE void analyse(struct engine *e, node_id id, uint32_t depth)
+/* A node that needs no rule and has nothing to wait for skips the worklist. */
+ALWAYS_INLINE void analyse(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
 {
-    struct node *nodes = e->b.f->nodes.items;
     uint32_t unprocessed = 0;
-    bool needs_rule = false;
-    if (nodes[id].block != NO_BLOCK) {
-        needs_rule = !survey(e, nodes, id, depth, &unprocessed);
-        renumber(e, nodes, id);
-    }
-    if (needs_rule || unprocessed) {
-        nodes[id].pass_state |= needs_rule ? 0 : MARK_LEGAL;
-        nodes[id].pass_words[WORD_UNPROCESSED] = unprocessed;
-        wait_or_queue(e, id);
-    } else {
+    bool legal = nodes[id].block == NO_BLOCK || survey(e, id, depth, &unprocessed);
+    if (legal && !unprocessed) {
         finish(e, nodes, id);
+        return;
     }
-    observe(e, EVENT_ANALYSED, id, 0, 0);
+    nodes[id].pass_state |= legal ? MARK_LEGAL : 0;
+    nodes[id].pass_words[WORD_UNPROCESSED] = unprocessed;
+    wait_or_queue(e, id);
 }
 
-/* A `parts` node that a rule made. Once its parts are analysed, those that may yet change go by their cells. */
-static NEVER_INLINE void analyse_parts(struct engine *e, node_id id, uint32_t depth)
+/* A value that the rule's answer names. If it was born Processed, it only needs its serial. */
+ALWAYS_INLINE void analyse_named(struct engine *e, struct node *nodes, value v, uint32_t depth)
 {
-    struct node *nodes = e->b.f->nodes.items;
+    if (is_processed(&nodes[v])) {
+        if (nodes[v].serial > e->serial_before_step && nodes[v].serial > e->last_fixed_serial &&
+            nodes[v].block != NO_BLOCK)
+            renumber(e, nodes, node_of(e->b.f, v));
+    } else if (is_unanalysed(&nodes[node_of(e->b.f, v)])) {
+        analyse_operand(e, node_of(e->b.f, v), depth);
+    }
+}
+
+/* Completes the record of a `parts` node that a rule made. Those parts that may yet change go by their cells. */
+ALWAYS_INLINE void seal_record(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
+{
     uint32_t *header = &e->records.items[nodes[id].pass_words[WORD_RECORD]];
     for (uint32_t *entry = header + 1, *end = entry + (*header >> HEADER_COUNT_SHIFT); entry < end; entry++) {
         struct node *part = &nodes[*entry];
         part->pass_state |= MARK_HELD;
-        if (is_processed(part))
-            continue;
-        if (is_unanalysed(&nodes[node_of(e->b.f, *entry)]))
-            analyse_operand(e, node_of(e->b.f, *entry), depth + 1);
+        analyse_named(e, nodes, *entry, depth + 1);
         if (UNLIKELY(!is_processed(part))) {
             *entry = cell_of(e, *entry) | ENTRY_IS_CELL;
             *header |= HEADER_HAS_CELLS;
         }
     }
-    renumber(e, nodes, id);
     finish(e, nodes, id);
-    observe(e, EVENT_ANALYSED, id, 0, 0);
 }
 
 static void analyse_operand(struct engine *e, node_id id, uint32_t depth)
 {
-    if (node_at(e->b.f, id)->op == OP_PARTS)
-        analyse_parts(e, id, depth);
+    struct node *nodes = e->b.f->nodes.items;
+    if (nodes[id].op == OP_PARTS)
+        seal_record(e, nodes, id, depth);
     else
-        analyse(e, id, depth);
+        analyse(e, nodes, id, depth);
+    if (nodes[id].serial > e->last_fixed_serial)
+        renumber(e, nodes, id);
+    observe(e, EVENT_ANALYSED, id, 0, 0);
 }
 
 static NEVER_INLINE void analyse_the_rest(struct engine *e)
@@ -154,24 +156,26 @@ static NEVER_INLINE void analyse_the_rest(struct engine *e)
     e->unanalysed.count = 0;
 }
 
-void engine_analyse(struct engine *e, value v)
+void engine_analyse(struct engine *e, const value *values, uint32_t count)
 {
-    node_id node = node_of(e->b.f, v);
-    if (v && is_unanalysed(node_at(e->b.f, node)))
-        analyse_operand(e, node, 0);
-    if (e->unanalysed.count)
+    for (uint32_t i = 0; i < count; i++)
+        analyse_named(e, e->b.f->nodes.items, values[i], 0);
+    if (UNLIKELY(e->unanalysed.count))
         analyse_the_rest(e);
 }
 
 /* They come in the order of their slots, which is nearly always that of their dependence, so few have to wait. */
 void engine_admit(struct engine *e, uint32_t queued)
 {
-    const struct node *nodes = e->b.f->nodes.items;
-    node_id id = e->next_input;
-    for (; id < e->input_end && e->worklist.count < queued; id++)
-        if (nodes[id].op < OP_COUNT && is_unanalysed(&nodes[id]) && nodes[id].serial <= e->last_input_serial)
-            analyse(e, id, 0);
-    e->next_input = id;
+    struct node *nodes = e->b.f->nodes.items;
+    e->serial_before_step = e->b.f->last_serial;
+    while (e->next_input < e->input_end && e->worklist.count < queued) {
+        node_id id = e->next_input++;
+        if (nodes[id].op >= OP_COUNT || !is_unanalysed(&nodes[id]) || nodes[id].serial > e->last_input_serial)
+            continue;
+        analyse(e, nodes, id, 0);
+        observe(e, EVENT_ANALYSED, id, 0, 0);
+    }
     if (UNLIKELY(e->unanalysed.count))
         analyse_the_rest(e);
 }

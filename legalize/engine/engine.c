@@ -16,6 +16,7 @@ static void recycle_lists(lgl_context *context, struct engine *e, size_t most)
     RECYCLE(context, e->records, most);
     RECYCLE(context, e->param_extensions, most);
     RECYCLE(context, e->touched, most);
+    RECYCLE(context, e->made, most);
 }
 
 static void destroy_engine(lgl_context *context, struct owned *owned)
@@ -55,7 +56,6 @@ struct engine *engine_attach(lgl_function *f, const lgl_options *options)
     if (f->has_pass_marks)
         clear_marks(f);
     f->has_pass_marks = true;
-    listener_attach(e);
     context->types.on_new = learn_types;
     context->types.on_new_user = options->target;
     forget_room(f);
@@ -69,6 +69,7 @@ void engine_detach(struct engine *e)
     listener_detach(e);
     f->context->types.on_new = NULL;
     f->new_roots = NULL;
+    f->heredity = (struct heredity){.block = NO_BLOCK};
     recycle_lists(f->context, e, MOST_KEPT_BYTES);
     e->b.f = NULL;
 }
@@ -92,6 +93,9 @@ void engine_begin(struct engine *e)
     e->next_input = 1;
     e->input_end = f->nodes.count;
     e->last_input_serial = e->last_fixed_serial = e->serial_before_step = f->last_serial;
+    f->heredity = (struct heredity){STAGE_PROCESSED, NO_BLOCK, e->b.target->has, e->b.target->first_masks};
+    _Static_assert(COUNT_OF(e->b.target->first_masks) == HEREDITY_TYPES, "the graph reads that many masks");
+    listener_attach(e);
     f->new_roots = &e->unanalysed;
     f->is_reordered = true;
     observe(e, EVENT_BEGIN, 0, 0, 0);

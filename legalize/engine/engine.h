@@ -26,8 +26,11 @@
  *            has dropped its operands and become a `parts` node, each of whose results has a record or was replaced.
  *            A `parts` node that has lost its last user is *spent*, and is deleted.
  *
- * Every move is made by one function: analyse.c has all but the one back to New, which is listener.c's. A step is in
- * step.c, and the loop in engine.c. There is one path. Checks and traces only observe it (observer.h), and
+ * Most nodes that rules make are legal and use only Processed ones, so analysis would have nothing to find. They are
+ * born Processed, through the graph's `heredity`. Analysing them instead makes a run about a fifth longer.
+ *
+ * Every other move is made by one function: analyse.c has all but the one back to New, which is listener.c's. A step is
+ * in step.c, and the loop in engine.c. There is one path. Checks and traces only observe it (observer.h), and
  * docs/architecture.md names the invariants that they hold it to. */
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
@@ -101,6 +104,7 @@ struct engine {
     bool is_observed;
     const char *rule; /* the name of the one that applied last */
     id_list touched;  /* by this step */
+    id_list made;     /* by it, and analysed, but not yet announced */
     struct past_step past[REMEMBERED_STEPS];
     uint64_t step_count;
 
@@ -149,13 +153,13 @@ void engine_size_tables(struct engine *e);
 /* analyse.c */
 /* Admits the function's own nodes until the worklist has that many, or none is left. */
 void engine_admit(struct engine *e, uint32_t queued);
-/* Analyses a value's node, if it is New, and all the New ones that it needs. */
-void engine_analyse(struct engine *e, value v);
+/* Analyses the New nodes that these values need, and the new roots. */
+void engine_analyse(struct engine *e, const value *values, uint32_t count);
 /* Counts a node's unprocessed operands, and finds whether it is legal. */
 void engine_survey(struct engine *e, node_id node);
 /* Moves a New node on, given that count. */
 void engine_classify(struct engine *e, node_id node);
-/* The one way to become Processed. */
+/* Makes it Processed, and moves on the users that waited for it. */
 void engine_finish(struct engine *e, node_id node);
 
 /* step.c */
@@ -178,6 +182,8 @@ void engine_replace(struct engine *e, value from, value to);
 
 /* observer.c */
 void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to);
+/* Tells them of the nodes that a rule made for these values, now that all have their serials. */
+void announce_made(struct engine *e, const value *values, uint32_t count);
 /* Fails with LGL_ERROR_INVARIANT. */
 _Noreturn void violation(struct engine *e, const char *invariant, value v, const char *what);
 

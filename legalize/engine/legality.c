@@ -19,25 +19,17 @@ bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, nod
     return bits > target->atomic_bits || bits / 8 > (uint64_t)1 << access.align_log2; /* or for its alignment */
 }
 
-ALWAYS_INLINE bool is_legal(const lgl_function *f, const lgl_target *target, node_id node)
-{
-    uint32_t masks = 0;
-    for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
-        masks |= type_mask(target, value_type(f, operand(f, node, i)));
-    return is_legal_given(f, target, node, masks);
-}
-
 bool node_is_legal(lgl_function *f, lgl_target *target, node_id node)
 {
     target_learn_types(target);
-    return is_legal(f, target, node);
+    return is_legal(f, target, node, &(unsigned){0});
 }
 
 bool function_is_legal(lgl_function *f, lgl_target *target)
 {
     target_learn_types(target);
     FOR_EACH_NODE (f, n)
-        if (!is_legal(f, target, n))
+        if (!is_legal(f, target, n, &(unsigned){0}))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "legalize/rules/integer/integer.h"
 #include "legalize/rules/lower.h"
 #include "legalize/rules/shape/shape.h"
+#include "legalize/rules/vector/vector.h"
 #include "targets/model/abi.h"
 
 /* A rule or a hook that goes round in a circle makes no more live nodes, so steps are bounded too. */
@@ -24,6 +25,7 @@ static void tidy(struct engine *e)
 {
     lgl_function *f = e->b.f;
     listener_detach(e);
+    f->heredity.block = NO_BLOCK;
     if (f->has_undef)
         fix_undefined_operands(f);
     function_sweep(f);
@@ -35,6 +37,7 @@ static void tidy(struct engine *e)
 static void run(struct engine *e)
 {
     target_learn_types(e->b.target);
+    prepare_vectors(&e->b);
     settle_block_params(&e->b);
     lower_signature(&e->b);
     engine_begin(e);

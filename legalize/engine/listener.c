@@ -57,15 +57,21 @@ static NEVER_INLINE void on_merged(struct engine *e, node_id node, node_id twin)
     }
 }
 
-static void on_deleted(struct listener *listener, node_id node, node_id twin)
+static NEVER_INLINE void forget(struct engine *e, node_id node, node_id twin)
 {
-    struct engine *e = engine_of(listener);
     const struct node *nodes = e->b.f->nodes.items;
-    if (UNLIKELY(twin))
+    if (twin)
         on_merged(e, node, twin);
     for (value v = node, same = twin; v; v = nodes[v].next_result, same = nodes[same].next_result)
         if (nodes[v].pass_words[WORD_CELL])
             replaced_expunge(e, v, same);
+}
+
+static void on_deleted(struct listener *listener, node_id node, node_id twin)
+{
+    struct engine *e = engine_of(listener);
+    if (twin | node_at(e->b.f, node)->pass_words[WORD_CELL] | node_at(e->b.f, node)->next_result)
+        forget(e, node, twin);
     observe(e, EVENT_DELETE, node, 0, twin);
 }
 
@@ -75,6 +81,7 @@ void listener_attach(struct engine *e)
     e->b.f->listeners = &e->listener;
 }
 
+/* It need not be attached. */
 void listener_detach(struct engine *e)
 {
     struct listener **link = &e->b.f->listeners;

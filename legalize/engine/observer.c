@@ -1,6 +1,6 @@
 /* Handing events to the observers. Two of them are here: the trace, and the short history that a violation shows. */
 #include "dag/text/format.h"
-#include "legalize/engine/engine.h"
+#include "legalize/engine/records.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -62,7 +62,7 @@ static void trace_event(struct engine *e, const struct event *event)
     }
 }
 
-void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
+static void deliver(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
 {
     struct event event = {kind, node, from, to, kind == EVENT_RULE ? e->rule : NULL};
     if (kind == EVENT_RULE) {
@@ -76,6 +76,44 @@ void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint3
         trace_event(e, &event);
     if (e->options.check)
         check_event(e, &event);
+}
+
+void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
+{
+    if (kind == EVENT_ANALYSED && !from && serial_of(e, node) > e->serial_before_step)
+        VECTOR_PUSH(e->b.context, e->made, node);
+    else
+        deliver(e, kind, node, from, to);
+}
+
+static void note_if_made(struct engine *e, struct numbering *made, value v)
+{
+    node_id node = node_of(e->b.f, v);
+    if (serial_of(e, node) > e->serial_before_step && stage_of(e->b.f, node) != STAGE_NEW)
+        numbering_add(e->b.context, made, (uint64_t)serial_of(e, node) << 32 | node);
+}
+
+/* Analysis has not seen those that were born Processed, so they are sought here. */
+void announce_made(struct engine *e, const value *values, uint32_t count)
+{
+    const lgl_function *f = e->b.f;
+    struct numbering made = {.index.arena = &f->context->scratch};
+    while (e->made.count)
+        note_if_made(e, &made, VECTOR_POP(e->made));
+    for (uint32_t i = 0; i < count; i++)
+        note_if_made(e, &made, values[i]);
+    for (uint32_t i = 0; i < made.keys.count; i++) {
+        node_id node = (node_id)made.keys.items[i];
+        for (uint32_t k = 0; k < node_at(f, node)->operand_count; k++)
+            note_if_made(e, &made, operand(f, node, k));
+        for (uint32_t k = 0; has_record(&e->b, node) && k < recorded_count(&e->b, node); k++)
+            if (!(record_of(&e->b, node)[1 + k] & ENTRY_IS_CELL))
+                note_if_made(e, &made, record_of(&e->b, node)[1 + k]);
+    }
+    if (made.keys.count)
+        sort_keys(made.keys.items, made.keys.count);
+    for (uint32_t i = 0; i < made.keys.count; i++)
+        deliver(e, EVENT_ANALYSED, (node_id)made.keys.items[i], 0, 0);
 }
 
 void violation(struct engine *e, const char *invariant, value v, const char *what)

@@ -16,7 +16,7 @@ static NEVER_INLINE value record_with_room(builder *b, type_id type, const value
     if (!e->spare) {
         if (!has_room(b->f, 1))
             make_room(b->f, 0, 0);
-        e->spare = occupy_node(b->f, &(struct node){.op = OP_PARTS}, NULL, 0);
+        e->spare = occupy_node(b->f, &(struct node){.op = OP_PARTS}, NULL, 0, 0);
     }
     return record_parts(b, type, parts, count, known);
 }

@@ -3,54 +3,58 @@
 #include "legalize/engine/records.h"
 #include "legalize/rules/lower.h"
 
-enum { FEW_RESULTS = 4 };
+enum { MOST_RESULTS_SPENT = 4 };
 
 /* A copy of the node, which stays good while a rule moves the graph's arrays. A short one needs no allocation. */
 struct task {
     struct operation o;
     uint32_t all_results; /* with the chain, which is last */
     value *results;
-    value few_operands[MOST_FIXED_OPERANDS], few_results[FEW_RESULTS];
-    type_id few_types[FEW_RESULTS];
+    value few_operands[MOST_FIXED_OPERANDS], few_results[2];
+    type_id few_types[2];
 };
 
-static void read_results(builder *b, node_id id, struct task *task, bool is_chained)
+static NEVER_INLINE void make_task_room(builder *b, node_id id, struct task *task)
 {
-    const struct node *nodes = b->f->nodes.items;
-    type_id *types = task->few_types;
-    uint32_t count = nodes[id].type != TYPE_NONE;
-    task->results = task->few_results;
-    for (value v = nodes[id].next_result; v; v = nodes[v].next_result)
-        count++;
-    if (UNLIKELY(count > FEW_RESULTS)) {
-        types = SCRATCH(b->context, type_id, count);
-        task->results = SCRATCH(b->context, value, count);
-    }
-    task->o.types = types;
-    for (value v = id; v; v = nodes[v].next_result)
-        *types++ = nodes[v].type;
-    task->all_results = count;
-    task->o.result_count = count - (is_chained && count);
-    if (!task->o.result_count)
-        task->few_types[0] = TYPE_NONE;
+    task->o.in = SCRATCH(b->context, value, node_at(b->f, id)->operand_count + 4);
+    task->o.types = SCRATCH(b->context, type_id, result_count(b->f, id) + 1);
+    task->results = SCRATCH(b->context, value, result_count(b->f, id) + 2);
 }
 
-/* Also puts the builder in the node's place. */
-static void read_task(builder *b, node_id id, struct task *task)
+/* Also puts the builder in the node's place. The operands that a rule may read beyond the last are 0. */
+ALWAYS_INLINE void read_task(builder *b, node_id id, struct task *task)
 {
-    const struct node *node = node_at(b->f, id);
-    const struct use *uses = b->f->uses.items + (node->operand_count ? node->operands : 0);
-    bool is_chained = op_is(node->op, TRAIT_CHAINED);
-    uint32_t count = node->operand_count - (uint32_t)is_chained;
-    value *in = UNLIKELY(count > MOST_FIXED_OPERANDS) ? SCRATCH(b->context, value, count) : task->few_operands;
-    in[0] = in[1] = in[2] = 0;
-    for (uint32_t i = 0; i < count; i++)
-        in[i] = uses[is_chained + i].value;
-    task->o = (struct operation){node->op, node->flags, node->detail, count, 0, in, NULL};
-    read_results(b, id, task, is_chained);
-    b->block = node->block;
+    lgl_function *f = b->f;
+    const struct node *nodes = f->nodes.items, *node = &nodes[id];
+    size_t count = node->operand_count;
+    task->o.in = task->few_operands;
+    task->o.types = task->few_types;
+    task->results = task->few_results;
+    if (UNLIKELY(count > MOST_FIXED_OPERANDS || nodes[node->next_result].next_result))
+        make_task_room(b, id, task);
+    value *in = (value *)task->o.in;
+    type_id *types = (type_id *)task->o.types;
+    in[0] = in[1] = in[2] = in[3] = 0;
+    for (size_t i = 0; i < count; i++)
+        in[i] = f->uses.items[node->operands + i].value;
+    uint32_t results = (types[0] = node->type) != TYPE_NONE;
+    for (value v = node->next_result; v; v = nodes[v].next_result)
+        types[results++] = nodes[v].type;
+    task->all_results = results;
+    if (op_is(node->op, TRAIT_CHAINED)) {
+        b->chain = *task->o.in++;
+        count--;
+        types[results -= results != 0] = TYPE_NONE;
+    } else {
+        b->chain = block_at(f, node->block)->entry;
+    }
+    task->o.op = node->op;
+    task->o.flags = node->flags;
+    task->o.detail = node->detail;
+    task->o.count = (uint32_t)count;
+    task->o.result_count = results;
+    f->heredity.block = b->block = node->block;
     b->location = node->location;
-    b->chain = is_chained ? uses[0].value : block_at(b->f, node->block)->entry;
 }
 
 bool engine_offer(struct engine *e, node_id node, value *results)
@@ -92,7 +96,7 @@ ALWAYS_INLINE void delete_if_spent(lgl_function *f, value v)
         return;
     value result = node_of(f, v);
     for (uint32_t i = 0; result; i++, result = nodes[result].next_result)
-        if (i == FEW_RESULTS || nodes[result].first_use || nodes[result].pass_state & MARK_HELD)
+        if (i == MOST_RESULTS_SPENT || nodes[result].first_use || nodes[result].pass_state & MARK_HELD)
             return;
     node_destroy(f, node_of(f, v), 0);
 }
@@ -106,8 +110,9 @@ static void rewrite(struct engine *e, node_id node, struct task *task)
     if (task->all_results > task->o.result_count)
         task->results[task->o.result_count] = b->chain;
     observe(e, EVENT_RULE, node, 0, 0);
-    for (uint32_t i = 0; i < task->all_results || !i; i++)
-        engine_analyse(e, task->all_results ? task->results[i] : 0);
+    engine_analyse(e, task->results, task->all_results);
+    if (UNLIKELY(e->is_observed))
+        announce_made(e, task->results, task->all_results);
     node_morph(b->f, node, OP_PARTS);
     for (uint32_t i = 0, v = node; i < task->all_results; i++, v = node_at(b->f, v)->next_result)
         settle(e, v, task->results[i]);

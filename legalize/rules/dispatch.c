@@ -45,34 +45,37 @@ static bool has_float_shape(enum op op)
     }
 }
 
-static bool is_in_group(enum op op, unsigned group)
+/* The narrowest group that the operation is in. */
+static unsigned group_of(enum op op)
 {
-    enum op_class op_class = op_table[op].op_class;
-    switch (group) {
-    case EVERY_INTEGER_OP: return op_class == CLASS_LANEWISE && op_table[op].shape != SHAPE_OWN && !has_float_shape(op);
-    case EVERY_FLOAT_OP: return op_class == CLASS_LANEWISE && has_float_shape(op);
-    case EVERY_LANEWISE_OP: return op_class == CLASS_LANEWISE;
-    case EVERY_REDUCTION: return op_class == CLASS_REDUCTION;
-    case EVERY_STRUCTURAL_OP: return op_class == CLASS_STRUCTURAL;
-    case EVERY_MEMORY_OP: return op_class == CLASS_MEMORY;
-    case EVERY_BOUNDARY_OP: return op_class == CLASS_BOUNDARY;
-    default: return group == op;
+    switch (op_table[op].op_class) {
+    case CLASS_LANEWISE:
+        return has_float_shape(op)               ? EVERY_FLOAT_OP
+               : op_table[op].shape == SHAPE_OWN ? EVERY_LANEWISE_OP
+                                                 : EVERY_INTEGER_OP;
+    case CLASS_REDUCTION: return EVERY_REDUCTION;
+    case CLASS_STRUCTURAL: return EVERY_STRUCTURAL_OP;
+    case CLASS_MEMORY: return EVERY_MEMORY_OP;
+    case CLASS_BOUNDARY: return EVERY_BOUNDARY_OP;
+    default: return op;
     }
 }
 
-bool row_names(const struct rule_row *row, enum op op)
+ALWAYS_INLINE bool row_names(const struct rule_row *row, enum op op, unsigned group)
 {
+    bool is_lanewise = op_table[op].op_class == CLASS_LANEWISE;
     for (uint32_t i = 0; i < MOST_OPS_A_ROW && row->ops[i]; i++)
-        if (is_in_group(op, row->ops[i]))
+        if (row->ops[i] == op || row->ops[i] == group || (row->ops[i] == EVERY_LANEWISE_OP && is_lanewise))
             return true;
     return false;
 }
 
 static NEVER_INLINE void index_rows(builder *b, enum op op, uint8_t *rows)
 {
+    unsigned group = group_of(op);
     uint32_t count = 0;
     for (uint8_t row = 1; rule_table[row].name; row++) {
-        if (!row_names(&rule_table[row], op))
+        if (!row_names(&rule_table[row], op, group))
             continue;
         if (count == MOST_ROWS_AN_OP)
             fail(b->context, LGL_ERROR_INVARIANT, "%s has too many rows in the rule table", op_table[op].name);

@@ -47,6 +47,4 @@ extern const struct rule_row rule_table[];
 /* For each operation, the numbers of its rows and then 0. An entry is filled when it is first needed. */
 typedef uint8_t rule_index[OP_COUNT][MOST_ROWS_AN_OP + 1];
 
-bool row_names(const struct rule_row *row, enum op op);
-
 #endif

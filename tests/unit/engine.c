@@ -194,7 +194,7 @@ TEST(chain_of_a_million_replacements_is_followed_and_compressed)
     value current = first;
     for (int i = 0; i < LENGTH; i++) {
         value next = i % 2 ? with(OP_MUL, rig.late, 2) : add(&rig.b, rig.late, rig.late);
-        engine_analyse(rig.engine, next);
+        engine_analyse(rig.engine, &next, 1);
         rig_retire(&rig, current, next);
         current = next;
     }
@@ -208,7 +208,7 @@ TEST(deleted_node_leaves_nothing_for_the_next_tenant)
 {
     rig_start(&rig, one_user);
     second = add(&rig.b, rig.late, rig.late);
-    engine_analyse(rig.engine, second);
+    engine_analyse(rig.engine, &second, 1);
     rig_retire(&rig, first, second);
     newcomer = subtract(&rig.b, rig.late, rig.p);
     ck_assert_uint_eq(newcomer, first);

@@ -25,7 +25,8 @@ static void expect(const char *message, void (*check)(struct engine *))
 
 static void analyse_user(struct engine *e)
 {
-    engine_analyse(e, user);
+    engine_analyse(e, &user, 1);
+    announce_made(e, &user, 1);
 }
 
 static void end_step(struct engine *e)
@@ -74,8 +75,8 @@ TEST(deleted_replacement_breaks_stale_entry)
     start();
     value unused = subtract(&rig.b, rig.late, rig.p);
     value replacement = subtract(&rig.b, rig.late, rig.q);
-    engine_analyse(rig.engine, unused);
-    engine_analyse(rig.engine, replacement);
+    engine_analyse(rig.engine, &unused, 1);
+    engine_analyse(rig.engine, &replacement, 1);
     engine_replace(rig.engine, unused, replacement);
     node_delete(rig.f, replacement);
     expect("'stale-entry'", check_everything);

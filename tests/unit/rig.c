@@ -51,6 +51,7 @@ value rig_resolve(struct rig *rig, uint32_t cell)
 void rig_finish(struct rig *rig)
 {
     struct engine *e = rig->engine;
+    e->made.count = 0;
     check_everything(e);
     engine_run(e, UINT64_MAX);
     observe(e, EVENT_END, 0, 0, 0);
