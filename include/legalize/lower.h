@@ -15,7 +15,8 @@ LGL_API lgl_options *lgl_options_new(lgl_target *target);
 LGL_API void lgl_options_free(lgl_options *options);
 
 typedef enum lgl_option {
-    LGL_OPTION_CHECK = 0 /* the invariants: 0 not checked, 1 as they change, 2 all after every step */
+    LGL_OPTION_CHECK = 0,     /* the invariants: 0 not checked, 1 as they change, 2 all after every step */
+    LGL_OPTION_ANY_LAYOUT = 1 /* 1: take a module whose byte order or pointer width is not the target's */
 } lgl_option;
 
 LGL_API lgl_status lgl_options_set(lgl_options *options, lgl_option option, uint64_t value);

@@ -41,10 +41,15 @@ lgl_status lgl_options_set(lgl_options *options, lgl_option option, uint64_t num
 {
     CALL(options ? options->target->context : NULL, FAILURE_STATUS);
     require_outside_callbacks(call.context);
-    REQUIRE(call.context, option == LGL_OPTION_CHECK, "there is no option %u", (unsigned)option);
-    REQUIRE(call.context, number <= CHECK_FULL, "there is no check level %ju", (uintmax_t)number);
+    REQUIRE(call.context, (unsigned)option <= LGL_OPTION_ANY_LAYOUT, "there is no option %u", (unsigned)option);
+    REQUIRE(call.context, option != LGL_OPTION_CHECK || number <= CHECK_FULL, "there is no check level %ju",
+            (uintmax_t)number);
+    REQUIRE(call.context, option == LGL_OPTION_CHECK || number <= 1, "option %u is 0 or 1", (unsigned)option);
     options_changed(options);
-    options->check = (enum check_level)number;
+    if (option == LGL_OPTION_CHECK)
+        options->check = (enum check_level)number;
+    else
+        options->any_layout = number;
     return LGL_OK;
 }
 

@@ -29,6 +29,7 @@ struct lgl_options {
     enum reuse reuse;
     enum work_order order;
     uint64_t seed;
+    bool any_layout; /* the module may be for another byte order or pointer width */
     enum fault fault;
     lowering_hook *hook;
     void *hook_user;
