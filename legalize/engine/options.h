@@ -48,6 +48,8 @@ const char *fault_name(enum fault fault);
 
 /* The work of lgl_legalize: lowers the function's signature and body, and any routine that they need. */
 void legalize_function(lgl_function *f, const lgl_options *options);
+/* Gives a function that is legal as it stands the target's shape of code, and leaves any other alone. */
+void shape_if_legal(lgl_function *f, const lgl_options *options);
 /* Lowers a declaration's signature to match. */
 void legalize_declaration(struct symbol *symbol, lgl_target *target);
 
