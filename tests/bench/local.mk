@@ -1,4 +1,4 @@
-# `make bench` takes every measure. BENCH_FLAGS goes to tests/bench/compare.py: see its --help.
+# `make bench` takes every measure. BENCH_FLAGS goes to tests/bench/compare.py, and MUTANTS_FLAGS to mutants.py.
 CLEANFILES += tests/bench/probe$(EXEEXT) performance.svg
 
 EXTRA_PROGRAMS += tests/bench/probe
@@ -8,3 +8,4 @@ tests_bench_probe_LDADD = $(TOOL_LIBS) -lpthread -ldl
 .PHONY: bench
 bench: tools/legalize$(EXEEXT) tests/bench/probe$(EXEEXT)
 	python3 -B $(srcdir)/tests/bench/compare.py --tool=tools/legalize --probe=tests/bench/probe $(BENCH_FLAGS)
+	python3 -B $(srcdir)/tests/bench/mutants.py --tool=tools/legalize $(MUTANTS_FLAGS)
