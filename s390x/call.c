@@ -5,7 +5,7 @@
 enum { MOST_REGISTER_MOVES = 10 };
 
 /* A va_list counts the registers that are used up, and points at the next stack argument and at the save area. */
-enum { VA_GENERALS = 0, VA_FLOATS = 8, VA_STACK = 16, VA_SAVE_AREA = 24, VA_LIST_SIZE = 32 };
+enum { VA_GENERALS = 0, VA_FLOATS = 8, VA_STACK = 16, VA_SAVE_AREA = 24 };
 
 /* An integer fills its register or its word of the stack. */
 static void extend(backend *b, const struct argument *argument, unsigned to, unsigned from)
@@ -209,13 +209,6 @@ void emit_va_start(backend *b, const struct node *node)
     move(b, at_memory(list, VA_FLOATS), at_constant(convention->float_count));
     move(b, at_memory(list, VA_STACK), at_address(frame->base, frame->size + convention->arguments_end));
     move(b, at_memory(list, VA_SAVE_AREA), at_address(frame->base, frame->size));
-}
-
-void emit_va_copy(backend *b, const struct node *node)
-{
-    load_into(b, R1, node->in[0]);
-    load_into(b, R14, node->in[1]);
-    copy_memory(b, VA_LIST_SIZE);
 }
 
 /* Leaves the argument's address in r14. A saved float register has an F32 at its left, unlike all other words. */

@@ -120,17 +120,6 @@ void start_frame(backend *b)
     reserve_frame(b, (uint64_t)frame->calls_end);
 }
 
-/* The stack is aligned to a word, so a slot that needs more gets room to find its own place: see emit_slot. */
-static void place_slot(backend *b, struct node *slot)
-{
-    bool is_fixed = slot->out->place.is == ADDRESS;
-    slot->offset = reserve_frame(b, (uint64_t)slot->in[0]->place.number);
-    if (is_fixed)
-        slot->out->place = at_address(b->f.frame.base, slot->offset);
-    else
-        reserve_frame(b, slot->operation->access.align);
-}
-
 void finish_frame(backend *b)
 {
     struct frame *frame = &b->f.frame;
@@ -139,7 +128,8 @@ void finish_frame(backend *b)
     frame->saved_floats = reserve_frame(b, (uint64_t)WORD * (unsigned)__builtin_popcount(frame->registers >> F8));
     for (size_t i = 0; i < b->f.step_count; i++)
         if (b->f.steps[i]->operation->op == LGL_OP_SLOT)
-            place_slot(b, b->f.steps[i]);
+            b->f.steps[i]->out->place =
+                at_address(frame->base, reserve_frame(b, (uint64_t)b->f.steps[i]->in[0]->place.number));
 }
 
 /* It and those above it go in the caller's save area, each at eight times its number. */

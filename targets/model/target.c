@@ -2,8 +2,11 @@
 #include "targets/model/target.h"
 
 #include "dag/support/text.h"
+#include "targets/records/tables.h"
 
 #include <string.h>
+
+enum { MOST_ROUTINES = 1 << 16 };
 
 static void destroy_target(lgl_context *context, struct owned *owned)
 {
@@ -20,7 +23,6 @@ static void destroy_target(lgl_context *context, struct owned *owned)
     VECTOR_FREE(context, target->routines);
     VECTOR_FREE(context, target->breakdowns);
     VECTOR_FREE(context, target->illegal_registers);
-    index_free(context, &target->routine_index);
     arena_free(context, &target->calls_arena);
     arena_free(context, &target->arena);
     memory_release(context, target, sizeof *target);
@@ -38,6 +40,13 @@ lgl_target *target_new(lgl_context *context, const char *name)
     return target;
 }
 
+#define COPY_LIST(list)                                                                                                \
+    do {                                                                                                               \
+        VECTOR_RESERVE(context, copy->list, target->list.count);                                                       \
+        for (; copy->list.count < target->list.count; copy->list.count++)                                              \
+            copy->list.items[copy->list.count] = target->list.items[copy->list.count];                                 \
+    } while (0)
+
 lgl_target *target_copy(const lgl_target *target)
 {
     lgl_context *context = target->context;
@@ -48,12 +57,10 @@ lgl_target *target_copy(const lgl_target *target)
     /* The fields from `big_endian` up to `lacks` hold no pointers. */
     size_t first = offsetof(lgl_target, big_endian);
     memcpy((char *)copy + first, (const char *)target + first, offsetof(lgl_target, lacks) - first);
-    for (uint32_t i = 0; i < target->lacks.count; i++)
-        VECTOR_PUSH(context, copy->lacks, target->lacks.items[i]);
-    for (uint32_t i = 0; i < target->extras.count; i++)
-        VECTOR_PUSH(context, copy->extras, target->extras.items[i]);
-    for (uint32_t i = 0; i < target->separate_spaces.count; i++)
-        VECTOR_PUSH(context, copy->separate_spaces, target->separate_spaces.items[i]);
+    COPY_LIST(lacks);
+    COPY_LIST(extras);
+    COPY_LIST(separate_spaces);
+    COPY_LIST(carriers);
     for (uint32_t i = 0; i < target->spellings.count; i++)
         target_add_spelling(copy, target->spellings.items[i]);
     for (uint32_t i = 0; i < target->convention.count; i++)
@@ -61,10 +68,12 @@ lgl_target *target_copy(const lgl_target *target)
     for (uint32_t i = 0; i < target->routine_conventions.count; i++)
         target_add_routine_convention(copy, target->routine_conventions.items[i].symbol,
                                       target->routine_conventions.items[i].number);
-    for (uint32_t i = 0; i < target->carriers.count; i++)
-        VECTOR_PUSH(context, copy->carriers, target->carriers.items[i]);
-    for (uint32_t i = 0; i < target->routines.count; i++)
-        target_add_routine(copy, target->routines.items[i].name, target->routines.items[i].symbol);
+    COPY_LIST(routines);
+    copy->routines_hash = target->routines_hash;
+    for (struct routine *r = copy->routines.items; r && r < copy->routines.items + copy->routines.count; r++) {
+        r->name = target_string(copy, r->name);
+        r->symbol = target_string(copy, r->symbol);
+    }
     return copy;
 }
 
@@ -75,6 +84,8 @@ void target_free(lgl_target *target)
 
 const char *target_string(lgl_target *target, const char *string)
 {
+    if ((uintptr_t)string - (uintptr_t)builtin_text < builtin_text_size)
+        return string; /* it lasts for ever */
     return string ? arena_string(target->context, &target->arena, string, strlen(string)) : NULL;
 }
 
@@ -153,52 +164,67 @@ uint32_t target_routine_convention(const lgl_target *target, const char *symbol)
     return 0;
 }
 
-struct routine_key {
-    const lgl_target *target;
-    const char *name;
-};
-
-static bool has_routine_name(const void *key, uint32_t id)
+/* Where the name is among the routines, or where it would go. */
+static uint32_t routine_place(const lgl_target *target, const char *name, bool *is_there)
 {
-    const struct routine_key *wanted = key;
-    return !strcmp(wanted->target->routines.items[id - 1].name, wanted->name);
+    uint32_t low = 0;
+    uint32_t high = target->routines.count;
+    /* The first look is at the last, since those of a table come in order. */
+    for (uint32_t middle = high - 1; low < high; middle = low + (high - low) / 2) {
+        int order = strcmp(name, target->routines.items[middle].name);
+        *is_there = !order;
+        if (!order)
+            return middle;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *is_there = false;
+    return low;
 }
 
-static struct routine *find_routine(const lgl_target *target, const char *name)
+/* Each name is a few letters, and the sum of these does not depend on their order. */
+static uint32_t routine_hash(struct routine routine)
 {
-    uint32_t id = index_find(&target->routine_index, hash_bytes(name, strlen(name)), has_routine_name,
-                             &(struct routine_key){target, name});
-    return id ? &target->routines.items[id - 1] : NULL;
+    uint32_t hash = 0;
+    for (const char *c = routine.symbol; *c; c++)
+        hash = 31 * hash + (unsigned char)*c;
+    return hash * hash;
 }
 
 void target_add_routine(lgl_target *target, const char *name, const char *symbol)
 {
+    if (target->routines.count == MOST_ROUTINES)
+        target_refuse(target, scratch_format(target->context, "it has more than %d routines", MOST_ROUTINES));
     struct routine routine = {.name = target_string(target, name)};
-    routine.symbol = symbol && strcmp(symbol, name) != 0 ? target_string(target, symbol) : routine.name;
-    target->routines_hash += hash_bytes(routine.symbol, strlen(routine.symbol));
-    struct routine *earlier = find_routine(target, name);
-    if (earlier) {
-        target->routines_hash -= hash_bytes(earlier->symbol, strlen(earlier->symbol));
-        *earlier = routine;
-        return;
-    }
-    index_reserve(target->context, &target->routine_index, 1);
-    VECTOR_PUSH(target->context, target->routines, routine);
-    index_insert(target->context, &target->routine_index, hash_bytes(name, strlen(name)), target->routines.count);
+    routine.symbol = symbol && symbol != name ? target_string(target, symbol) : routine.name;
+    bool is_there;
+    uint32_t place = routine_place(target, name, &is_there);
+    VECTOR_RESERVE(target->context, target->routines, 1);
+    struct routine *slot = target->routines.items + place;
+    if (is_there)
+        target->routines_hash -= routine_hash(*slot);
+    else if (place < target->routines.count++)
+        memmove(slot + 1, slot, (target->routines.count - 1 - place) * sizeof *slot);
+    *slot = routine;
+    target->routines_hash += routine_hash(routine);
 }
 
 void target_keep_routines(lgl_target *target, bool (*is_kept)(const void *user, const char *name), const void *user)
 {
     uint32_t count = target->routines.count;
     target->routines.count = target->routines_hash = 0;
-    index_free(target->context, &target->routine_index);
     for (uint32_t i = 0; i < count; i++)
-        if (is_kept(user, target->routines.items[i].name))
-            target_add_routine(target, target->routines.items[i].name, target->routines.items[i].symbol);
+        if (is_kept(user, target->routines.items[i].name)) {
+            target->routines_hash += routine_hash(target->routines.items[i]);
+            target->routines.items[target->routines.count++] = target->routines.items[i];
+        }
 }
 
 const char *target_routine(const lgl_target *target, const char *name)
 {
-    const struct routine *routine = find_routine(target, name);
-    return routine ? routine->symbol : NULL;
+    bool is_there;
+    uint32_t place = routine_place(target, name, &is_there);
+    return is_there ? target->routines.items[place].symbol : NULL;
 }

@@ -117,7 +117,7 @@ struct lgl_target {
     VECTOR(struct spelling) spellings;
     VECTOR(const char *) convention; /* clauses; if there are none, the shorthands stand for them */
     VECTOR(struct carrier) carriers;
-    VECTOR(struct routine) routines;
+    VECTOR(struct routine) routines; /* in the order of their names */
     VECTOR(struct routine_convention) routine_conventions;
     id_list separate_spaces; /* address spaces that an ordinary pointer cannot reach */
 
@@ -129,8 +129,7 @@ struct lgl_target {
     type_id offset_type;       /* of sizes and offsets: the legal integer that holds a pointer */
     uint32_t has[OP_COUNT];    /* a node is legal if this holds the masks of all its operands and results */
     uint32_t legal_masks[MOST_LEGAL_TYPES];
-    uint32_t first_masks[256]; /* the masks of the first types, where they stay put; 0 until learnt */
-    struct index routine_index;
+    uint32_t first_masks[256];           /* the masks of the first types, where they stay put; 0 until learnt */
     VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
     id_list illegal_registers;           /* with it: target_registers, at most UINT32_MAX; 0 for a legal type */
 

@@ -3,6 +3,7 @@
 
 #include "targets/model/triples.h"
 #include "targets/records/describe.h"
+#include "targets/records/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,20 +45,30 @@ static lgl_target *target_from_source(struct records *records, struct source *so
 
 static const struct builtin *find_builtin(lgl_context *context, const char *name)
 {
-    struct text names = {.context = context};
-    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (!strcmp(name, builtins[i].name))
             return &builtins[i];
+    struct text names = {.context = context};
+    for (size_t i = 0; i < COUNT_OF(builtins); i++)
         text_format(&names, "%s%s", i ? ", " : "", builtins[i].name);
-    }
     fail(context, LGL_ERROR_INVALID, "unknown target '%s'; the built-in ones are %s", name, text_string(&names));
 }
 
 lgl_target *target_builtin(lgl_context *context, const char *name)
 {
+    size_t index = (size_t)(find_builtin(context, name) - builtins);
+    lgl_target *target = target_new(context, NULL);
+    target_fill_from_table(target, builtin_words + builtin_starts[index]);
+    target_finish(target);
+    return target;
+}
+
+lgl_target *target_parse_builtin(lgl_context *context, size_t index)
+{
     struct arena_mark mark = arena_mark(&context->scratch);
-    const char *class_name = find_builtin(context, name)->class_name;
-    const char *text = scratch_format(context, "include \"%s.td\" def \"%s\" : %s;", name, name, class_name);
+    const char *name = builtins[index].name;
+    const char *text =
+        scratch_format(context, "include \"%s.td\" def \"%s\" : %s;", name, name, builtins[index].class_name);
     struct records *records = records_new(context, builtin_files);
     return target_from_source(records, source_embedded(records, name, text), mark);
 }

@@ -9,6 +9,8 @@
 /* The name of a built-in target, or NULL past the last. */
 const char *target_builtin_name(size_t index);
 lgl_target *target_builtin(lgl_context *context, const char *name);
+/* The same from its description, as the build does to make its table. */
+lgl_target *target_parse_builtin(lgl_context *context, size_t index);
 const char *target_name_for_triple(const char *triple, const char *cpu);
 
 /* A description's one `Target` def. `path` names the text in messages, and includes are sought beside it. */

@@ -146,6 +146,17 @@ TEST(a_written_target_reads_back_the_same)
         ck_assert_str_eq(target_routine(again, target->routines.items[i].name), target->routines.items[i].symbol);
 }
 
+TEST(a_built_in_table_says_what_its_description_says)
+{
+    lgl_target *target = target_builtin(context, target_builtin_name((size_t)iteration));
+    lgl_target *parsed = target_parse_builtin(context, (size_t)iteration);
+    ck_assert_str_eq(written(target), written(parsed));
+    ck_assert_uint_eq(target->fingerprint, parsed->fingerprint);
+    lgl_target *copy = target_copy(parsed);
+    target_free(parsed);
+    ck_assert_str_eq(written(copy), written(target));
+}
+
 TEST(odd_names_survive_being_written)
 {
     const char *name = "a \"b\"\\\n\té";
@@ -254,7 +265,7 @@ static lgl_status try_loading(lgl_context *starved)
     struct guard guard;
     if (GUARD_FAILED(starved, &guard))
         return starved->status;
-    target_free(target_builtin(starved, "riscv64"));
+    target_free(target_parse_builtin(starved, 0));
     return guard_leave(starved, &guard);
 }
 
@@ -348,6 +359,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, endless_recursion_meets_the_nesting_limit);
     tcase_add_test(tests, a_class_cannot_inherit_from_itself);
     tcase_add_loop_test(tests, a_written_target_reads_back_the_same, 0, BUILTIN_COUNT);
+    tcase_add_loop_test(tests, a_built_in_table_says_what_its_description_says, 0, BUILTIN_COUNT);
     tcase_add_test(tests, odd_names_survive_being_written);
     tcase_add_test(tests, a_built_in_can_be_inherited_and_overridden);
     tcase_add_test(tests, vector_lacks_spare_the_scalars);

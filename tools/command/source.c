@@ -34,9 +34,11 @@ static void destroy_buffer(lgl_context *context, struct owned *owned)
 static size_t read_to_end(lgl_context *context, struct buffer *buffer, const char *name)
 {
     for (size_t size = 0, capacity = FIRST_CAPACITY;; capacity *= 2) {
-        char *grown = size < largest_file ? realloc(buffer->bytes, capacity + 1) : NULL;
-        if (!grown)
+        if (size >= largest_file)
             fail(context, LGL_ERROR_LIMIT, "cannot read %s: it is too large", name);
+        char *grown = realloc(buffer->bytes, capacity + 1);
+        if (!grown)
+            fail(context, LGL_ERROR_MEMORY, "cannot read %s: out of memory", name);
         buffer->bytes = grown;
         size += fread(grown + size, 1, capacity - size, buffer->stream);
         grown[size] = '\0';

@@ -66,7 +66,7 @@ static void take_registers(struct placer *p, const struct deeds *own, enum bank 
 {
     const struct deeds *all = &p->placement.deeds;
     struct bank_use *use = &p->taken->banks[bank];
-    uint32_t limit = own->numbers[DEED_INTEGER_REGISTERS + bank].low;
+    uint32_t limit = own->numbers[DEED_INTEGER_REGISTERS + (int)bank].low;
     uint32_t unit = own->numbers[DEED_REGISTER_BYTES].low;
     uint64_t each = unit ? multiple_from(part_bytes(p), unit) / unit : 1;
     bool fills_back = has_deed(own, DEED_BACK_FILL);
@@ -137,7 +137,7 @@ static void follow_clause(struct placer *p, const struct deeds *own, struct pass
         change_item(p, own, passing);
     add_deeds(&p->placement.deeds, own);
     for (enum bank bank = 0; bank < BANK_STACK; bank++)
-        if (has_deed(own, (enum deed)(DEED_INTEGER_REGISTERS + bank)))
+        if (has_deed(own, (enum deed)(DEED_INTEGER_REGISTERS + (int)bank)))
             take_registers(p, own, bank);
     if (p->placed < p->item->count && has_deed(own, DEED_STACK))
         take_stack(p, own->numbers[DEED_STACK]);
