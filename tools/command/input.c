@@ -1,6 +1,9 @@
 /* Reads an input, tells its format by its content, and settles its target and options. */
+#include "targets/model/triples.h"
 #include "tools/command/arguments.h"
+#include "tools/driver/choice.h"
 #include "tools/llvm/bridge.h"
+#include "tools/llvm/machine.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,15 +39,6 @@ static void expect_builtin(const struct command *command, const char *name)
     expect_choice(command, "target", name, names.items, names.count);
 }
 
-/* The command's writers and its evaluator know every operation. */
-static lgl_target *with_extras(lgl_target *target)
-{
-    target->known_ops = OP_COUNT;
-    target->finished = false;
-    target_finish(target);
-    return target;
-}
-
 lgl_target *target_named(const struct command *command, const char *name)
 {
     if (!has_suffix(name, ".td") && !strchr(name, '/'))
@@ -52,53 +46,52 @@ lgl_target *target_named(const struct command *command, const char *name)
     return with_extras(target_load(command->context, name));
 }
 
-/* What a data layout leaves unsaid is little-endian, with pointers of 64 bits. */
-static void check_layout(const struct source *source, const char *layout, const lgl_target *target)
+/* C takes any little-endian module. */
+static lgl_target *target_for_c(lgl_context *context, const struct machine_facts *facts)
 {
-    static const char *const orders[] = {"little-endian", "big-endian"};
-    bool big_endian = false;
-    unsigned long pointer_bits = 64;
-    for (const char *entry = layout; *entry; entry += strcspn(entry, "-"), entry += *entry == '-') {
-        if (*entry == 'e' || *entry == 'E')
-            big_endian = *entry == 'E';
-        else if (!strncmp(entry, "p:", 2) || !strncmp(entry, "p0:", 3))
-            pointer_bits = strtoul(strchr(entry, ':') + 1, NULL, 10);
-    }
-    if (big_endian != target->big_endian || pointer_bits != target->pointer_bits)
-        fail(target->context, LGL_ERROR_UNSUPPORTED,
-             "%s: the data layout is %s with %lu-bit pointers, but the triple's target, %s, is %s with %u-bit "
-             "pointers; choose or describe one that fits with --target",
-             source->name, orders[big_endian], pointer_bits, target->name, orders[target->big_endian],
-             target->pointer_bits);
+    const char *family = machine_family(context, facts);
+    bool is_narrow = facts->layout && *facts->layout ? layout_summary(facts->layout).pointer_bits == 32
+                                                     : family && target_builtin(context, family)->pointer_bits == 32;
+    lgl_target *target = with_extras(target_builtin(context, is_narrow ? "c32" : "c64"));
+    target_meet_module(target, facts->triple, facts->layout, false);
+    return target;
 }
 
-/* NULL if the triple has no target and the command can do without one. */
-static lgl_target *target_for_module(const struct command *command, const struct source *source, const char *triple,
-                                     const char *cpu, const char *layout)
+/* NULL if the machine has no target and the command can do without one. */
+static lgl_target *target_for_module(const struct command *command, const struct machine_facts *facts)
 {
-    if (!triple || !*triple)
-        return target_builtin(command->context, default_target);
-    bool legalizes = !command->given[OPTION_NO_LEGALIZE];
-    const char *name = target_name_for_triple(triple, cpu);
-    if (!name && legalizes)
-        fail(command->context, LGL_ERROR_UNSUPPORTED,
-             "%s: no built-in target matches the triple '%s'; choose one with --target (see 'legalize targets')",
-             source->name, triple);
-    lgl_target *target = name ? target_builtin(command->context, name) : NULL;
-    if (legalizes && layout && *layout)
-        check_layout(source, layout, target);
-    return target;
+    if (command->given[OPTION_NO_LEGALIZE]) {
+        const char *family = machine_family(command->context, facts);
+        return family ? with_extras(target_builtin(command->context, machine_target(family, facts))) : NULL;
+    }
+    return (command->emit == EMIT_C ? target_for_c : target_for_machine)(command->context, facts);
+}
+
+/* Only the main command's graphs and LLVM IR can hold functions of several targets. */
+static void choose_each(const struct command *command, struct bridge *bridge, const struct reproducer *run,
+                        const struct machine_facts *facts)
+{
+    bool keeps_one = command->subcommand->name || command->emit == EMIT_ASM || command->given[OPTION_REPRODUCER];
+    if (!command->given[OPTION_NO_LEGALIZE] && command->emit != EMIT_C)
+        choose_for_functions(run->module, bridge, run->options.target, facts, keeps_one, command->listener);
 }
 
 static void read_dag(const struct command *command, const struct source *source, struct reproducer *run)
 {
     reproducer_parse(command->context, source->name, source->bytes, source->size, run);
     pick_functions(command, source->name, run->module);
-    if (command->target)
-        run->options.target = command->target;
-    if (!run->options.target)
-        run->options.target =
-            target_for_module(command, source, run->module->triple, run->module->cpu, run->module->data_layout);
+    if (command->target || run->options.target) {
+        run->options.target = command->target ? command->target : with_extras(run->options.target);
+        return;
+    }
+    struct machine_facts facts = {
+        .triple = run->module->triple, .layout = run->module->data_layout, .cpu = run->module->cpu};
+    struct guard naming_the_input;
+    if (GUARD_FAILED(command->context, &naming_the_input))
+        fail_in_file(command->context, source->name);
+    run->options.target = target_for_module(command, &facts);
+    choose_each(command, NULL, run, &facts);
+    guard_leave(command->context, &naming_the_input);
 }
 
 static struct bridge *read_llvm(const struct command *command, const struct source *source, struct reproducer *run)
@@ -106,17 +99,18 @@ static struct bridge *read_llvm(const struct command *command, const struct sour
 #ifdef HAVE_LLVM
     struct bridge *bridge = bridge_parse(command->context, source->name, source->bytes, source->size);
     prepare_bridge(command, source->name, bridge);
-    run->options.target = command->target ? command->target
-                                          : target_for_module(command, source, bridge_triple(bridge),
-                                                              bridge_cpu(bridge), bridge_layout(bridge));
-    if (run->options.target)
-        target_adopt_layout(run->options.target, bridge_layout(bridge));
-    bool only_goes_back =
-        !command->subcommand->name && is_llvm_format(command->emit) && !command->given[OPTION_REPRODUCER];
     struct guard naming_the_input;
     if (GUARD_FAILED(command->context, &naming_the_input))
         fail_in_file(command->context, source->name);
+    struct machine_facts facts = bridge_facts(bridge);
+    run->options.target = command->target ? command->target : target_for_module(command, &facts);
+    if (run->options.target)
+        target_adopt_layout(run->options.target, facts.layout);
+    bool only_goes_back =
+        !command->subcommand->name && is_llvm_format(command->emit) && !command->given[OPTION_REPRODUCER];
     run->module = bridge_read(bridge, run->options.target, !only_goes_back);
+    if (!command->target)
+        choose_each(command, bridge, run, &facts);
     guard_leave(command->context, &naming_the_input);
     return bridge;
 #else
@@ -136,7 +130,8 @@ static lgl_options *settle_options(const struct command *command, const lgl_opti
 {
     const char *const *given = command->given;
     lgl_target *target = recorded->target ? recorded->target : target_builtin(command->context, default_target);
-    lgl_options *options = options_new(target_for_emitting(command->emit, with_extras(target)));
+    lgl_options *options = options_new(target_for_emitting(command->emit, target));
+    options->any_layout = true; /* the target was named, or was chosen to fit */
     options->check = given[OPTION_CHECK] ? command->check : recorded->check;
     options->reuse = given[OPTION_REUSE] ? command->reuse : recorded->reuse;
     options->order = given[OPTION_ORDER] ? command->order : recorded->order;
