@@ -9,7 +9,7 @@ class S390xZ13 : S390x {
     "scalar type=half: as=float high",
     "scalar integer bits=65..: round-up=128",
     "vector type=i128|fp128 lanes=1: as=<16 x i8>",
-    "vector type=half bits=128: as=<8 x i16>",
+    "vector type=half bits=16..128: as=<8 x i16>",
     "vector type=i8|i16|i32|i64|half|float|double: widen halve each-lane",
     "vector: promote-lanes widen halve each-lane",
     "argument part=i64 parts=2..: parts-by-pointer",

@@ -53,7 +53,7 @@ def check_c(args: argparse.Namespace, machine: Machine, folder: Path) -> list[st
     for side, other in (("CALLER", "CALLEE"), ("CALLEE", "CALLER")):
         lines = machine.execute(machine.link(folder / "program", ours[side], theirs[other])).splitlines()
         failures += [f"the legalized {side.lower()}: {line}" for line in lines if not line.endswith(" ok")]
-        if len(lines) < 20:
+        if len(lines) < 16:
             failures.append(f"the legalized {side.lower()} stopped early")
     return failures
 

@@ -39,17 +39,24 @@ typedef float two_floats __attribute__((vector_size(8)));
 #define QUAD_TYPES(X)
 #endif
 
+/* On the AVR, clang does not pass structs as GCC does. */
+#ifdef __AVR__
+#define STRUCT_TYPES(X)
+#else
+#define STRUCT_TYPES(X)                                                                                                \
+    X(two_chars, ((two_chars){1, 2}), x.a == y.a && x.b == y.b)                                                        \
+    X(three_floats, ((three_floats){1, 2, 3}), x.a == y.a && x.b == y.b && x.c == y.c)                                 \
+    X(two_longs, ((two_longs){-1234567890123, 987654321098}), x.a == y.a && x.b == y.b)                                \
+    X(double_and_long, ((double_and_long){0.5, 987654321098}), x.a == y.a && x.b == y.b)
+#endif
+
 /* Each has a value, and says whether x equals y. */
 #define TYPES(X)                                                                                                       \
     X(long, -19088743L, x == y)                                                                                        \
     X(long_long, -0x0123456789abcdefLL, x == y)                                                                        \
     X(double, -1.625, x == y)                                                                                          \
     X(long_double, 1048577.5L, x == y)                                                                                 \
-    X(two_chars, ((two_chars){1, 2}), x.a == y.a && x.b == y.b)                                                        \
-    X(three_floats, ((three_floats){1, 2, 3}), x.a == y.a && x.b == y.b && x.c == y.c)                                 \
-    X(two_longs, ((two_longs){-1234567890123, 987654321098}), x.a == y.a && x.b == y.b)                                \
-    X(double_and_long, ((double_and_long){0.5, 987654321098}), x.a == y.a && x.b == y.b)                               \
-    WIDE_TYPES(X) VECTOR_TYPES(X) QUAD_TYPES(X)
+    STRUCT_TYPES(X) WIDE_TYPES(X) VECTOR_TYPES(X) QUAD_TYPES(X)
 
 #define FLOATS double, double, double, double, double, double, double
 #define SOME_FLOATS 1, 2, 3, 4, 5, 6, 7
