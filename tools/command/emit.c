@@ -1,6 +1,4 @@
 /* A module as text, in each of the formats of --emit. */
-#include "legalize/engine/legality.h"
-#include "legalize/rules/shape/shape.h"
 #include "s390x/s390x.h"
 #include "tools/c/c.h"
 #include "tools/command/command.h"
@@ -55,10 +53,8 @@ static void give_shape(const struct input *input)
 {
     lgl_symbol symbol;
     for (size_t i = 0; lgl_module_symbol(input->module, i, &symbol); i++)
-        if (symbol.function && function_is_legal(symbol.function, input->options->target)) {
-            shape_input(symbol.function, input->options->target);
-            shape_output(symbol.function, input->options);
-        }
+        if (symbol.function)
+            shape_if_legal(symbol.function, input->options);
 }
 
 static struct rendering render_by_backend(enum emit emit, const struct input *input, bool legalized)

@@ -1,4 +1,6 @@
 // A pass for `clang -fpass-plugin=` and `opt -load-pass-plugin=`. The bridge does the work: see in_place.c.
+#undef PIC // libtool defines it, and LLVM has a parameter of that name
+
 #include "tools/llvm/plugin.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
