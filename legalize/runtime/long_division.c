@@ -1,39 +1,5 @@
-/* Division of expanded integers: Knuth's algorithm D, in one routine for every width.
- *
- * The caller stores the limbs of both operands in one array, lowest first, and calls (array, v's size, u's size):
- *
- *     a spare limb | v, the divisor | u, the dividend | as many spare limbs as v has
- *
- * The routine leaves the remainder in place of v, and returns the address of the quotient, which has u's size. So a
- * later division of the same operands only has to read the other result. */
-#include "dag/support/text.h"
-#include "legalize/rules/rules.h"
-
-/* Restoring division. The dividend's bits leave `quotient` at the top as the quotient's enter at the bottom. */
-static value divide_by_bits(builder *b, value remainder, value quotient, value divisor)
-{
-    uint32_t bits = bits_of(b, divisor);
-    bool may_overflow = !is_zero(b, remainder); /* else it never has more bits than have entered it */
-    value left =
-        constant(b, type_int(b->context, larger(type_bits(b, b->target->narrowest), log2_floor(bits) + 1)), bits);
-    WHILE (b, is_nonzero(b, left), &left, &quotient, &remainder) {
-        value doubled = bit_or(b, shift_left(b, remainder, 1), shift_right(b, quotient, bits - 1));
-        value reduced = build_pair(b, OP_USUBO, TYPE_I1, doubled, divisor, 0);
-        value goes = bit_not(b, second_of(b, reduced));
-        if (may_overflow)
-            goes = bit_or(b, goes, is_negative(b, remainder));
-        quotient = bit_or(b, shift_left(b, quotient, 1), like(b, quotient, goes));
-        remainder = choose(b, goes, reduced, doubled);
-        left = plus(b, left, -1);
-    }
-    return both(b, quotient, remainder);
-}
-
-value division_loop(builder *b, const operation *o)
-{
-    value results = divide_by_bits(b, zero(b, o->types[0]), o->in[0], o->in[1]);
-    return o->op == OP_UDIV ? first_of(b, results) : second_of(b, results);
-}
+/* Knuth's algorithm D, in one routine for every width. division.h says where the operands and the results are. */
+#include "legalize/runtime/division.h"
 
 static value two_limbs(builder *b, value high, value low)
 {
@@ -242,7 +208,7 @@ static void find_digits(builder *b, const struct operands *s, value at)
     }
 }
 
-static value unsigned_division(builder *b, const operation *o)
+value unsigned_division(builder *b, const operation *o)
 {
     struct operands s = {.v = array_address(b, o->in[0], 0, 1)};
     s.u = array_address(b, s.v, o->in[1], 0);
@@ -290,7 +256,7 @@ static void negate_array_if(builder *b, value sign, value array, value size)
 }
 
 /* The quotient is negative if the signs differ, and the remainder has the dividend's. */
-static value signed_division(builder *b, const operation *o)
+value signed_division(builder *b, const operation *o)
 {
     value size = o->in[1];
     value v = array_address(b, o->in[0], 0, 1);
@@ -303,119 +269,4 @@ static value signed_division(builder *b, const operation *o)
     negate_array_if(b, bit_xor(b, u_sign, v_sign), quotient, size);
     negate_array_if(b, u_sign, v, size);
     return quotient;
-}
-
-/* For one limb, or with no multiply, a routine for each width holds the operands in registers. The detail is their
- * number of limbs. */
-static value bitwise_division(builder *b, const operation *o)
-{
-    type_id type = type_int(b->context, (uint64_t)o->detail * type_bits(b, b->target->widest));
-    union access access = natural_access(b, b->target->widest);
-    value v = array_address(b, o->in[0], 0, 1);
-    value u = array_address(b, v, 0, (int32_t)o->detail);
-    value x = load(b, type, u, access);
-    value y = load(b, type, v, access);
-    value x_sign = o->op == OP_SDIV ? sign_mask(b, x) : zero(b, type);
-    value y_sign = o->op == OP_SDIV ? sign_mask(b, y) : zero(b, type);
-    value results = divide_by_bits(b, zero(b, type), negate_where(b, x_sign, x), negate_where(b, y_sign, y));
-    store(b, u, negate_where(b, bit_xor(b, x_sign, y_sign), first_of(b, results)), access);
-    store(b, v, negate_where(b, x_sign, second_of(b, results)), access);
-    return u;
-}
-
-/* Whether the node is that call, straight after the stores of those limbs. */
-static bool is_same_division(builder *b, node_id node, const value *call, struct parts stored)
-{
-    if (node_at(b->f, node)->op != OP_CALL || node_at(b->f, node)->operand_count != 5 ||
-        operand(b->f, node, 1) != call[0] || operand(b->f, node, 3) != call[2] || operand(b->f, node, 4) != call[3])
-        return false;
-    for (uint32_t i = stored.count; i--;) {
-        node = node_of(b->f, operand(b->f, node, 0));
-        if (node_at(b->f, node)->op != OP_STORE || operand(b->f, node, 2) != stored.at[i])
-            return false;
-    }
-    return true;
-}
-
-/* It looks back along the chain past about as much as a few such divisions make, so the time stays linear. */
-static node_id earlier_division(builder *b, const value *call, struct parts stored)
-{
-    enum { MOST_DIVISIONS_BETWEEN = 16 };
-    node_id node = node_of(b->f, b->chain);
-    for (uint32_t left = MOST_DIVISIONS_BETWEEN * 2 * stored.count; left; left--) {
-        if (!op_is(node_at(b->f, node)->op, TRAIT_CHAINED))
-            break;
-        if (is_same_division(b, node, call, stored))
-            return node;
-        node = node_of(b->f, operand(b->f, node, 0));
-    }
-    return 0;
-}
-
-static bool goes_by_bits(builder *b, uint32_t limbs)
-{
-    return limbs == 1 || !has(b, OP_MUL, b->target->widest);
-}
-
-/* Where limb i of so many is: a routine that loads them as one integer needs the target's order. */
-static uint32_t limb_position(builder *b, uint32_t i, uint32_t count)
-{
-    return b->target->big_endian && goes_by_bits(b, count) ? count - 1 - i : i;
-}
-
-struct answer {
-    value array, quotient;
-};
-
-static struct answer run_division(builder *b, enum op op, struct parts x, struct parts y)
-{
-    bool by_bits = goes_by_bits(b, x.count);
-    rule *body = by_bits ? bitwise_division : op == OP_SDIV ? signed_division : unsigned_division;
-    const char *stem = op == OP_SDIV ? "sdivrem" : "udivrem";
-    if (by_bits)
-        stem = scratch_format(b->context, "%s.i%u", stem, x.count * type_bits(b, b->target->widest));
-    struct parts stored = new_parts(b, y.count + x.count);
-    for (uint32_t i = 0; i < y.count; i++)
-        stored.at[limb_position(b, i, y.count)] = unary(b, OP_FREEZE, y.at[i]);
-    for (uint32_t i = 0; i < x.count; i++)
-        stored.at[y.count + limb_position(b, i, x.count)] = unary(b, OP_FREEZE, x.at[i]);
-    value call[] = {0, zero(b, TYPE_PTR), array_offset(b, y.count), array_offset(b, x.count)};
-    operation o = {op, 0, x.count, 3, 1, call + 1, (type_id[]){TYPE_PTR}};
-    call[0] = address_of(b, generated_routine(b, stem, &o, body));
-    node_id earlier = earlier_division(b, call, stored);
-    if (earlier)
-        return (struct answer){operand(b->f, earlier, 2), earlier};
-    call[1] = limb_array(b, 1 + stored.count + y.count);
-    for (uint32_t i = 0; i < stored.count; i++)
-        write_limb(b, call[1], 0, 1 + (int32_t)i, stored.at[i]);
-    return (struct answer){call[1], call_generated(b, stem, &o, body)};
-}
-
-/* Extended by operations that every target has, so that the same operand gives the same limbs again. */
-static struct parts operand_limbs(builder *b, value operand, enum extension extension)
-{
-    struct parts x = limbs(b, operand, extension == EXTEND_ZERO ? EXTEND_ZERO : EXTEND_ANY);
-    uint32_t spare = x.count * type_bits(b, b->target->widest) - bits_of(b, operand);
-    if (extension == EXTEND_SIGN)
-        x.at[x.count - 1] = shift_by(b, OP_ASHR, shift_left(b, x.at[x.count - 1], spare), spare);
-    return x;
-}
-
-value divide_limbs(builder *b, const operation *o)
-{
-    enum extension extension = op_table[o->op].extension;
-    struct parts x = operand_limbs(b, o->in[0], extension);
-    struct parts y = operand_limbs(b, o->in[1], extension);
-    if (extension == EXTEND_ZERO && !goes_by_bits(b, x.count))
-        y.count = significant_limbs(b, y.at, y.count);
-    if (!fits_limb_array(b, 1 + x.count + 2 * y.count))
-        return 0;
-    struct answer answer = run_division(b, extension == EXTEND_SIGN ? OP_SDIV : OP_UDIV, x, y);
-    bool wants_quotient = o->op == OP_UDIV || o->op == OP_SDIV;
-    uint32_t count = wants_quotient ? x.count : y.count;
-    value array = wants_quotient ? answer.quotient : array_address(b, answer.array, 0, 1);
-    for (uint32_t i = 0; i < x.count; i++)
-        x.at[i] = i < count ? read_limb(b, array, 0, (int32_t)limb_position(b, i, count)) : zero(b, b->target->widest);
-    x.known = EXTEND_ANY;
-    return from_limbs(b, o->types[0], x);
 }

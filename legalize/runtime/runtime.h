@@ -30,7 +30,7 @@ value array_address(builder *b, value base, value offset, int32_t more);
 value read_limb(builder *b, value base, value offset, int32_t more);
 void write_limb(builder *b, value base, value offset, int32_t more, value x);
 
-/* long_division.c: a division of one limb or more. 0 if their limbs are too many to address. */
+/* division.c: a division of one limb or more. 0 if their limbs are too many to address. */
 rule divide_limbs, define_wide_division;
 /* The body of a routine for udiv or urem, a bit at a time. */
 rule division_loop;

@@ -7,8 +7,6 @@ enum { STRIDE = 128, TRIALS = 20000 };
 
 static long add_backs;
 
-/* The script puts a call of this in the routine. */
-void count_add_back(void);
 void count_add_back(void)
 {
     add_backs++;

@@ -13,6 +13,9 @@
 
 typedef void kernel_function(const void *in, void *out);
 
+/* The script puts a call of this in the routine for long division. */
+void count_add_back(void);
+
 static inline kernel_function *kernel_named(const char *operation, const char *from, const char *to)
 {
     char name[64];
