@@ -132,6 +132,7 @@ static void check_made(struct engine *e, node_id node)
     FOR_EACH_RESULT (e->b.f, v, node)
         check_tenant(e, v);
     check_graph(e, node, TYPES_OF_NODE);
+    inherit_descent(e, node);
     VECTOR_PUSH(e->b.context, e->touched, node);
 }
 
@@ -209,6 +210,7 @@ void check_event(struct engine *e, const struct event *event)
             check_made(e, event->node);
         break;
     case EVENT_TAKE: check_ready(e, event->node); break;
+    case EVENT_RULE: check_descent(e, event->node); break;
     case EVENT_UPDATED: check_changed(e, event->node); break;
     case EVENT_DELETE:
         if (event->to)

@@ -17,6 +17,7 @@ static void recycle_lists(lgl_context *context, struct engine *e, size_t most)
     RECYCLE(context, e->param_extensions, most);
     RECYCLE(context, e->touched, most);
     RECYCLE(context, e->made, most);
+    RECYCLE(context, e->descents, most);
 }
 
 static void destroy_engine(lgl_context *context, struct owned *owned)
@@ -52,6 +53,7 @@ struct engine *engine_attach(lgl_function *f, const lgl_options *options)
     e->statistics = &f->module->statistics;
     e->is_observed = options->check || options->trace || options->observe;
     e->order_seed = options->seed;
+    e->descent.row = NULL;
     e->step_count = e->source_signature = e->spare = 0;
     if (f->has_pass_marks)
         clear_marks(f);

@@ -75,6 +75,13 @@ struct past_step {
     const char *rule;
 };
 
+/* How far down the ranks a step is, and how many detours led to it. */
+struct descent {
+    const struct rule_row *row; /* NULL for the hook, or for no step */
+    uint64_t size;
+    uint32_t detours;
+};
+
 enum { REMEMBERED_STEPS = 4 };
 
 /* A context has one, which keeps its memory from each function to the next. */
@@ -102,9 +109,11 @@ struct engine {
 
     /* Only observers use these. */
     bool is_observed;
-    const char *rule; /* the name of the one that applied last */
-    id_list touched;  /* by this step */
-    id_list made;     /* by it, and analysed, but not yet announced */
+    const struct rule_row *row;      /* of the rule that applied last; NULL for the hook */
+    struct descent descent;          /* of the step under way */
+    VECTOR(struct descent) descents; /* by node: of the step that made it */
+    id_list touched;                 /* by this step */
+    id_list made;                    /* by it, and analysed, but not yet announced */
     struct past_step past[REMEMBERED_STEPS];
     uint64_t step_count;
 
@@ -192,6 +201,10 @@ ALWAYS_INLINE void observe(struct engine *e, enum event_kind kind, uint32_t node
     if (UNLIKELY(e->is_observed))
         tell_observers(e, kind, node, from, to);
 }
+
+/* descent.c */
+void inherit_descent(struct engine *e, node_id node);
+void check_descent(struct engine *e, node_id node);
 
 /* check.c */
 void check_event(struct engine *e, const struct event *event);

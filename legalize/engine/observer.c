@@ -64,11 +64,11 @@ static void trace_event(struct engine *e, const struct event *event)
 
 static void deliver(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
 {
-    struct event event = {kind, node, from, to, kind == EVENT_RULE ? e->rule : NULL};
+    struct event event = {kind, node, from, to, kind != EVENT_RULE ? NULL : e->row ? e->row->name : "hook"};
     if (kind == EVENT_RULE) {
         const struct node *fields = node_at(e->b.f, node);
         e->past[e->step_count++ % REMEMBERED_STEPS] =
-            (struct past_step){fields->serial, fields->op, fields->type, e->rule};
+            (struct past_step){fields->serial, fields->op, fields->type, event.name};
     }
     if (e->options.observe)
         e->options.observe(e->options.observer_user, e, &event);

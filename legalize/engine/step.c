@@ -65,7 +65,7 @@ bool engine_offer(struct engine *e, node_id node, value *results)
         return false;
     }
     e->last_fixed_serial = e->b.f->last_serial;
-    e->rule = "hook";
+    e->row = NULL;
     return true;
 }
 

@@ -115,7 +115,7 @@ ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value 
             continue;
         else if (o->result_count > 1)
             take_apart(b, results);
-        b->engine->rule = row->name;
+        b->engine->row = row;
         return true;
     }
     return false;

@@ -27,7 +27,23 @@ enum {
     ON_VECTOR = ON_ANY & ~ON_SCALAR
 };
 
-enum rank { RANK_PARTS, RANK_INTEGER, RANK_MEMORY, RANK_FLOAT, RANK_VECTOR, RANK_BOUNDARY };
+/* The law that every rule obeys: a node that it makes is legal, or goes to a rule of a lower rank, or to one of the
+ * same rank with a smaller type. Anything else is a detour, such as a high product by way of a wider multiply, and at
+ * most MOST_DETOURS of those lead to any node. So rewriting ends. A checked run holds each step to this. */
+enum rank {
+    RANK_PARTS,      /* hands on what is there */
+    RANK_REGISTER,   /* fits an integer to its registers */
+    RANK_LIMBS,      /* works limb by limb */
+    RANK_CALL,       /* crosses to another function */
+    RANK_DEFINITION, /* spells an integer operation in simpler ones */
+    RANK_ACCESS,     /* moves a value's bits, to memory or to another type */
+    RANK_FLOAT,
+    RANK_LANES, /* works lane by lane */
+    RANK_VECTOR,
+    RANK_COMPOUND /* stands for several operations of any kind */
+};
+
+enum { MOST_DETOURS = 8 };
 
 enum { MOST_OPS_A_ROW = 6, MOST_ROWS_AN_OP = 15 };
 

@@ -37,6 +37,8 @@ static lgl_status execute(void *user, const lgl_operation *operation, lgl_value 
     case LGL_OP_XOR: result = x ^ y; break;
     case LGL_OP_SHL: result = x << (y & 63); break;
     case LGL_OP_LSHR: result = x >> (y & 63); break;
+    case LGL_OP_FSHL: result = ((wide)x << 64 | y) << (operation->operands[2] & 63) >> 64; break;
+    case LGL_OP_FSHR: result = ((wide)x << 64 | y) >> (operation->operands[2] & 63); break;
     case LGL_OP_ICMP: result = compare(operation->detail, x, y); break;
     case LGL_OP_SELECT: result = operation->operands[x ? 1 : 2]; break;
     case LGL_OP_FREEZE: result = x; break;

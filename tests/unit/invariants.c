@@ -204,6 +204,24 @@ TEST(node_left_unprocessed_breaks_ready_count)
     expect("the worklist is empty, but it is not processed", end_run);
 }
 
+/* As if the rule for a zext made it again and again. */
+static void go_round(struct engine *e)
+{
+    value zext = operand(rig.f, rig.wide, 0);
+    e->last_input_serial = 0;
+    for (int i = 0; i <= MOST_DETOURS + 1; i++) {
+        check_descent(e, zext);
+        inherit_descent(e, zext);
+    }
+}
+
+TEST(rule_that_goes_round_in_a_circle_breaks_descent)
+{
+    start();
+    rig.engine->row = &rule_table[1];
+    expect("'descent'", go_round);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, replacement_that_is_new_and_not_pending_breaks_new_node);
@@ -225,5 +243,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, record_of_a_deleted_part_breaks_stale_entry);
     tcase_add_test(tests, node_marked_pending_between_steps_breaks_new_node);
     tcase_add_test(tests, waiting_node_on_the_worklist_breaks_ready_count);
+    tcase_add_test(tests, rule_that_goes_round_in_a_circle_breaks_descent);
     tcase_add_test(tests, node_left_unprocessed_breaks_ready_count);
 }
