@@ -13,8 +13,10 @@ copy_the_library() {
     for folder in include dag targets legalize; do
         cp -R "$srcdir/$folder" .
     done
+    mkdir tools
+    cp -R "$srcdir/tools/tabulate" tools
     chmod -R u+w .
-    targets/records/embed targets/*.td >targets/builtin_files.c
+    targets/records/tabulate targets/*.td >targets/builtin_files.c
 }
 
 follow_the_page() {
