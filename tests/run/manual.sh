@@ -87,6 +87,16 @@ test_the_targets_page_is_true() {
     run_page targets.md
 }
 
+test_the_shapes_page_is_true() {
+    run_page shapes.md
+}
+
+test_the_c_page_is_true() {
+    needs LLVM
+    command -v tcc >/dev/null || exit $SKIPPED
+    run_page c.md
+}
+
 test_the_backend_page_is_true() {
     needs LLVM
     run_page s390x.md
