@@ -39,10 +39,12 @@ double legalize_each(lgl_module *module, const lgl_options *options, struct refu
     uint32_t count = module->symbols.count; /* the routines that get added are legal already */
     for (symbol_id id = 1; id <= count; id++) {
         struct symbol *symbol = symbol_at(module, id);
+        lgl_options own = *options;
+        own.target = symbol->own_target ? symbol->own_target : options->target;
         if (symbol->function)
-            seconds += legalize_body(symbol->function, options, listener);
+            seconds += legalize_body(symbol->function, symbol->own_target ? &own : options, listener);
         else if (symbol->kind == SYMBOL_FUNCTION)
-            legalize_prototype(symbol, options->target, listener);
+            legalize_prototype(symbol, own.target, listener);
     }
     return seconds;
 }

@@ -19,10 +19,9 @@ const char **bridge_function_names(struct bridge *bridge, uint32_t *count);
 /* Before reading: the other functions become declarations, or go if nothing mentions them. */
 void bridge_keep_only(struct bridge *bridge, const char *const *names, uint32_t count);
 
-/* The module's triple, its data layout, and the CPU of its first function that names one; or NULL. */
+/* The module's triple and its data layout; or NULL. */
 const char *bridge_triple(const struct bridge *bridge);
 const char *bridge_layout(const struct bridge *bridge);
-const char *bridge_cpu(const struct bridge *bridge);
 
 /* Builds the graph of every function, with illegal types as they are. The target, which may be NULL, gives the layout
  * if the module has none. Pass `whole` unless the result only goes back to bridge_write with this same bridge: without

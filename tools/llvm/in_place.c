@@ -1,4 +1,6 @@
 /* Legalizing a module that belongs to a compiler, for the plugin. */
+#include "tools/driver/choice.h"
+#include "tools/llvm/machine.h"
 #include "tools/llvm/plugin.h"
 #include "tools/llvm/source.h"
 
@@ -15,27 +17,20 @@ static void pass_on_refusal(struct refusal_listener *listener, const struct symb
     s->complain(s->module, function->name, LLVMIsAInstruction(location.origin), refusal_reason(s->context, function));
 }
 
-static lgl_target *own_target(struct bridge *bridge)
-{
-    const char *triple = bridge_triple(bridge);
-    const char *name = triple ? target_name_for_triple(triple, bridge_cpu(bridge)) : NULL;
-    if (!name)
-        fail(bridge->context, LGL_ERROR_UNSUPPORTED,
-             "no built-in target matches the triple '%s'; name one in LEGALIZE_TARGET", triple ? triple : "");
-    return target_builtin(bridge->context, name);
-}
-
 static bool run(struct session *s, const char *target_name, unsigned vscale)
 {
     struct bridge *bridge = bridge_borrow(s->context, s->module);
     bridge_configure(bridge, vscale, &s->listener);
-    lgl_target *target = target_name ? target_load(s->context, target_name) : own_target(bridge);
-    target->known_ops = OP_COUNT;
-    target->finished = false;
-    target_adopt_layout(target, bridge_layout(bridge));
-    target_finish(target);
+    struct machine_facts facts = bridge_facts(bridge);
+    lgl_target *target =
+        target_name ? with_extras(target_load(s->context, target_name)) : target_for_machine(s->context, &facts);
+    target_adopt_layout(target, facts.layout);
     lgl_module *module = bridge_read(bridge, target, false);
-    legalize_each(module, options_new(target), &s->listener);
+    if (!target_name)
+        choose_for_functions(module, bridge, target, &facts, false, &s->listener);
+    lgl_options *options = options_new(target);
+    options->any_layout = true;
+    legalize_each(module, options, &s->listener);
     return bridge_rewrite(bridge, module, target);
 }
 

@@ -266,15 +266,3 @@ const char *bridge_layout(const struct bridge *bridge)
     const char *layout = LLVMGetDataLayoutStr(bridge->module);
     return *layout ? layout : NULL;
 }
-
-const char *bridge_cpu(const struct bridge *bridge)
-{
-    for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f)) {
-        LLVMAttributeRef cpu = string_attribute(f, "target-cpu");
-        unsigned length = 0;
-        const char *name = cpu ? LLVMGetStringAttributeValue(cpu, &length) : NULL;
-        if (length)
-            return name;
-    }
-    return NULL;
-}

@@ -145,8 +145,18 @@ static bool for_each_symbol(struct writer *w, symbol_step *step)
 {
     const struct refusal_listener *listener = w->bridge->listener;
     uint32_t before = listener ? listener->count : 0;
-    for (uint32_t i = 0; i < w->module->symbols.count; i++)
-        take_step(w, step, w->module->symbols.items[i]);
+    lgl_target *usual = w->target;
+    for (symbol_id id = 1; id <= w->module->symbols.count; id++) {
+        const struct symbol *symbol = symbol_at(w->module, id);
+        lgl_target *own = symbol->own_target ? symbol->own_target : usual;
+        if (own != w->target)
+            w->legal_aggregates = map_new(w->context, &w->bridge->arena);
+        w->target = own;
+        take_step(w, step, symbol);
+    }
+    if (w->target != usual)
+        w->legal_aggregates = map_new(w->context, &w->bridge->arena);
+    w->target = usual;
     return !listener || listener->count == before;
 }
 
