@@ -7,5 +7,6 @@ def Flags : Target {
   let PointerBits = 16;
   let IntBits = 16;
   let Carry = ValueCarry;
+  let Lacks = [Ops<Division>];
   let Routines = IntegerRoutines<["hi", "si"]>.All;
 }

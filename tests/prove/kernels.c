@@ -2,7 +2,7 @@
  *
  * $O is the operation and $T the type. With as many lanes, $B has one bit, $N half the bits, $W more bits, and $P
  * pointers. $L is a lane, and $I all the bits as one integer. $h is half the width, $l the last
- * lane, $a a list of lanes and $m a mask. Each of the words in {a|b} makes a kernel of its own.
+ * lane, $a a list of lanes, $c one of constants, and $m a mask. Each of the words in {a|b} makes a kernel of its own.
  *
  * A kernel returns %r both sign- and zero-extended, which tests what the rule claims about the bits above it. */
 #include "tests/prove/kernels.h"
@@ -18,7 +18,11 @@ enum requirement {
     BYTE_PAIRS = 1 << 4,
     POWER_OF_TWO = 1 << 5,
     NARROW = 1 << 6,
-    COUNTABLE = 1 << 7
+    COUNTABLE = 1 << 7,
+    FEW_INPUTS = 1 << 8, /* one operand of this width can be exhausted. It takes the place of NARROW */
+    OVER_A_BYTE = 1 << 9,
+    ONE_DIGIT_STEP = 1 << 10, /* two limbs of 16 bits at most, which keeps a row of many constants short */
+    FOUR_BITS = 1 << 11
 };
 
 enum { MOST_COUNTED_BITS = 19 };
@@ -42,8 +46,24 @@ static const struct pattern patterns[] = {
     {"add sub and or xor shl lshr ashr mul umulh smulh udiv sdiv urem srem umin umax smin smax uadd_sat sadd_sat "
      "usub_sat ssub_sat ushl_sat sshl_sat clmul",
      ANY_TYPE, XY, "%r = $O %x, %y : $T", 'T', 0},
-    {"add sub and or xor mul udiv sdiv umin smax", SCALAR | TWO_BITS, "%a: $N, %b: $N",
-     FROM_HALVES "%r = $O %x, %y : $T", 'T', 0},
+    {"add sub and or xor udiv sdiv umin smax", SCALAR | TWO_BITS, "%a: $N, %b: $N", FROM_HALVES "%r = $O %x, %y : $T",
+     'T', 0},
+    {"mul", SCALAR | TWO_BITS | FEW_INPUTS, "%a: $N, %b: $N", FROM_HALVES "%r = $O %x, %y : $T", 'T', 0},
+    {"mul", SCALAR | OVER_A_BYTE | FEW_INPUTS, X, "%r = $O %x, %x : $T", 'T', 0},
+    {"umulo", SCALAR | OVER_A_BYTE | FEW_INPUTS, X, "%y = lshr %x, 3 : $T\n%r, %o = $O %x, %y : $T, $B", 'T', 'B'},
+    /* Operands that only extend, moved by amounts of each length. */
+    {"shl lshr ashr", SCALAR | OVER_A_BYTE, "%a: $N, %b: {i3|i4|i5}",
+     "%x = {zext|sext} %a : $T\n%y = zext %b : $T\n%r = $O %x, %y : $T", 'T', 0},
+    {"ashr", SCALAR | TWO_BITS, "%a: $N", "%x = sext %a : $T\n%r = $O %x, {1|$h} : $T", 'T', 0},
+    {"ctpop ctlz cttz freeze", SCALAR | TWO_BITS, "%a: $N", "%x = {zext|sext} %a : $T\n%r = $O %x : $T", 'T', 0},
+    /* A divisor for each way to divide by a constant, with limbs of 8 bits. */
+    {"udiv sdiv urem srem", FOUR_BITS, X, "%r = $O %x, {3|7|6|-4|-5} : $T", 'T', 0},
+    {"udiv sdiv", LANES | FOUR_BITS, X, "%y = build $c : $T\n%r = $O %x, %y : $T", 'T', 0},
+    {"urem", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {10|100|501} : $T", 'T', 0},
+    {"udiv", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {7|10|100|251|300|501} : $T", 'T', 0},
+    {"sdiv srem", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {-100|64} : $T", 'T', 0},
+    {"udiv", SCALAR | OVER_A_BYTE | FEW_INPUTS, X, "%r = $O %x, 100 : $T", 'T', 0},
+    {"udiv_wide", TWO_BITS, XY, "%high = lshr %y, 1 : $T\n%odd = or %y, 1 : $T\n%r = $O %high, %x, %odd : $T", 'T', 0},
     {"add sub shl", SCALAR, XY, "%r = $O {nuw|nsw} %x, %y : $T", 'T', 0},
     {"lshr ashr", SCALAR, XY, "%r = $O exact %x, %y : $T", 'T', 0},
     {"add sub and or xor mul shl lshr ashr udiv sdiv urem srem", TWO_BITS, X, "%r = $O %x, {1|$h} : $T", 'T', 0},
@@ -137,13 +157,15 @@ static bool lists(const char *words, const char *word)
     return false;
 }
 
-static unsigned requirements_met(struct type type, uint32_t narrow_bits)
+static unsigned requirements_met(struct type type, uint32_t narrow_bits, uint32_t input_bits)
 {
     /* Only a target with vectors has lanes of one byte here, and the solver takes its lanes one at a time. */
     uint32_t bits_at_once = type.lanes && type.bits != 8 ? type.lanes * type.bits : type.bits;
     return (type.lanes ? LANES : SCALAR) | (type.bits > 1 ? TWO_BITS : 0) | (type.bits % 8 ? 0 : BYTES) |
            (type.bits % 16 ? 0 : BYTE_PAIRS) | (type.bits & (type.bits - 1) ? 0 : POWER_OF_TWO) |
-           (bits_at_once <= narrow_bits ? NARROW : 0) | (type.bits <= MOST_COUNTED_BITS ? COUNTABLE : 0);
+           (bits_at_once <= narrow_bits ? NARROW : 0) | (type.bits <= MOST_COUNTED_BITS ? COUNTABLE : 0) |
+           (type.bits <= input_bits ? FEW_INPUTS : 0) | (type.bits > 8 ? OVER_A_BYTE : 0) |
+           (type.bits <= 17 ? ONE_DIGIT_STEP : 0) | (type.bits >= 4 ? FOUR_BITS : 0);
 }
 
 static type_id widened(lgl_context *context, type_id type)
@@ -175,6 +197,10 @@ static void add_placeholder(struct text *text, char letter, enum op op, type_id 
     case 'a':
         for (uint32_t i = 0; i < type.lanes; i++)
             text_format(text, "%s%s", i ? ", " : "", i % 3 == 2 ? "1" : i % 3 ? "%b" : "%a");
+        break;
+    case 'c':
+        for (uint32_t i = 0; i < type.lanes; i++)
+            text_format(text, "%s%d", i ? ", " : "", (int[]){7, -3, 1, 4}[i % 4]);
         break;
     case 'm':
         for (uint32_t i = 0; i < type.lanes; i++)
@@ -235,12 +261,13 @@ static const char *module_text(lgl_context *context, const struct pattern *patte
                           *results ? " -> " : "", results, pattern->body, ending);
 }
 
-kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t narrow_bits)
+kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t narrow_bits, uint32_t input_bits)
 {
     kernel_list kernels = {0};
-    unsigned met = requirements_met(*type_at(context, type), narrow_bits);
+    unsigned met = requirements_met(*type_at(context, type), narrow_bits, input_bits);
     for (const struct pattern *pattern = patterns; pattern < patterns + COUNT_OF(patterns); pattern++)
-        if (lists(pattern->ops, op_table[op].name) && !((pattern->needs | limit_of(op)) & ~met))
+        if (lists(pattern->ops, op_table[op].name) &&
+            !((pattern->needs | (pattern->needs & FEW_INPUTS ? 0 : limit_of(op))) & ~met))
             add_alternatives(context, &kernels, fill_in(context, module_text(context, pattern, type), op, type));
     return kernels;
 }

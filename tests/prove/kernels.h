@@ -10,7 +10,7 @@ typedef VECTOR(const char *) kernel_list;
 bool needs_kernels(enum op op);
 
 /* Modules as text, each defining @kernel, in the scratch arena. There are none if the type does not suit. Whatever
- * multiplies or divides is left out above `narrow_bits`. */
-kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t narrow_bits);
+ * multiplies or divides is left out above `narrow_bits`, or if its inputs are as wide as one operand, `input_bits`. */
+kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t narrow_bits, uint32_t input_bits);
 
 #endif

@@ -52,8 +52,11 @@ static struct toy toy_of(lgl_target *target)
     struct toy toy = {.target = target};
     uint32_t limb = type_at(target->context, target->widest)->bits;
     uint32_t widths[] = {1, 5, 8, limb + 1, 2 * limb, 3 * limb - 5};
-    for (size_t i = 0; i < COUNT_OF(widths); i++)
+    /* Preferring size makes loops, which only the evaluator can settle. */
+    for (size_t i = 0; i < COUNT_OF(widths) && (!target->prefers_size || widths[i] <= NARROW_BITS); i++)
         add_type(&toy, 0, widths[i]);
+    if (target->prefers_size)
+        return toy;
     add_type(&toy, 1, 3);
     add_type(&toy, 2, 3);
     add_type(&toy, 3, 5);
@@ -139,7 +142,10 @@ static enum mark try_cell(struct table *table, const struct toy *toy, enum op op
     enum mark worst = MARK_NONE;
     if (table->is_quick && random_next(&table->sample_state) % QUICK_SAMPLE)
         return worst;
-    kernel_list kernels = kernels_for(table->context, op, type, table->is_quick ? QUICK_NARROW_BITS : NARROW_BITS);
+    /* Exhausting takes long, so it goes further only for the two styles of carry. */
+    bool goes_further = !table->is_quick && toy->target->carry != CARRY_NONE;
+    kernel_list kernels = kernels_for(table->context, op, type, table->is_quick ? QUICK_NARROW_BITS : NARROW_BITS,
+                                      goes_further ? MOST_EXHAUSTED_BITS : NARROW_BITS);
     for (uint32_t i = 0; i < kernels.count; i++) {
         enum mark mark = try_kernel(toy, kernels.items[i]);
         table->kernels[mark]++;
@@ -153,7 +159,7 @@ static bool has_kernels(const struct table *table, enum op op)
 {
     const struct toy *toy = table->toys.items;
     for (uint32_t i = 0; i < toy->type_count; i++)
-        if (kernels_for(table->context, op, toy->types[i], NARROW_BITS).count)
+        if (kernels_for(table->context, op, toy->types[i], NARROW_BITS, 0).count)
             return true;
     if (needs_kernels(op))
         fail(table->context, LGL_ERROR_INVARIANT, "'%s' has no kernel in tests/prove/kernels.c", op_table[op].name);

@@ -8,5 +8,6 @@ def OneVector : Target {
   let Legal = [i8, i16, v4i8];
   let PointerBits = 16;
   let IntBits = 16;
+  let Lacks = [Ops<Division, [v4i8]>];
   let Routines = IntegerRoutines<["si"]>.All;
 }

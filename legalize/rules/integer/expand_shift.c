@@ -48,10 +48,19 @@ static void shift_by_constant(builder *b, const struct source *s, uint32_t amoun
     }
 }
 
+/* Of an amount whose low bits alone count. */
+static value without_idle_mask(const builder *b, value amount)
+{
+    uint64_t mask;
+    bool is_masked = node_at(b->f, amount)->op == OP_AND && is_small_constant(b, operand(b->f, amount, 1), &mask);
+    return is_masked && !(~mask & (bits_of(b, amount) - 1)) ? operand(b->f, amount, 0) : amount;
+}
+
 /* By less than a limb, which the lowest bit cannot leave. The masks come last, where a machine whose shifts mask their
  * amounts can drop them. */
 static void shift_within_limbs(builder *b, const struct source *s, value amount)
 {
+    amount = without_idle_mask(b, amount);
     value within = bit_and(b, amount, number(b, amount, bits_of(b, amount) - 1));
     for (uint32_t i = 0; i < s->limbs.count; i++) {
         value near = *limb_at(s, i);
@@ -154,9 +163,10 @@ static enum extension drop_idle_top(builder *b, struct source *s, uint32_t reach
     return EXTEND_ZERO;
 }
 
+/* A lane must be able to shift by a whole byte. */
 static bool is_shorter_in_vectors(builder *b, const struct source *s)
 {
-    if (!b->target->shorter_in_vectors[s->op] || s->limbs.count < 2)
+    if (!b->target->shorter_in_vectors[s->op] || s->limbs.count < 2 || b->target->widest == TYPE_I8)
         return false;
     type_id pair = type_vector(b->context, b->target->widest, 2);
     return has(b, OP_SHL, pair) && has(b, OP_LSHR, pair);
