@@ -12,8 +12,8 @@
 #include "legalize/rules/rules.h"
 
 /* Their bodies. u is no shorter than v, and for the last two, no longer. */
-rule unsigned_division, signed_division, bitwise_division;
+SELDOM rule unsigned_division, signed_division, bitwise_division;
 /* `both` the quotient and the remainder of (high, low), where `high` is below the divisor. It adds blocks. */
-value divide_by_bits(builder *b, value high, value low, value divisor);
+SELDOM value divide_by_bits(builder *b, value high, value low, value divisor);
 
 #endif

@@ -16,15 +16,18 @@
 
 #include "legalize/rules/rule.h"
 
+/* For what runs only while a routine is made, once a module. It is compiled for size, as is whatever must call it. */
+#define SELDOM __attribute__((cold))
+
 struct statement;
 
 /* `variables` ends with NULL. Returns NULL if the body can never run. */
-struct statement *statement_begin(builder *b, bool repeats, value condition, value *const *variables);
+SELDOM struct statement *statement_begin(builder *b, bool repeats, value condition, value *const *variables);
 /* `again` is a loop's condition, or 0. Returns NULL. */
-struct statement *statement_end(builder *b, const struct statement *statement, value again);
-void statement_leave_if(builder *b, const struct statement *loop, value condition);
+SELDOM struct statement *statement_end(builder *b, const struct statement *statement, value again);
+SELDOM void statement_leave_if(builder *b, const struct statement *loop, value condition);
 /* Returns from the routine. The result is as a rule's: `both` for two. */
-void give(builder *b, value result);
+SELDOM void give(builder *b, value result);
 
 #define STATEMENT(name, b, repeats, condition, ...)                                                                    \
     for (struct statement *name = statement_begin(b, repeats, condition, (value *[]){__VA_ARGS__}); (name);            \

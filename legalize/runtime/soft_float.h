@@ -21,50 +21,50 @@ struct soft_number {
 };
 
 /* soft_format.c */
-struct soft_format soft_format_of(builder *b, type_id type);
-value soft_bits(builder *b, const struct soft_format *f, value x);
-value soft_value(builder *b, const struct soft_format *f, value bits);
+SELDOM struct soft_format soft_format_of(builder *b, type_id type);
+SELDOM value soft_bits(builder *b, const struct soft_format *f, value x);
+SELDOM value soft_value(builder *b, const struct soft_format *f, value bits);
 /* A sign is 0 or 1. */
-value soft_sign(builder *b, const struct soft_format *f, value bits);
-value soft_field(builder *b, const struct soft_format *f, value bits);
-value soft_magnitude(builder *b, const struct soft_format *f, value bits);
-value soft_signed(builder *b, const struct soft_format *f, value sign, value magnitude);
-value soft_infinity(builder *b, const struct soft_format *f);
+SELDOM value soft_sign(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_field(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_magnitude(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_signed(builder *b, const struct soft_format *f, value sign, value magnitude);
+SELDOM value soft_infinity(builder *b, const struct soft_format *f);
 /* The bits of a quiet NaN with no payload. */
-value soft_nan(builder *b, const struct soft_format *f);
-value soft_is_zero(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_nan(builder *b, const struct soft_format *f);
+SELDOM value soft_is_zero(builder *b, const struct soft_format *f, value bits);
 /* Infinite or a NaN. */
-value soft_is_special(builder *b, const struct soft_format *f, value bits);
-value soft_is_nan(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_is_special(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_is_nan(builder *b, const struct soft_format *f, value bits);
 /* Special, zero or subnormal: the one test that the common case pays for. */
-value soft_is_unusual(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_is_unusual(builder *b, const struct soft_format *f, value bits);
 /* The same float, but quiet if it is a NaN. */
-value soft_quieted(builder *b, const struct soft_format *f, value bits);
+SELDOM value soft_quieted(builder *b, const struct soft_format *f, value bits);
 /* Of a finite float that is not zero. */
-struct soft_number soft_unpack(builder *b, const struct soft_format *f, value bits);
+SELDOM struct soft_number soft_unpack(builder *b, const struct soft_format *f, value bits);
 /* Moves the leading one of a nonzero significand up to the second bit from the top, `step` bits at a time. */
-void soft_normalize(builder *b, struct soft_number *n, uint32_t step);
+SELDOM void soft_normalize(builder *b, struct soft_number *n, uint32_t step);
 /* x >> amount, with the last bit set if any one was lost. The top bit of x is clear; the amount is unsigned. */
-value shift_right_sticky(builder *b, value x, value amount);
+SELDOM value shift_right_sticky(builder *b, value x, value amount);
 /* x with its top bit at the top of another type, and the last bit set if any one was lost. */
-value resize_sticky(builder *b, value x, type_id type);
+SELDOM value resize_sticky(builder *b, value x, type_id type);
 /* By less than a limb, which needs no stack. */
-value shift_slightly(builder *b, enum op op, value x, value amount);
+SELDOM value shift_slightly(builder *b, enum op op, value x, value amount);
 
 /* soft_round.c */
 /* The float for a normalized number of any exponent. */
-value soft_round(builder *b, const struct soft_format *f, struct soft_number n, enum rounding mode);
+SELDOM value soft_round(builder *b, const struct soft_format *f, struct soft_number n, enum rounding mode);
 /* The same for one that is exact and normal. */
-value soft_pack(builder *b, const struct soft_format *f, struct soft_number n);
+SELDOM value soft_pack(builder *b, const struct soft_format *f, struct soft_number n);
 /* The sum of two opposites. */
-value soft_cancelled(builder *b, const struct soft_format *f, value either_sign, enum rounding mode);
+SELDOM value soft_cancelled(builder *b, const struct soft_format *f, value either_sign, enum rounding mode);
 /* The stem of a routine that rounds so. */
 const char *rounding_stem(builder *b, const char *stem, enum rounding mode);
 
 /* The bodies of routines. Those that round find the mode as their detail. */
-rule soft_add, soft_multiply, soft_divide, soft_remainder, soft_square_root, soft_multiply_add;
-rule soft_round_to_integer, soft_pair_conversion;
+SELDOM rule soft_add, soft_multiply, soft_divide, soft_remainder, soft_square_root, soft_multiply_add;
+SELDOM rule soft_round_to_integer, soft_pair_conversion;
 /* The body for an operation on ppc_fp128. */
-rule soft_pair_operation;
+SELDOM rule soft_pair_operation;
 
 #endif
