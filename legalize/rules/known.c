@@ -3,7 +3,7 @@
  */
 #include "legalize/rules/views.h"
 
-enum { MOST_STEPS_BACK = 4 };
+enum { MOST_STEPS_BACK = 3 };
 
 static uint32_t constant_bits(const builder *b, value v)
 {
@@ -41,6 +41,13 @@ static uint32_t loaded_bits(union access access)
     return access.narrow ? 8 * narrow_bytes(access) : UINT32_MAX;
 }
 
+/* Of an operand and the next. Mostly nothing is known of the first, and then the second need not be read. */
+static uint32_t bits_of_either(const builder *b, node_id node, uint32_t first, uint32_t steps)
+{
+    uint32_t bits = bits_within(b, operand(b->f, node, first), steps);
+    return bits == bits_of(b, node) ? bits : larger(bits, bits_within(b, operand(b->f, node, first + 1), steps));
+}
+
 /* It may exceed the width. A `freeze` hides all: what holds unless a value is poison does not hold after it. */
 static uint32_t computed_bits(const builder *b, value v, uint32_t steps)
 {
@@ -58,9 +65,9 @@ static uint32_t computed_bits(const builder *b, value v, uint32_t steps)
     case OP_AND:
     case OP_UMIN: return smaller(BITS(0), BITS(1));
     case OP_OR:
-    case OP_XOR: return larger(BITS(0), BITS(1));
-    case OP_SELECT: return larger(BITS(1), BITS(2));
-    case OP_ADD: return larger(BITS(0), BITS(1)) + 1;
+    case OP_XOR: return bits_of_either(b, v, 0, steps);
+    case OP_SELECT: return bits_of_either(b, v, 1, steps);
+    case OP_ADD: return bits_of_either(b, v, 0, steps) + 1;
     case OP_MUL: return BITS(0) + BITS(1);
     case OP_UDIV: return BITS(1);
     case OP_UREM: return BITS(2);

@@ -3,7 +3,7 @@ include "Target.td"
 
 def Pairs : Target {
   let Name = "pairs";
-  let Legal = [i16, Vector<2, i16>, Vector<4, i8>];
+  let Legal = [i16, Vector<2, i16>];
   let BigEndian = true;
   let PointerBits = 16;
   let IntBits = 16;

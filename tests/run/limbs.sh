@@ -118,6 +118,7 @@ test_bits_are_counted() {
         kernel '%x: i190' i190 "%r = $op %x : i190" 'ret %r'
         kernel '%a: i128' i256 '%x = zext %a : i256' "%r = $op %x : i256" 'ret %r'
     done
+    kernel '%x: i4500' i4500 '%r = ctpop %x : i4500' 'ret %r'
     verified s390x-z13 aarch64
 }
 

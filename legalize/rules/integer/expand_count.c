@@ -7,25 +7,36 @@ static type_id counter_for(builder *b, type_id type)
     return log2_floor(type_bits(b, type) + 128) < type_bits(b, b->target->widest) ? b->target->widest : TYPE_I32;
 }
 
-/* Two limbs a register. */
-static value count_in_vectors(builder *b, struct parts x)
+/* Two limbs a register. Each lane keeps a count of its own for as long as a byte could. */
+static value count_in_vectors(builder *b, type_id lanes, struct parts x)
 {
+    enum { MOST_LIMBS_AT_ONCE = 2 * (UINT8_MAX / 8) };
     type_id pair = type_vector(b->context, b->target->widest, 2);
-    value counts = zero(b, pair);
-    for (uint32_t i = 0; i < x.count; i += 2) {
-        value lanes[] = {x.at[i], x.at[i]};
-        lanes[!b->target->big_endian] = i + 1 < x.count ? x.at[i + 1] : number(b, x.at[i], 0);
-        counts = add(b, counts, unary(b, OP_CTPOP, from_lanes(b, pair, lanes)));
+    type_id total_type = type_int(b->context, larger(type_bits(b, lanes), smaller(32, type_bits(b, pair))));
+    value total = zero(b, total_type);
+    for (uint32_t first = 0; first < x.count; first += MOST_LIMBS_AT_ONCE) {
+        value counts = zero(b, lanes);
+        for (uint32_t i = first; i < smaller(x.count, first + MOST_LIMBS_AT_ONCE); i += 2) {
+            value limbs[] = {x.at[i], x.at[i]};
+            limbs[!b->target->big_endian] = i + 1 < x.count ? x.at[i + 1] : number(b, x.at[i], 0);
+            counts = add(b, counts, unary(b, OP_CTPOP, bitcast(b, from_lanes(b, pair, limbs), lanes)));
+        }
+        counts = resize(b, counts, type_like(b->context, lanes, total_type), EXTEND_ZERO);
+        total = add(b, total, build(b, OP_REDUCE, total_type, 0, OP_ADD, counts, 0, 0));
     }
-    return build(b, OP_REDUCE, b->target->widest, 0, OP_ADD, counts, 0, 0);
+    return total;
 }
 
 static value count_ones_of_limbs(builder *b, type_id counter, struct parts x)
 {
     type_id limb = b->target->widest;
-    if (x.count > 1 && counter == limb && b->target->shorter_in_vectors[OP_CTPOP] &&
-        has(b, OP_CTPOP, type_vector(b->context, limb, 2)))
-        return count_in_vectors(b, x);
+    if (x.count > 1 && counter == limb && b->target->shorter_in_vectors[OP_CTPOP]) {
+        type_id bytes = type_vector(b->context, TYPE_I8, type_bits(b, limb) / 4);
+        bool sums_bytes = has(b, OP_SUM_DIFFERENCES, bytes) || has(b, OP_REDUCE_ACROSS, bytes);
+        type_id lanes = sums_bytes ? bytes : type_vector(b->context, limb, 2);
+        if (has(b, OP_CTPOP, lanes))
+            return resize(b, count_in_vectors(b, lanes, x), counter, EXTEND_ZERO);
+    }
     value count = zero(b, counter);
     for (uint32_t i = 0; i < x.count; i++)
         if (!is_zero(b, x.at[i]))

@@ -68,9 +68,14 @@ static bool multiply_limbs(builder *b, struct parts product, struct parts x, str
 static value drop_extension(builder *b, struct parts *x)
 {
     uint32_t as_unsigned = significant_limbs(b, x->at, x->count);
-    uint32_t as_signed = signed_limbs(b, x->at, x->count);
+    uint32_t as_signed = as_unsigned < x->count ? as_unsigned : signed_limbs(b, x->at, x->count);
     x->count = smaller(as_signed, as_unsigned);
     return as_signed < as_unsigned ? x->at[as_signed] : number(b, x->at[0], 0);
+}
+
+static bool is_one_signed_limb(const builder *b, struct parts live, value sign)
+{
+    return live.count == 1 && is_sign_limb(b, sign, live.at[0]);
 }
 
 /* A negative factor of n limbs is 2^n limbs less than it seemed, so the other was counted that much too often. */
@@ -112,12 +117,11 @@ value expand_multiply(builder *b, const operation *o)
     struct parts x = limbs(b, o->in[0], EXTEND_ANY);
     struct parts y = limbs(b, o->in[1], EXTEND_ANY);
     struct parts whole = new_parts(b, x.count);
-    bool are_one_signed_limb = signed_limbs(b, x.at, x.count) == 1 && signed_limbs(b, y.at, y.count) == 1;
     value x_sign = drop_extension(b, &x);
     value y_sign = drop_extension(b, &y);
     bool is_signed = !is_zero(b, x_sign) || !is_zero(b, y_sign);
     struct parts live = {whole.at, smaller(whole.count, x.count + y.count), EXTEND_ANY};
-    if (is_signed && are_one_signed_limb && has(b, OP_SMULH, limb)) {
+    if (is_signed && is_one_signed_limb(b, x, x_sign) && is_one_signed_limb(b, y, y_sign) && has(b, OP_SMULH, limb)) {
         live.at[0] = multiply(b, x.at[0], y.at[0]);
         live.at[1] = binary(b, OP_SMULH, x.at[0], y.at[0]);
     } else if (multiply_limbs(b, live, x, y)) {
