@@ -40,6 +40,19 @@ __attribute__((noinline)) static void say(const char *format, ...)
     va_end(list);
 }
 
+#ifdef __x86_64__
+__attribute__((noinline)) static float sum_of_halves(int count, ...)
+{
+    va_list list;
+    va_start(list, count);
+    float sum = 0;
+    while (count--)
+        sum += (float)va_arg(list, _Float16);
+    va_end(list);
+    return sum;
+}
+#endif
+
 __attribute__((noinline)) struct large reversed(struct large in)
 {
     return (struct large){{in.words[4], in.words[3], in.words[2], in.words[1], in.words[0]}};
@@ -95,6 +108,7 @@ int main(int argc, char **argv)
            interpret((const unsigned char[]){1, 2, 1, (unsigned char)(three - 1), 0}), sum_on_the_stack(three * 100));
     printf("%.20Lf\n", 1.0L / three);
 #ifdef __x86_64__
+    printf("%.2f\n", sum_of_halves(2, (_Float16)three, (_Float16)0.25));
     ldiv_t parts = ldiv(100, three);
     printf("%ld %ld %.3f\n", parts.quot, parts.rem, crealf(csqrtf((float)three * I)));
 #endif

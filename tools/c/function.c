@@ -74,7 +74,10 @@ static void print_call(struct c_printer *p, const lgl_node_info *node)
     c_print(p, "(");
     for (size_t i = 0; i < s.param_count; i++) {
         c_print(p, "%s", i ? ", " : "");
+        bool would_be_promoted = i >= s.fixed_count && lgl_type_kind_of(p->context, s.params[i].type) == LGL_TYPE_FLOAT;
+        c_print(p, "%s", would_be_promoted ? "LGL_UNPROMOTED(" : "");
         print_passed(p, &s, s.params[i], node->operation.operands[1 + i]);
+        c_print(p, "%s", would_be_promoted ? ")" : "");
     }
     c_print(p, ");\n");
     for (size_t i = 0; s.result_count > 1 && i < s.result_count; i++) {

@@ -128,6 +128,8 @@ static const char *spelling_of(struct c_printer *p, const lgl_operation *o)
     bool is_access = o->op == LGL_OP_LOAD || o->op == LGL_OP_STORE;
     if (o->op == LGL_OP_ICMP && o->detail & LGL_TEST_SIGNED)
         return "($S)$0 $? ($S)$1";
+    if (o->op == LGL_OP_VA_ARG && lgl_type_kind_of(p->context, *o->types) == LGL_TYPE_FLOAT)
+        return "LGL_NEXT_FLOAT(*(va_list *)$0)";
     if (is_access && (o->access.ordering || o->access.narrow_bytes))
         return NULL;
     if (!is_access || !(o->access.flags & LGL_ACCESS_VOLATILE))

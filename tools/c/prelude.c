@@ -81,6 +81,13 @@ static const char copy_helpers[] =
     "LGL_CAST(float, u32) LGL_CAST(u32, float) LGL_CAST(double, u64) LGL_CAST(u64, double)\n"
     "static inline void lgl_store_bytes(lgl_ptr p, size_t size, lgl_u64 x) { LGL_COPY((void *)p, &x, size); }\n";
 
+/* By the size of a pointer. A variadic float goes as its bits, since C would make it a double. */
+static const char *const variadic_helpers[] = {
+    "#define LGL_UNPROMOTED(x) lgl_u32_of_float(x)\n"
+    "#define LGL_NEXT_FLOAT(list) lgl_float_of_u32(va_arg(list, lgl_u32))\n",
+    "#define LGL_UNPROMOTED(x) lgl_double_of_u64(lgl_u32_of_float(x))\n"
+    "#define LGL_NEXT_FLOAT(list) lgl_float_of_u32((lgl_u32)lgl_u64_of_double(va_arg(list, double)))\n"};
+
 static const char stack_helpers[] = "\n"
                                     "/* Stack of a size that is computed is a list on the heap. */\n"
                                     "static inline lgl_ptr lgl_alloca(lgl_ptr *top, lgl_ptr size)\n"
@@ -128,7 +135,7 @@ void c_print_helpers(struct c_printer *p)
     borrow(p, "memmove", "void *memmove(void *, const void *, size_t)");
     c_print(p, "#define LGL_COPY %s\n",
             own_copy.function && own_copy.linkage != LGL_LINKAGE_INTERNAL ? "lgl_copy_volatile" : "memmove");
-    c_print(p, "%s%s\n", copy_helpers, stack_helpers);
+    c_print(p, "%s%s%s\n", copy_helpers, variadic_helpers[p->pointer_bytes == 8], stack_helpers);
 }
 
 void c_print_float_checks(struct c_printer *p)

@@ -52,23 +52,41 @@ static uint64_t bits_in_all(lgl_context *context, lgl_type type)
     return lgl_type_bits(context, type) * (is_vector ? lgl_type_element_count(context, type) : 1);
 }
 
-/* c64 carries short floats and vectors as x86-64 does. Elsewhere, a hidden pointer may have a place of its own. */
-static bool is_native(struct c_printer *p, lgl_param param)
+/* The registers of x86-64 that the parameters so far have taken, or would if there were enough. */
+struct registers_taken {
+    uint64_t integers, floats;
+};
+
+enum { INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8 };
+
+/* C puts a small union in registers while there are any, and a hidden pointer may have a place of its own. */
+static bool is_native_pointer(struct c_printer *p, lgl_param param, struct registers_taken *taken)
+{
+    if (param.flags & LGL_PARAM_BYVAL)
+        return !is_for(p, "x86_64") || param.size > 16 || param.align >= 16 ||
+               taken->integers + (param.size + 7) / 8 > INTEGER_REGISTERS;
+    taken->integers++;
+    return !(param.flags & LGL_PARAM_SRET) ||
+           !(is_for(p, "aarch64") || is_for(p, "i386") || is_for(p, "i586") || is_for(p, "i686"));
+}
+
+/* c64 carries short floats and vectors in registers as x86-64 does. */
+static bool is_native(struct c_printer *p, lgl_param param, struct registers_taken *taken)
 {
     bool is_x86_64 = is_for(p, "x86_64") && p->pointer_bytes == 8;
     uint64_t bits = bits_in_all(p->context, param.type);
     switch (lgl_type_kind_of(p->context, param.type)) {
-    case LGL_TYPE_INT: return bits <= 64 || (bits <= 128 && is_x86_64);
+    case LGL_TYPE_POINTER: return is_native_pointer(p, param, taken);
+    case LGL_TYPE_INT: taken->integers += (bits + 63) / 64; return bits <= 64 || (bits <= 128 && is_x86_64);
+    case LGL_TYPE_FLOAT:
+    case LGL_TYPE_DOUBLE: return ++taken->floats;
     case LGL_TYPE_HALF:
-    case LGL_TYPE_BFLOAT: return is_x86_64;
-    case LGL_TYPE_VECTOR: return bits == 64 && is_x86_64;
-    case LGL_TYPE_FP128:
-    case LGL_TYPE_PPC_FP128: return false;
-    default: break;
+    case LGL_TYPE_BFLOAT: return ++taken->floats && is_x86_64;
+    case LGL_TYPE_VECTOR:
+        return ++taken->floats <= FLOAT_REGISTERS && is_x86_64 && bits == 64 &&
+               lgl_type_bits(p->context, param.type) < 64 && lgl_type_bits(p->context, param.type) >= 8;
+    default: return lgl_type_kind_of(p->context, param.type) == LGL_TYPE_X86_FP80;
     }
-    if (param.flags & LGL_PARAM_SRET)
-        return !is_for(p, "aarch64") && !is_for(p, "i386") && !is_for(p, "i586") && !is_for(p, "i686");
-    return !(param.flags & LGL_PARAM_BYVAL) || !is_x86_64 || param.size > 16 || param.align >= 16;
 }
 
 bool c_crosses_natively(struct c_printer *p, const char *function)
@@ -77,8 +95,9 @@ bool c_crosses_natively(struct c_printer *p, const char *function)
     lgl_module_details(p->module, function, &details);
     struct c_signature s = c_signature_of(p, details.source_signature ? details.source_signature : details.signature);
     bool is = !lgl_signature_convention(p->context, details.signature);
+    struct registers_taken by_params = {0}, by_results = {0};
     for (size_t i = 0; i < s.param_count + s.result_count; i++)
-        is = is && is_native(p, s.params[i]);
+        is = is && is_native(p, s.params[i], i < s.param_count ? &by_params : &by_results);
     if (s.result_count > 1) /* a struct's members share a register unless each fills one */
         is = is && s.result_count == 2 && p->pointer_bytes == 8 &&
              (bits_in_all(p->context, s.results->type) == 64 || !bits_in_all(p->context, s.results->type));

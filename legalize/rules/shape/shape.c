@@ -11,28 +11,28 @@ struct shape_row {
     uint16_t ops[5]; /* up to the first 0 */
 };
 
-#define WHEN(field) offsetof(struct code_shape, field)
+#define ASKED_BY(field) offsetof(struct code_shape, field)
 
 static const struct shape_row input_rows[] = {
-    {WHEN (no_switch), NULL, search_cases, {OP_SWITCH}},
-    {WHEN (one_result), compare_exchanged, NULL, {OP_CMPXCHG}},
-    {WHEN (no_lifetimes), drop_hint, NULL, {OP_FOREIGN, OP_FOREIGN_PURE}},
-    {WHEN (va_list_bytes), copy_list, NULL, {OP_VA_COPY, OP_VA_END}},
-    {WHEN (inline_memory_bytes), inline_memory, NULL, {OP_MEMCPY, OP_MEMMOVE, OP_MEMSET}},
+    {ASKED_BY(no_switch), NULL, search_cases, {OP_SWITCH}},
+    {ASKED_BY(one_result), compare_exchanged, NULL, {OP_CMPXCHG}},
+    {ASKED_BY(no_lifetimes), drop_hint, NULL, {OP_FOREIGN, OP_FOREIGN_PURE}},
+    {ASKED_BY(va_list_bytes), copy_list, NULL, {OP_VA_COPY, OP_VA_END}},
+    {ASKED_BY(inline_memory_bytes), inline_memory, NULL, {OP_MEMCPY, OP_MEMMOVE, OP_MEMSET}},
 };
 
 /* A row may build what a later one changes, and never what an earlier one would. */
 static const struct shape_row output_rows[] = {
-    {WHEN (slot_align), align_by_hand, NULL, {OP_SLOT, OP_ALLOCA}},
-    {WHEN (slots_in_entry), move_slot, NULL, {OP_SLOT}},
-    {WHEN (narrow_accesses), NULL, fuse_access, {OP_LOAD, OP_STORE}},
-    {WHEN (narrow_accesses), widen_access, NULL, {OP_LOAD, OP_STORE, OP_ATOMIC_RMW, OP_CMPXCHG}},
-    {WHEN (condition_bits), size_condition, NULL, {OP_SELECT, OP_BR_IF}},
-    {WHEN (condition_bits), size_compare, NULL, {OP_ICMP, OP_ICMP_MASK, OP_FCMP, OP_FCMP_MASK}},
-    {WHEN (int_tests), spell_test, NULL, {OP_ICMP, OP_ICMP_MASK}},
-    {WHEN (float_tests), spell_test, NULL, {OP_FCMP, OP_FCMP_MASK}},
-    {WHEN (shift_count_bits), size_count, NULL, {OP_SHL, OP_LSHR, OP_ASHR}},
-    {WHEN (pointer_offset_bits), size_offset, NULL, {OP_PTRADD}},
+    {ASKED_BY(slot_align), align_by_hand, NULL, {OP_SLOT, OP_ALLOCA}},
+    {ASKED_BY(slots_in_entry), move_slot, NULL, {OP_SLOT}},
+    {ASKED_BY(narrow_accesses), NULL, fuse_access, {OP_LOAD, OP_STORE}},
+    {ASKED_BY(narrow_accesses), widen_access, NULL, {OP_LOAD, OP_STORE, OP_ATOMIC_RMW, OP_CMPXCHG}},
+    {ASKED_BY(condition_bits), size_condition, NULL, {OP_SELECT, OP_BR_IF}},
+    {ASKED_BY(condition_bits), size_compare, NULL, {OP_ICMP, OP_ICMP_MASK, OP_FCMP, OP_FCMP_MASK}},
+    {ASKED_BY(int_tests), spell_test, NULL, {OP_ICMP, OP_ICMP_MASK}},
+    {ASKED_BY(float_tests), spell_test, NULL, {OP_FCMP, OP_FCMP_MASK}},
+    {ASKED_BY(shift_count_bits), size_count, NULL, {OP_SHL, OP_LSHR, OP_ASHR}},
+    {ASKED_BY(pointer_offset_bits), size_offset, NULL, {OP_PTRADD}},
 };
 
 operation operation_at(builder *b, node_id id)
