@@ -30,7 +30,7 @@ test_the_version_comes_first() {
 
 test_wrong_usage_exits_with_2() {
     write_wide_add
-    for words in '' 'add.dag add.dag' '--emit=c add.dag' '--seed=-1 add.dag' '--seed=1x add.dag' '--seed= add.dag' \
+    for words in '' 'add.dag add.dag' '--emit=cobol add.dag' '--vscale=0 add.dag' '--seed=-1 add.dag' '--seed=1x add.dag' '--seed= add.dag' \
         '--seed=18446744073709551616 add.dag' '--max-nodes=0 add.dag' 'add.dag -o' '--trace=yes add.dag' \
         '--check=some add.dag' '--prove add.dag' 'verify add.dag add.dag add.dag' replay reduce records; do
         # shellcheck disable=SC2086 # several words
@@ -119,13 +119,13 @@ test_a_refusal_names_the_file_and_the_function() {
 
 test_a_refusal_by_the_llvm_reader_names_the_file_once() {
     needs LLVM
-    echo 'define void @f(<vscale x 4 x i32> %x) { ret void }' >scalable.ll
+    echo 'define void @f(target("spirv.Event") %x) { ret void }' >opaque.ll
     for subcommand in '' verify reduce; do
-        exits 1 legalize $subcommand scalable.ll
-        has err 'error: scalable.ll: in @f'
+        exits 1 legalize $subcommand opaque.ll
+        has err 'error: opaque.ll: in @f'
     done
-    exits 1 legalize replay scalable.ll
-    has out 'FAIL scalable.ll: in @f'
+    exits 1 legalize replay opaque.ll
+    has out 'FAIL opaque.ll: in @f'
 }
 
 test_a_refusal_quotes_the_instruction() {

@@ -631,7 +631,7 @@ contradicts() {
     legalize --no-legalize in.ll -o in.dag
     for file in in.ll in.dag; do
         exits 1 legalize $file
-        has err "$file: the data layout is $3, but the triple's target"
+        has err "$file: the module's data layout is $3, but the target"
     done
 }
 
