@@ -176,21 +176,32 @@ static unsigned sights_of(const struct datum *datum)
     return sights;
 }
 
-/* Only a node's first few runs count, or a long loop would win. An output counts for more than a step on its way. */
-static void count_variety(struct coverage *coverage, struct sighting *sighting, const struct datum *datum,
-                          bool is_output)
+/* How many of its lanes have values that this group has not had on this input. */
+static uint32_t count_new_values(struct coverage *coverage, const struct datum *datum, uint64_t group)
 {
-    enum { COUNTED_RUNS = 4, OUTPUT_WEIGHT = 16 };
+    uint32_t count = 0;
+    for (const struct lane *lane = datum->lanes; lane < datum->lanes + datum->count; lane++) {
+        uint64_t hash = hash_mix(group, mpz_getlimbn(lane->bits, 0));
+        uint64_t *word = &coverage->hashes[hash / 64 % VARIETY_WORDS];
+        count += lane->state == LANE_EXACT && !(*word >> hash % 64 & 1);
+        *word |= (uint64_t)1 << hash % 64;
+    }
+    return count;
+}
+
+/* Only a node's first few runs count, or a long loop would win. An output counts for more than a step on its way,
+ * unless it only puts back what was loaded. */
+static void count_variety(struct coverage *coverage, struct sighting *sighting, const struct step *step)
+{
+    enum { COUNTED_RUNS = 4, OUTPUT_WEIGHT = 16, OUTPUTS = 0 };
     if (count_run(coverage, sighting) > COUNTED_RUNS)
         return;
-    for (const struct lane *lane = datum->lanes; lane < datum->lanes + datum->count; lane++) {
-        uint64_t hash = hash_mix(is_output ? 1 : 2 + datum->bits, mpz_getlimbn(lane->bits, 0));
-        uint64_t *word = &coverage->hashes[hash / 64 % VARIETY_WORDS];
-        if (lane->state != LANE_EXACT || *word >> hash % 64 & 1)
-            continue;
-        *word |= (uint64_t)1 << hash % 64;
-        coverage->variety += is_output ? OUTPUT_WEIGHT : 1;
-    }
+    if (step->op == OP_LOAD)
+        count_new_values(coverage, step->out, OUTPUTS);
+    if (output_of(step))
+        coverage->variety += OUTPUT_WEIGHT * count_new_values(coverage, output_of(step), OUTPUTS);
+    else if (step->out_count)
+        coverage->variety += count_new_values(coverage, step->out, step->out->bits);
 }
 
 const struct datum *output_of(const struct step *step)
@@ -210,7 +221,7 @@ void cover_step(struct machine *m, const struct step *step)
     for (uint32_t i = 1; step->op == OP_RET && i < step->in_count; i++)
         sights |= sights_of(&step->in[i]);
     if (output || step->out_count)
-        count_variety(m->coverage, sighting_of(m, step), output ? output : step->out, output);
+        count_variety(m->coverage, sighting_of(m, step), step);
     note(m, sighting_of(m, step), sights | (output && !m->choice_count ? SEEN_SETTLED : 0));
 }
 

@@ -406,12 +406,11 @@ static void vary(struct steering *s, uint32_t site_count)
             s->script.salts[site] = (uint8_t)pick(s, 256);
     if (!keeps_path && sometimes(s, 2))
         s->script.seed = random_next(&s->random);
-    struct sources delicate = s->script.control;
-    add_sources(&delicate, &s->script.addresses);
-    switch (pick(s, 4)) {
+    switch (pick(s, 5)) {
     case 0: restyle_data(s, site_count); break;
-    case 1: restyle(s, pick_site(s, &delicate), pick(s, STYLE_COUNT)); break;
+    case 1: restyle(s, pick_site(s, &s->script.addresses), pick(s, STYLE_COUNT)); break;
     case 2: restyle(s, pick(s, site_count + !site_count), pick(s, STYLE_COUNT)); break;
+    case 3: restyle(s, pick_site(s, &s->script.control), STYLE_ORDINARY); break; /* it may be a mask, and not a count */
     default: break;
     }
 }
