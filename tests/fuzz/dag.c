@@ -1,7 +1,12 @@
 /* A libFuzzer target for `.dag` text. Any bytes give a module or a clean failure. A module prints to text that reads
  * back as the same; and it legalizes to a valid one, or is refused, without breaking an invariant. */
-#include "legalize/toolkit.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "dag/verify/verify.h"
+#include "legalize/engine/options.h"
 #include "targets/records/load.h"
+
+#include <legalize/legalize.h>
 
 #include <stdio.h>
 #include <stdlib.h>

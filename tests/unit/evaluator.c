@@ -1,5 +1,8 @@
 /* The evaluator itself: its arithmetic against values worked out by hand and against the host's, and its verdicts on
  * forms that are known to be right or wrong. */
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "targets/records/load.h"
 #include "tests/unit/harness.h"
 #include "tools/eval/eval.h"
 

@@ -1,5 +1,11 @@
 /* Reproducers: what is recorded comes back, slot state included, and slot state that does not fit is refused. */
-#include "legalize/toolkit.h"
+#include "legalize/reproducer/reproducer.h"
+#include "dag/graph/build.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "dag/verify/verify.h"
+#include "legalize/engine/options.h"
+#include "targets/records/load.h"
 #include "tests/unit/harness.h"
 
 enum { SEEDS = 40, BLOCKS = 4, STEPS_A_BLOCK = 30 };

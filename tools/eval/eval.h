@@ -5,7 +5,7 @@
 #ifndef TOOLS_EVAL_EVAL_H
 #define TOOLS_EVAL_EVAL_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/graph.h"
 
 struct eval_options {
     lgl_target *target;

@@ -2,7 +2,8 @@
 #ifndef TOOLS_REDUCE_CHILD_H
 #define TOOLS_REDUCE_CHILD_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/graph.h"
+#include "dag/support/text.h"
 
 /* From now on Ctrl-C, SIGTERM and SIGHUP end the child, if there is one, and are remembered. */
 void catch_interrupts(void);

@@ -3,7 +3,12 @@
 #ifndef TOOLS_REDUCE_EDIT_H
 #define TOOLS_REDUCE_EDIT_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/build.h"
+#include "dag/order/order.h"
+#include "dag/support/text.h"
+#include "dag/verify/verify.h"
+#include "legalize/engine/options.h"
+#include "legalize/reproducer/reproducer.h"
 
 /* Substitutes that are not values of the function. */
 #define BY_PARAMETER UINT32_MAX

@@ -1,6 +1,7 @@
 /* A candidate is judged in a child process, from its text, just as `legalize` would read it. The child reports how
  * the run failed. Two failures are the same if their messages agree once the particulars are taken out. */
 #include "tools/reduce/judge.h"
+#include "dag/verify/verify.h"
 
 #include "tools/eval/eval.h"
 #include "tools/reduce/child.h"

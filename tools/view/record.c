@@ -3,6 +3,7 @@
  */
 #include "tools/view/record.h"
 #include "dag/text/format.h"
+#include "dag/text/lexer.h"
 #include "legalize/engine/records.h"
 
 enum { MOST_LISTED = 16 }; /* of the worklist or the pending set */
