@@ -9,8 +9,9 @@ class C64 : C32 {
   let Convention = [
     "scalar type=half|bfloat: as=float",
     "vector bits=64: as=double",
+    "variadic: list-cursor=0 list-end=48 list-stack=8",
     "byval: copied stack=8",
-    "argument !member scalar type=i128: unsplit align=16",
+    "argument !member scalar type=i128: unsplit leaving-registers align=16",
     "argument integer-parts: integer-registers=6",
     "argument float-parts !part=x86_fp80: float-registers=8",
     "argument: stack=8..16"

@@ -102,6 +102,19 @@ LGL_API lgl_status lgl_target_add_extra(lgl_target *target, lgl_op op, lgl_type 
 LGL_API lgl_status lgl_target_add_routine(lgl_target *target, const char *name, const char *symbol);
 /* An illegal float crosses calls inside a legal float or vector. */
 LGL_API lgl_status lgl_target_add_carrier(lgl_target *target, lgl_type type, lgl_type carrier, lgl_fill fill);
+/* One more clause of the calling convention, such as "argument integer-parts: integer-registers=6". Clauses take the
+ * place of carriers and of the properties from LGL_TARGET_INDIRECT_ARGUMENT_BITS to LGL_TARGET_FLOAT_REGISTERS, and a
+ * change to one of those drops them all. */
+LGL_API lgl_status lgl_target_add_clause(lgl_target *target, const char *clause);
+/* The routine with this symbol has a convention of its own, by LLVM's number. */
+LGL_API lgl_status lgl_target_add_routine_convention(lgl_target *target, const char *symbol, uint32_t convention);
+/* An ordinary pointer cannot reach this address space. */
+LGL_API lgl_status lgl_target_add_separate_space(lgl_target *target, uint32_t space);
+/* On an integer of several limbs, the vector unit does this in fewer instructions. */
+LGL_API lgl_status lgl_target_add_shorter_in_vectors(lgl_target *target, lgl_op op);
+
+/* Writes all that the target says, as a description that includes nothing. */
+LGL_API lgl_status lgl_target_print(const lgl_target *target, lgl_writer *write, void *user);
 
 /* Whether every target must have the operation. The others can be lacked. */
 LGL_API bool lgl_op_is_base(lgl_op op);

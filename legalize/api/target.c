@@ -1,5 +1,6 @@
 /* The public functions of targets. A change unfinishes a target, and its next use finishes it again. */
 #include "legalize/api/call.h"
+#include "targets/model/abi.h"
 #include "targets/model/fields.h"
 #include "targets/model/layout.h"
 #include "targets/records/load.h"
@@ -136,6 +137,48 @@ lgl_status lgl_target_add_carrier(lgl_target *target, lgl_type type, lgl_type ca
     VECTOR_PUSH(context, target->carriers, added);
     target->convention.count = 0;
     target->finished = false;
+    return LGL_OK;
+}
+
+lgl_status lgl_target_add_clause(lgl_target *target, const char *clause)
+{
+    CALL_ON(target, FAILURE_STATUS);
+    require_given(target->context, clause, "the clause");
+    check_clause(target, clause);
+    target_add_clause(target, clause);
+    target->finished = false;
+    return LGL_OK;
+}
+
+lgl_status lgl_target_add_routine_convention(lgl_target *target, const char *symbol, uint32_t convention)
+{
+    CALL_ON(target, FAILURE_STATUS);
+    REQUIRE(target->context, symbol && *symbol, "a routine's name is null or empty");
+    REQUIRE(target->context, convention - 1 < UINT16_MAX, "a routine's own convention is from 1 to %u", UINT16_MAX);
+    target_add_routine_convention(target, symbol, convention);
+    return LGL_OK;
+}
+
+lgl_status lgl_target_add_separate_space(lgl_target *target, uint32_t space)
+{
+    CALL_ON(target, FAILURE_STATUS);
+    VECTOR_PUSH(target->context, target->separate_spaces, space);
+    return LGL_OK;
+}
+
+lgl_status lgl_target_add_shorter_in_vectors(lgl_target *target, lgl_op op)
+{
+    CALL_ON(target, FAILURE_STATUS);
+    target->shorter_in_vectors[checked_op(target->context, op)] = true;
+    return LGL_OK;
+}
+
+lgl_status lgl_target_print(const lgl_target *target, lgl_writer *write, void *user)
+{
+    CALL_ON(target, FAILURE_STATUS);
+    struct text text = {.context = target->context};
+    target_write(&text, target);
+    write_text(target->context, write, user, text.bytes.items, text.bytes.count);
     return LGL_OK;
 }
 

@@ -43,6 +43,9 @@ bool abi_is_legal(lgl_target *target, signature_id signature);
 /* Fails if no signature of legal types would cross as this one does. */
 struct abi_plan abi_plan(lgl_target *target, signature_id source);
 
+/* Whether a signature whose aggregates are marked crosses just as the same one does without the marks. */
+bool abi_ignores_marks(lgl_target *target, signature_id marked, signature_id plain);
+
 /* How va_arg finds a value. */
 struct variadic_plan {
     struct passing passing;
@@ -63,6 +66,7 @@ uint32_t abi_alignment(const lgl_target *target, type_id type);
 const char *const *convention_texts(const lgl_target *target, uint32_t *count);
 /* Fails if one makes no sense. */
 void convention_check(lgl_target *target);
+void check_clause(lgl_target *target, const char *text);
 
 static inline uint64_t passing_pieces(const lgl_target *target, const struct passing *passing)
 {

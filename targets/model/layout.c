@@ -5,6 +5,7 @@
 #include "dag/support/text.h"
 #include "dag/types/composite.h"
 #include "dag/types/type_handle.h"
+#include "targets/model/abi.h"
 #include "targets/model/data_layout.h"
 
 /* In bytes. The size includes the padding up to the next element of an array. */
@@ -160,6 +161,44 @@ struct fields target_flatten(lgl_target *target, type_id type)
     return (struct fields){m.fields.items, m.fields.count};
 }
 
+/* The values that were flattened last are one argument's. */
+static void mark_aggregate(struct measurer *m, id_list *flags, type_id type)
+{
+    enum type_form form = type_form(m->context, type);
+    uint32_t flag = !form_is_aggregate(form) ? 0 : form == FORM_ARRAY ? PARAM_ARRAY : PARAM_STRUCT;
+    for (; flags->count < m->fields.count; flag = PARAM_MEMBER)
+        SCRATCH_PUSH(m->context, *flags, flag);
+}
+
+static bool lie_as_in_plain_struct(const struct measurer *m, uint32_t count)
+{
+    uint64_t end = 0;
+    for (const struct field *field = m->fields.items; count--; field++) {
+        struct layout layout = measure_value(m, field->type).layout;
+        if (field->offset != align_up(m, end, layout.align))
+            return false;
+        end = field->offset + layout.size;
+    }
+    return true;
+}
+
+static signature_id signature_of_fields(const struct measurer *m, struct signature signature, const uint32_t *flags)
+{
+    struct param *all = SCRATCH(m->context, struct param, m->fields.count);
+    bool has_offsets = flags && !lie_as_in_plain_struct(m, signature.result_count);
+    for (uint32_t i = 0; i < m->fields.count; i++) {
+        all[i] = (struct param){.type = m->fields.items[i].type};
+        if (i >= signature.result_count)
+            all[i].flags = flags ? flags[i] : 0;
+        else if (has_offsets)
+            all[i].offset = (uint32_t)m->fields.items[i].offset;
+    }
+    signature.results = all;
+    signature.params = all + signature.result_count;
+    return signature_intern(m->context, &signature);
+}
+
+/* Aggregates are marked only where the target's convention would pass them otherwise without. */
 signature_id target_flatten_function(lgl_target *target, type_id function)
 {
     struct measurer m = measurer_for(target);
@@ -167,21 +206,17 @@ signature_id target_flatten_function(lgl_target *target, type_id function)
     function = type_find(context, function);
     if (!form_is_function(type_form(context, function)))
         fail(context, LGL_ERROR_INVALID, "%s is not a function type", type_name(context, function));
-    flatten(&m, type_element(context, function, 0));
-    uint32_t result_count = m.fields.count;
-    for (uint32_t i = 1; i < composite_at(context, function)->edge_count; i++)
+    struct signature shape = {.variadic = type_form(context, function) == FORM_VARIADIC_FUNCTION};
+    id_list flags = {0};
+    for (uint32_t i = 0; i < composite_at(context, function)->edge_count; i++) {
         flatten(&m, type_element(context, function, i));
-
-    struct param *all = SCRATCH(context, struct param, m.fields.count);
-    for (uint32_t i = 0; i < m.fields.count; i++)
-        all[i] = (struct param){.type = m.fields.items[i].type};
-    return signature_intern(context,
-                            &(struct signature){.results = all,
-                                                .result_count = result_count,
-                                                .params = all + result_count,
-                                                .param_count = m.fields.count - result_count,
-                                                .fixed_count = m.fields.count - result_count,
-                                                .variadic = type_form(context, function) == FORM_VARIADIC_FUNCTION});
+        mark_aggregate(&m, &flags, type_element(context, function, i));
+        shape.result_count = i ? shape.result_count : m.fields.count;
+    }
+    shape.fixed_count = shape.param_count = m.fields.count - shape.result_count;
+    signature_id plain = signature_of_fields(&m, shape, NULL);
+    signature_id marked = signature_of_fields(&m, shape, flags.items);
+    return marked == plain || abi_ignores_marks(target, marked, plain) ? plain : marked;
 }
 
 static uint64_t offset_of(lgl_target *target, type_id type, uint64_t index)

@@ -1,7 +1,6 @@
 /* Finding a target's description: among the built-in ones, in a file, or in text. */
 #include "targets/records/load.h"
 
-#include "targets/model/triples.h"
 #include "targets/records/describe.h"
 #include "targets/records/tables.h"
 
@@ -99,12 +98,4 @@ void description_write_json(struct text *json, const char *path, const char *tex
     struct records *records = records_new(json->context, builtin_files);
     records_parse(records, source_from_text(records, path, text, length));
     records_write_json(records, json);
-}
-
-const char *target_name_for_triple(const char *triple, const char *cpu)
-{
-    const char *family = triple_family(triple);
-    return family && !strcmp(family, "s390x") && cpu && (cpu[0] == 'z' && cpu[1] == '1' && cpu[2] > '2' && cpu[2] < '9')
-               ? "s390x-z13"
-               : family;
 }

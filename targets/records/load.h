@@ -11,7 +11,6 @@ const char *target_builtin_name(size_t index);
 lgl_target *target_builtin(lgl_context *context, const char *name);
 /* The same from its description, as the build does to make its table. */
 lgl_target *target_parse_builtin(lgl_context *context, size_t index);
-const char *target_name_for_triple(const char *triple, const char *cpu);
 
 /* A description's one `Target` def. `path` names the text in messages, and includes are sought beside it. */
 lgl_target *target_from_text(lgl_context *context, const char *path, const char *text, size_t length);

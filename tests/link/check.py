@@ -4,6 +4,7 @@
   routines    every routine that the target lists is in its runtime
   c           C that was legalized calls, and is called by, C that the machine's own compiler compiled
   signatures  random signatures cross to and from what LLVM compiles of them untouched
+  va_arg      the instruction finds what such callers pass
 """
 
 import argparse
@@ -20,6 +21,10 @@ from machines import MACHINES, Machine, run
 
 HERE = Path(__file__).resolve().parent
 SKIPPED = 77
+
+
+def module_head(machine: Machine) -> str:
+    return "".join(re.findall(r"^target .*\n", run(*machine.clang, "-S", "-emit-llvm", "-xc", "-", "-o", "-"), re.M))
 
 
 def legalized(args: argparse.Namespace, module: Path) -> Path:
@@ -61,7 +66,7 @@ def check_c(args: argparse.Namespace, machine: Machine, folder: Path) -> list[st
 def cross_signatures(args: argparse.Namespace, machine: Machine, folder: Path,
                      batch: list[signatures.Signature]) -> list[str]:
     """Where LLVM cannot pass a value even to itself, our code need only agree with itself."""
-    head = "".join(re.findall(r"^target .*\n", run(*machine.clang, "-S", "-emit-llvm", "-xc", "-", "-o", "-"), re.M))
+    head = module_head(machine)
     modules = [folder / f"{name}.ll" for name in ("caller", "callee", "direct")]
     for module, text in zip(modules, signatures.modules(batch)):
         module.write_text(head + text)
@@ -106,8 +111,24 @@ def check_signatures(args: argparse.Namespace, machine: Machine, folder: Path) -
     return failures + ["LLVM itself passes under half of them"] * (2 * args.compared < len(drawn))
 
 
+def check_va_arg(args: argparse.Namespace, machine: Machine, folder: Path) -> list[str]:
+    """LLVM has no va_arg for the lists of s390x and aarch64, so front ends never write one there."""
+    if machine.triple.startswith(("s390x", "aarch64")):
+        return []
+    head = module_head(machine)
+    caller, callee = folder / "caller.ll", folder / "callee.ll"
+    callers, callees, count = signatures.variadic_modules()
+    caller.write_text(head + callers)
+    callee.write_text(head + callees)
+    run(*machine.compiler, "-O1", "-c", "-xc", "-", "-o", folder / "driver.o", stdin=signatures.variadic_driver(count))
+    ours = machine.assemble(legalized(args, callee))
+    programs = (machine.link(folder / "program", folder / "driver.o", machine.assemble(module), ours)
+                for module in (caller, legalized(args, caller)))
+    return [line for program in programs for line in machine.execute(program).splitlines() if line != "done"]
+
+
 CHECKS: dict[str, Callable[[argparse.Namespace, Machine, Path], list[str]]] = {
-    "routines": check_routines, "c": check_c, "signatures": check_signatures}
+    "routines": check_routines, "c": check_c, "signatures": check_signatures, "va_arg": check_va_arg}
 
 
 def main() -> None:

@@ -156,3 +156,24 @@ int main(void) {{
     return 0;
 }}
 """
+
+
+def variadic_modules() -> tuple[str, str, int]:
+    """Caller k passes some words, a wide integer and one more word, and gives 1 if its callee finds the last two."""
+    callers = callees = ""
+    cases = [(f"i{bits}", before) for bits in (64, 96, 128) for before in range(9)]
+    for k, (wide, before) in enumerate(cases):
+        value = 0x123456789ABCDEF0FEDCBA9876543210 % 2 ** int(wide[1:])
+        callers += (f"declare i32 @f{k}(i32, ...)\ndefine i32 @k{k}() {{\n"
+                    f"%r = call i32 (i32, ...) @f{k}(i32 0, {'i32 1, ' * before}{wide} {value}, i32 77)\n"
+                    "ret i32 %r\n}\n")
+        callees += (f"define i32 @f{k}(i32 %first, ...) {{\n%list = alloca [32 x i8], align 8\n"
+                    "call void @llvm.va_start(ptr %list)\n" + "va_arg ptr %list, i32\n" * before +
+                    f"%x = va_arg ptr %list, {wide}\n%y = va_arg ptr %list, i32\n%a = icmp eq {wide} %x, {value}\n"
+                    "%b = icmp eq i32 %y, 77\n%both = and i1 %a, %b\n%r = zext i1 %both to i32\nret i32 %r\n}\n")
+    return callers, callees, len(cases)
+
+
+def variadic_driver(count: int) -> str:
+    calls = "".join(f'int32_t k{k}(void); if (!k{k}()) puts("case {k} is wrong");' for k in range(count))
+    return f'#include <stdint.h>\n#include <stdio.h>\nint main(void) {{ {calls} puts("done"); return 0; }}'

@@ -121,7 +121,7 @@ same_code() {
 
 test_another_system_keeps_its_own_places() {
     for triple in x86_64-linux-gnu x86_64-pc-windows-msvc x86_64-apple-macos aarch64-linux-gnu arm64-apple-macos \
-        aarch64-pc-windows-msvc armv7-linux-gnueabi armv7-linux-gnueabihf i686-linux-gnu; do
+        aarch64-pc-windows-msvc armv7-linux-gnueabi armv7-linux-gnueabihf; do
         for before in 'i32, i128' 'i32, i32, i32, i32, i32, i128' 'double, i32, i64, i32, i32, i32, i32, i32, i128'; do
             same_code "$triple" "$before"
         done

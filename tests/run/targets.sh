@@ -30,31 +30,6 @@ test_an_unknown_type_is_pointed_at() {
     has err "toy.td:3:16: error: unknown type 'i46' in Legal"
 }
 
-# links_routines TARGET PREFIX: the toolchain's static linker finds every routine that the target lists.
-links_routines() {
-    command -v "$2-gcc" >/dev/null || exit $SKIPPED
-    legalize targets "$1" | sed -n '/^routines/,$p' | tr -s ' ' '\n' |
-        sed '1d; s/.*=//; s/^/--require-defined=/' >required
-    [ "$(wc -l <required)" -gt 100 ]
-    echo 'int main(void) { return 0; }' | "$2-gcc" -static -xc - -Wl,@required -lm
-}
-
-test_s390x_has_the_routines_that_it_lists() {
-    links_routines s390x s390x-linux-gnu
-}
-
-test_x86_64_has_the_routines_that_it_lists() {
-    links_routines x86-64 x86_64-linux-gnu
-}
-
-test_i686_has_the_routines_that_it_lists() {
-    links_routines i686 i686-linux-gnu
-}
-
-test_riscv64_has_the_routines_that_it_lists() {
-    links_routines riscv64 riscv64-linux-gnu
-}
-
 test_triples_and_data_layouts_are_clangs() {
     for file in "$srcdir"/targets/[a-z]*.td; do
         triple=$(sed -n 's/.*let Triple = "\(.*\)";/\1/p' "$file")

@@ -180,26 +180,30 @@ static void find_private_functions(struct chooser *c)
     }
 }
 
-/* Fails if a departure refuses the signature. `crossing` says whose it is. */
+static bool is_refused_by(lgl_target *judge, signature_id signature)
+{
+    struct guard guard;
+    if (GUARD_FAILED(judge->context, &guard))
+        return true;
+    abi_plan(judge, signature);
+    guard_leave(judge->context, &guard);
+    return false;
+}
+
+/* Fails if a departure refuses the signature. `crossing` and `name` say whose it is. */
 static void judge_signature(const struct variant *variant, signature_id signature, const char *crossing,
                             const char *name)
 {
     lgl_context *context = variant->target->context;
-    for (size_t i = 0; !abi_is_legal(variant->target, signature) && i < departure_count; i++) {
-        struct guard guard;
-        if (!variant->judges[i])
+    for (size_t i = abi_is_legal(variant->target, signature) ? departure_count : 0; i < departure_count; i++) {
+        if (!variant->judges[i] || !is_refused_by(variant->judges[i], signature))
             continue;
-        if (!GUARD_FAILED(context, &guard)) {
-            abi_plan(variant->judges[i], signature);
-            guard_leave(context, &guard);
-            continue;
-        }
         const char *end = strstr(context->message, " cannot cross a call");
         if (!end)
             fail_again(context);
         fail(context, context->status,
-             "%s%s: %s would not cross as it does on %s, for the function is for %s; describe that machine and name it "
-             "with --target, or insist with --target=%s if only legalized code calls and is called",
+             "%s%s: %s would not cross as it does on %s, for the function is for %s; describe that machine and name "
+             "it with --target, or insist with --target=%s if only legalized code calls and is called",
              crossing, name, scratch_format(context, "%.*s", (int)(end - context->message), context->message),
              variant->name, departures[i].cause, variant->name);
     }

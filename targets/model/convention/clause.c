@@ -221,6 +221,11 @@ const struct convention *clauses_of(lgl_target *target)
     return target->interpreter;
 }
 
+void check_clause(lgl_target *target, const char *text)
+{
+    read_clause(target, text);
+}
+
 void convention_check(lgl_target *target)
 {
     clauses_of(target);

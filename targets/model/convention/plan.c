@@ -303,8 +303,8 @@ static struct item lowered_item(const struct argument *argument)
 /* Parts that are arguments of their own are placed one by one. */
 static bool lands_right(struct planner *p, const struct argument *argument)
 {
-    struct item item = lowered_item(argument);
-    uint32_t times = stays_whole(argument) || item.facts & FACT_BYVAL ? 1 : item.count;
+    struct item item = argument->item.facts & FACT_BYVAL ? p->items[argument->first] : lowered_item(argument);
+    uint32_t times = stays_whole(argument) ? 1 : item.count;
     if (times > 1)
         item = (struct item){item.facts, item.part, item.part, 1, 1, item.cc, 0, item.bytes / times};
     struct taken taken = p->lowered_use;
@@ -477,6 +477,28 @@ bool abi_is_legal(lgl_target *target, signature_id signature)
     const struct signature *s = signature_at(target->context, signature);
     return has_legal_types(target, s) &&
            (!may_need_pointers(target, s) || abi_plan(target, signature).lowered == signature);
+}
+
+static signature_id lowered_anyway(lgl_target *target, signature_id source, const struct passing **results)
+{
+    const struct signature *s = signature_at(target->context, source);
+    struct passing *all = SCRATCH(target->context, struct passing, (size_t)s->param_count + s->result_count);
+    struct planner p = {
+        .target = target, .context = target->context, .source = s, .params = all, .results = all + s->param_count};
+    *results = p.results;
+    return lower_by_clauses(&p);
+}
+
+bool abi_ignores_marks(lgl_target *target, signature_id marked, signature_id plain)
+{
+    const struct passing *with;
+    const struct passing *without;
+    if (!target->convention.count && !target->shape.one_result)
+        return true;
+    bool is_same = lowered_anyway(target, marked, &with) == lowered_anyway(target, plain, &without);
+    for (uint32_t i = 0; i < signature_at(target->context, plain)->result_count; i++)
+        is_same &= with[i].offset == without[i].offset;
+    return is_same;
 }
 
 struct variadic_plan abi_variadic(lgl_target *target, type_id type)
