@@ -56,6 +56,9 @@ static void trace_event(struct engine *e, const struct event *event)
         if (is_pending(f, node))
             trace(e, "  pending %%%u", serial_of(e, node));
         break;
+    case EVENT_COMPRESS:
+        trace(e, "  shortcut from %%%u to %%%u", e->cells.items[node].serial, e->cells.items[event->to].serial);
+        break;
     case EVENT_MERGE: trace(e, "  merge %%%u into %%%u", serial_of(e, node), serial_of(e, event->to)); break;
     case EVENT_EXPUNGE: trace(e, "  expunge %%%u", serial_of(e, node)); break;
     default: break;
