@@ -12,3 +12,4 @@ bench: tools/legalize$(EXEEXT) tests/bench/probe$(EXEEXT)
 	python3 -B $(srcdir)/tests/bench/mutants.py --tool=tools/legalize $(MUTANTS_FLAGS)
 	python3 -B $(srcdir)/tests/bench/executed.py --tool=tools/legalize $(CODE_FLAGS)
 	python3 -B $(srcdir)/tests/bench/avr_size.py --tool=tools/legalize $(CODE_FLAGS)
+	python3 -B $(srcdir)/tests/bench/soft_float.py --tool=tools/legalize
