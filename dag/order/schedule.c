@@ -80,13 +80,21 @@ static void put_call_last(struct scheduler *s, node_id call, block_id block)
     memcpy(walk->listed + kept, late, late_count * sizeof *late);
 }
 
+static bool calls_routine(const lgl_function *f, node_id call)
+{
+    const struct node *callee = node_at(f, operand(f, call, 1));
+    return callee->op == OP_ADDRESS &&
+           symbol_at(f->module, callee->detail)->flags & (SYMBOL_RUNTIME | SYMBOL_GENERATED);
+}
+
 bool is_stop(const lgl_function *f, node_id id)
 {
     const struct node *node = node_at(f, id);
     bool is_volatile_store = node->op == OP_STORE && (union access){.detail = node->detail}.is_volatile;
     if (!f->locations_are_in_order || !(node->op == OP_CALL || node->op == OP_FOREIGN || is_volatile_store))
         return false;
-    return value_is_needed(f, result_at(f, id, result_count(f, id) - 1));
+    return (node->op != OP_CALL || !calls_routine(f, id)) &&
+           value_is_needed(f, result_at(f, id, result_count(f, id) - 1));
 }
 
 /* Each stop comes after the nodes with an earlier location, and before the others. */

@@ -34,7 +34,7 @@ void node_walk_visit(struct node_walk *walk, node_id node);
 /* Takes back all but the first `kept` nodes, so that they can be listed again. */
 void node_walk_forget(struct node_walk *walk, uint32_t kept);
 
-/* A call or the like that the program makes; a routine that a rule calls for its value has a dangling chain. */
+/* A call or the like that the program makes, as against a routine that a rule calls. */
 bool is_stop(const lgl_function *f, node_id id);
 
 /* Reorders the block that has just been listed from `start`, if that keeps fewer values alive. Its effects keep their

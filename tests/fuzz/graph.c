@@ -316,7 +316,6 @@ static lgl_options with_next_policy(lgl_options options)
     return options;
 }
 
-/* Only such a run takes the builder's shortcut and, in the default order, the bare step. */
 static lgl_options unchecked(lgl_options options)
 {
     options.check = CHECK_OFF;

@@ -83,6 +83,11 @@ test_the_debugging_page_is_true() {
     run_page debugging.md
 }
 
+test_the_tutorial_is_true() {
+    needs LLVM
+    run_page tutorial.md
+}
+
 test_the_targets_page_is_true() {
     run_page targets.md
 }
