@@ -44,8 +44,8 @@ def run(*command: str | Path) -> str:
 
 def optimized(tool: str, graph: Path) -> str:
     """Every function is made external first, or the optimizer would delete one that nothing calls."""
-    code = re.sub(r"^define (internal|private|linkonce\w*) ", "define ", run(tool, "--no-legalize", "--emit=llvm", graph),
-                  flags=re.MULTILINE)
+    code = run(tool, "--no-legalize", "--emit=llvm", graph)
+    code = re.sub(r"^define (internal|private|linkonce\w*) ", "define ", code, flags=re.MULTILINE)
     return subprocess.run(OPTIMIZER, input=code, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 

@@ -100,6 +100,24 @@ END
     done
 }
 
+test_an_intrinsic_that_the_target_spells_an_operation_with_is_run() {
+    needs LLVM
+    cat >in.ll <<'END'
+define <8 x i16> @high(<8 x i16> %a, <8 x i16> %b) {
+  %x = zext <8 x i16> %a to <8 x i32>
+  %y = zext <8 x i16> %b to <8 x i32>
+  %product = mul <8 x i32> %x, %y
+  %shifted = lshr <8 x i32> %product, splat (i32 16)
+  %high = trunc <8 x i32> %shifted to <8 x i16>
+  ret <8 x i16> %high
+}
+END
+    legalize --target=s390x-z13 --emit=llvm in.ll -o out.ll
+    exits 0 legalize verify --conclusive --target=s390x-z13 in.ll out.ll
+    sed 's/vmlhh/vmhh/' out.ll >signed.ll
+    exits 3 legalize verify --target=s390x-z13 in.ll signed.ll
+}
+
 test_an_exponent_beyond_a_short_int_still_scales() {
     cat >scale.dag <<'END'
 dag 1

@@ -41,7 +41,40 @@ static void run_landing_pad(struct machine *m, const struct step *step)
         point_at_buffer(m, step->out->lanes, 0);
 }
 
-/* Hints to an optimizer do nothing. What any other foreign node does is not known. */
+/* Whether a foreign node is how the target spells one of its operations in LLVM IR. */
+static bool is_spelled(struct machine *m, const struct step *step, const struct spelling *spelling)
+{
+    struct blob blob = blob_at(m->frame->program->f, step->detail);
+    bool is_lanewise = op_table[spelling->of.op].op_class == CLASS_LANEWISE;
+    if (step->in_count < 2 || step->in_count > 3 || step->out_count != 1 ||
+        (is_lanewise ? step->out->type != spelling->of.type : step->out->count >= step->in->count))
+        return false;
+    for (uint32_t i = 0; i < step->in_count; i++)
+        if (step->in[i].type != spelling->of.type)
+            return false;
+    if (!spelling->constraints)
+        return !strcmp(blob.bytes, spelling->text);
+    size_t skipped = strlen(blob.bytes) + 1;
+    return strstr(
+        arena_string(m->context, &m->context->scratch, (const char *)blob.bytes + skipped, blob.size - skipped),
+        scratch_format(m->context, "\"%s\", \"%s\"(", spelling->text, spelling->constraints));
+}
+
+static bool run_spelled(struct machine *m, const struct step *step)
+{
+    struct arena_mark mark = arena_mark(&m->context->scratch);
+    uint32_t i = 0;
+    while (i < m->target->spellings.count && !is_spelled(m, step, &m->target->spellings.items[i]))
+        i++;
+    arena_release(m->context, &m->context->scratch, mark);
+    if (i == m->target->spellings.count)
+        return false;
+    const struct datum in[] = {step->in[0], step->in[1], step->in[step->in_count - 1]};
+    apply(m, m->target->spellings.items[i].of.op, 0, in, step->in_count, *step->out);
+    return true;
+}
+
+/* Hints to an optimizer do nothing. What any other foreign node does is not known, unless the target says. */
 static void run_foreign(struct machine *m, const struct step *step)
 {
     static const char *const hints[] = {"llvm.lifetime.",  "llvm.assume",    "llvm.experimental.noalias.scope.decl",
@@ -50,7 +83,8 @@ static void run_foreign(struct machine *m, const struct step *step)
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (!step->out_count && !strncmp(name, hints[i], strlen(hints[i])))
             return;
-    stop(m, ENDING_UNSUPPORTED, "holds the foreign operation '%s'", name);
+    if (!run_spelled(m, step))
+        stop(m, ENDING_UNSUPPORTED, "holds the foreign operation '%s'", name);
 }
 
 static step_runner *runner_of_shape(enum op op)
