@@ -1,5 +1,9 @@
 /* The prover, on legalizations written by hand: it proves the right ones, refutes the wrong ones, and says "unknown"
  * of what it cannot tell. The rules themselves are proved by tests/prove/. */
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "legalize/engine/options.h"
+#include "targets/records/load.h"
 #include "tests/unit/harness.h"
 #include "tools/prove/prove.h"
 
