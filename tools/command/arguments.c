@@ -1,5 +1,6 @@
 /* Reads the command line: first into words by option, then into values. Options and files may come in any order. */
 #include "tools/command/arguments.h"
+#include "legalize/reproducer/reproducer.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -5,6 +5,15 @@
 #ifndef TOOLS_COMMAND_H
 #define TOOLS_COMMAND_H
 
+#include "dag/support/source_text.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "dag/text/lexer.h"
+#include "dag/verify/verify.h"
+#include "legalize/engine/options.h"
+#include "legalize/reproducer/reproducer.h"
+#include "targets/model/abi.h"
+#include "targets/records/load.h"
 #include "tools/driver/driver.h"
 
 #include <stdio.h>

@@ -2,7 +2,13 @@
 #ifndef TOOLS_DRIVER_H
 #define TOOLS_DRIVER_H
 
-#include "legalize/toolkit.h"
+#include "dag/debug/debug.h"
+#include "dag/support/text.h"
+#include "legalize/engine/options.h"
+#include "targets/model/abi.h"
+#include "targets/records/load.h"
+
+#include <legalize/legalize.h>
 
 /* Hears of each function that is refused, so that the work can go on with the next. The reason is the context's
  * message. */

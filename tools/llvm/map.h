@@ -2,7 +2,19 @@
 #ifndef TOOLS_LLVM_MAP_H
 #define TOOLS_LLVM_MAP_H
 
-#include "legalize/toolkit.h"
+#include "dag/debug/debug.h"
+#include "dag/graph/build.h"
+#include "dag/graph/regroup.h"
+#include "dag/order/order.h"
+#include "dag/support/text.h"
+#include "dag/text/lexer.h"
+#include "dag/text/metadata.h"
+#include "dag/types/refine.h"
+#include "legalize/engine/options.h"
+#include "targets/model/abi.h"
+#include "targets/records/load.h"
+
+#include <legalize/legalize.h>
 
 struct map {
     lgl_context *context;
