@@ -5,8 +5,8 @@
 
 # kernel PARAMETERS RESULTS LINE...: adds a function to in.dag.
 kernel() {
-    [ -s in.dag ] || echo 'dag 1'
     kernels=$((${kernels:-0} + 1))
+    [ $kernels -gt 1 ] || echo 'dag 1'
     echo "function @k$kernels($1) -> $2 {"
     shift 2
     printf '  %s\n' "$@" '}'
@@ -128,6 +128,17 @@ test_a_carryless_product_grows_with_its_width() {
     verified x86-64
     printf 'dag 1\nfunction @f(%%x: i65536) -> i65536 {\n %%r = clmul %%x, %%x : i65536\n ret %%r\n}\n' >in.dag
     exits 0 legalize --target=x86-64 --max-nodes=100000 in.dag
+}
+
+# LLVM 22 would make the top byte's add with carry an sbci.
+test_avr_adds_the_carry_into_a_last_byte() {
+    needs LLVM
+    kernel '%p: ptr, %b: i16' i8 '%x = load %p : i24' '%y = zext %b : i24' '%r = add %x, %y : i24' 'store %p, %r' 'ret 0'
+    kernel '%p: ptr, %q: ptr' i8 '%x = load %p : i56' '%y = load %q : i56' '%r = add %x, %y : i56' 'store %p, %r' 'ret 0'
+    exits 0 legalize --target=avr --emit=llvm in.dag -o legal.ll
+    opt-22 -passes=always-inline legal.ll | llc-22 -O2 -mtriple=avr -mcpu=atmega1284p -o out
+    has out adc
+    lacks out sbci
 }
 
 run_tests

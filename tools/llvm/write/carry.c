@@ -111,12 +111,39 @@ static void write_pair(struct writer *w, struct step step, node_id low, node_id 
         set_value(w, glue, LLVMBuildExtractValue(w->builder, call, 2, ""));
 }
 
+/* Whether some use surely needs every bit of the value, looking up to `steps` additions further on. */
+static bool is_read_whole(const lgl_function *f, value v, uint32_t steps)
+{
+    FOR_EACH_USE (f, u, v) {
+        node_id id = use_at(f, u)->user;
+        const struct node *user = node_at(f, id);
+        bool passes_on = user->op == OP_ADD || user->op == OP_ADDE || user->op == OP_SUB || user->op == OP_SUBE;
+        if (user->op == OP_STORE ? !(union access){.detail = user->detail}.narrow
+                                 : user->op == OP_CALL || user->op == OP_RET || user->op == OP_BR)
+            return true;
+        if (passes_on && steps && is_read_whole(f, id, steps - 1))
+            return true;
+    }
+    return false;
+}
+
+/* LLVM 22 for AVR cuts an add with carry to the byte that is needed, and then takes one of a constant for a subtract
+ * with borrow, though the carry came from an add. A carry in is added as a pair whose high half is the constant 0. */
+static bool would_be_miscompiled(const lgl_function *f, node_id low, node_id high)
+{
+    enum { MOST_STEPS = 2 };
+    bool has_constant =
+        node_at(f, operand(f, high, 0))->op == OP_CONST || node_at(f, operand(f, high, 1))->op == OP_CONST;
+    return node_at(f, high)->op == OP_ADDE && (has_constant || node_at(f, low)->op == OP_ADDE) &&
+           !node_at(f, node_at(f, high)->next_result)->first_use && !is_read_whole(f, high, MOST_STEPS);
+}
+
 /* The next node of the run, if the two are better written as one; or 0. */
 static node_id partner(struct writer *w, node_id node)
 {
     type_id type = value_type(w->f, node);
     node_id next = type <= WIDEST_PAIRED_LIMB && w->target && type == w->target->widest ? glued_after(w->f, node) : 0;
-    return next && value_type(w->f, next) == type ? next : 0;
+    return next && value_type(w->f, next) == type && !would_be_miscompiled(w->f, node, next) ? next : 0;
 }
 
 static bool is_no_carry(LLVMValueRef carry)
