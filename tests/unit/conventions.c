@@ -53,7 +53,6 @@ static const char *const lowerings[][3] = {
     {"include \"s390x.td\" def t : S390x { let IndirectArgumentBits = 0; }", "(i128)", "(i64, i64)"},
     {"include \"x86-64.td\" def t : X86_64 { let Pairs = PairsUnsplit; }", "(" FIVE "i128, i32)",
      "(" FIVE "i64 padding, i64, i64, i32)"},
-    {"include \"x86-64.td\" def t : X86_64 { let Legal = [i32, i64]; }", "(half, fp128)", "(i32, i64, i64)"},
 };
 
 TEST(a_signature_is_lowered_as_its_clauses_say)

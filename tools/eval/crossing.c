@@ -139,11 +139,13 @@ static unsigned extension_of(const struct datum *whole, unsigned flags)
 
 static void convert_carried(const struct datum *to, const struct datum *from)
 {
-    MPFR_DECL_INIT(x, 64);
+    mpfr_t x;
+    mpfr_init(x);
     real_decode(x, from->scalar, from->lanes->bits);
     real_encode(to->lanes->bits, to->scalar, x, false);
     if (mpfr_nan_p(x))
         real_copy_payload(to->lanes->bits, to->scalar, from->lanes->bits, from->scalar);
+    mpfr_clear(x);
 }
 
 /* Each lane grows as the passing says. Spare bits and spare lanes that may hold anything get noise. */
