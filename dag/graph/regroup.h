@@ -5,6 +5,8 @@
 
 #include "dag/graph/ops.h"
 
+enum { MOST_INTERLEAVED = 4 };
+
 enum regroup_form {
     REGROUP_NONE,
     REGROUP_WIDEN,       /* some lanes of x, converted */

@@ -38,6 +38,17 @@ static void check_low(const struct checker *c, bool loads)
             "takes an address, and moves as many whole lanes of a vector as fill its narrow size");
 }
 
+static void check_interleaved(const struct checker *c, bool loads)
+{
+    type_id vector = loads ? out(c, 0) : in(c, 1);
+    uint32_t ways = loads ? c->operation.result_count : c->operation.count - 1;
+    bool fits = is_address(c, 0) && has_counts(c, loads ? 1 : 1 + ways, loads ? ways : 0) && ways >= 2 && ways <= 4 &&
+                lanes_of(c, vector) && bits_of(c, vector) && bits_of(c, vector) % 8 == 0;
+    for (uint32_t i = 1; fits && i < ways; i++)
+        fits = (loads ? out(c, i) : in(c, 1 + i)) == vector;
+    require(c, fits, "takes an address, and moves two to four vectors of one type, whose lanes are whole bytes");
+}
+
 static void check_stack(const struct checker *c)
 {
     require(c, has_counts(c, 1, 1) && is_integer(c, 0) && is_scalar(c, out(c, 0), KIND_PTR),
@@ -64,6 +75,8 @@ static void check_types(const struct checker *c)
                 "takes an address and gives a value");
         break;
     case OP_STORE: require(c, has_counts(c, 2, 0) && stores, "takes an address and a value, and gives nothing"); break;
+    case OP_LOAD_INTERLEAVED:
+    case OP_STORE_INTERLEAVED: check_interleaved(c, c->operation.op == OP_LOAD_INTERLEAVED); break;
     case OP_LOAD_LOW:
     case OP_STORE_LOW: check_low(c, c->operation.op == OP_LOAD_LOW); break;
     case OP_ATOMIC_RMW:

@@ -379,13 +379,24 @@ static bool plan_low(const struct planner *p, union access *access)
     return true;
 }
 
+static bool plan_interleaved(const struct planner *p, uint32_t align)
+{
+    take(p, TYPE_PTR, ROLE_ADDRESS, align);
+    for (uint32_t i = 0; i < 2 && p->recipe->op == OP_LOAD_INTERLEAVED; i++)
+        give(p, p->type);
+    take_any(p, p->type, p->recipe->op == OP_STORE_INTERLEAVED ? 2 + roll(p->dice, 3) : 0);
+    return p->t.lanes && p->t.bits && p->t.bits % 8 == 0 && target_bits(p->target, p->type) <= 256;
+}
+
 static bool plan_memory(const struct planner *p)
 {
     enum op op = p->recipe->op;
     union access access = {.detail = 0};
     bool applies = p->t.kind == KIND_INT && !p->t.lanes;
     access.align_log2 = roll(p->dice, 5) & 63;
-    if (op == OP_LOAD_LOW || op == OP_STORE_LOW) {
+    if (op == OP_LOAD_INTERLEAVED || op == OP_STORE_INTERLEAVED) {
+        applies = plan_interleaved(p, 1U << access.align_log2);
+    } else if (op == OP_LOAD_LOW || op == OP_STORE_LOW) {
         applies = plan_low(p, &access);
     } else if (op == OP_LOAD_SIGNED) {
         applies &= p->t.bits >= 16;
