@@ -3,7 +3,17 @@
 #ifndef TESTS_FUZZ_DICE_H
 #define TESTS_FUZZ_DICE_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/build.h"
+#include "dag/graph/regroup.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "dag/verify/verify.h"
+#include "legalize/engine/options.h"
+#include "legalize/reproducer/reproducer.h"
+#include "targets/model/abi.h"
+#include "targets/records/load.h"
+
+#include <legalize/legalize.h>
 
 struct dice {
     const uint8_t *bytes;
