@@ -184,11 +184,26 @@ function end_file(file,    i) {
             print "#undef " substr(text[file, i], 9, RLENGTH - 8)
 }
 
+# What a compiler does not run for each node is made small, not fast. A file's headers come before it, and keep their speed.
+function is_seldom_run(file) {
+    return file ~ /^(targets\/records|dag\/(text|debug)|legalize\/(reproducer|runtime|rules\/(shape|float)))\/.*\.c$/ ||
+           file ~ /\/(check[a-z_]*|trace|debug|define|atomic|masked|composite[a-z_]*|refine|type_(equal|twins)|layout|fields)\.c$/
+}
+
+function emit_pragmas(pragmas) {
+    print "#if defined __OPTIMIZE__ && !defined __clang__\n" pragmas "\n#endif"
+}
+
 function emit(file,    i) {
     if (file in emitted && file ~ /\.h$/ || (mode == "source" && file ~ /^include\/.*\.h$/))
         return
     emitted[file] = 1
+    for (i = 1; is_seldom_run(file) && i <= include_count[file]; i++)
+        if (includes[file, i] ~ /\.h$/)
+            emit(includes[file, i])
     print "/******** " file " ********/"
+    if (is_seldom_run(file))
+        emit_pragmas("#pragma GCC push_options\n#pragma GCC optimize(\"Os\")")
     for (i = 1; i <= lines[file]; i++)
         if (included(text[file, i]))
             emit(included(text[file, i]))
@@ -196,6 +211,8 @@ function emit(file,    i) {
             print text[file, i]
     if (file ~ /\.c$/)
         end_file(file)
+    if (is_seldom_run(file))
+        emit_pragmas("#pragma GCC pop_options")
 }
 
 function emit_source(    count, names, i, n) {
