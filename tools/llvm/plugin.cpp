@@ -3,8 +3,9 @@
 
 #include "tools/llvm/plugin.h"
 
+#include <legalize/context.h>
 #include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -48,13 +49,15 @@ void empty_functions(Module &module)
         if (function.empty())
             continue;
         function.dropAllReferences();
-        new UnreachableInst(module.getContext(), BasicBlock::Create(module.getContext(), "", &function));
+        IRBuilder<>(BasicBlock::Create(module.getContext(), "", &function)).CreateUnreachable();
     }
 }
 
-struct LegalizePass : PassInfoMixin<LegalizePass> {
+class LegalizePass : public PassInfoMixin<LegalizePass>
+{
     std::string target;
 
+  public:
     explicit LegalizePass(StringRef named = "") : target(named.empty() ? from_environment("LEGALIZE_TARGET") : named)
     {
     }
@@ -73,7 +76,7 @@ struct LegalizePass : PassInfoMixin<LegalizePass> {
         return PreservedAnalyses::none();
     }
 
-    static bool isRequired()
+    static bool isRequired() // NOLINT(readability-identifier-naming): the name is LLVM's
     {
         return true;
     }
@@ -114,5 +117,5 @@ bool inline_helpers(Module &module, TargetMachine &machine, CodeGenFileType /*ty
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo()
 {
-    return {LLVM_PLUGIN_API_VERSION, "legalize", PACKAGE_VERSION, register_pass, inline_helpers};
+    return {LLVM_PLUGIN_API_VERSION, "legalize", LGL_VERSION, register_pass, inline_helpers};
 }
