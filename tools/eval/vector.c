@@ -1,5 +1,6 @@
 /* Operations that move lanes and bits about, and reductions. */
 #include "tools/eval/memory.h"
+#include "tools/eval/real.h"
 #include "tools/eval/regroup.h"
 
 /* An integer is cut or zero-extended on the way. */
@@ -66,6 +67,10 @@ static void reduce(struct machine *m, const struct step *step)
     bool rounds = step->detail == OP_FADD || step->detail == OP_FMUL;
     if (!is_ordered && rounds && vector->count > 2 && !is_exact_in_any_order(m, step->detail, vector, 1))
         leave_open(m, step->out->lanes, LANE_UNKNOWN);
+    /* A signalling NaN takes with it whichever lanes it has met by then. */
+    for (uint32_t i = 0; i < vector->count && (step->detail == OP_MINNUM || step->detail == OP_MAXNUM); i++)
+        if (vector->lanes[i].state == LANE_SOME_NAN || real_is_signalling(vector->scalar, vector->lanes[i].bits))
+            leave_open(m, step->out->lanes, LANE_UNKNOWN);
 }
 
 /* compress keeps the active lanes, and last_active the last of them. */
