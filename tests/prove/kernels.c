@@ -22,7 +22,8 @@ enum requirement {
     FEW_INPUTS = 1 << 8, /* one operand of this width can be exhausted. It takes the place of NARROW */
     OVER_A_BYTE = 1 << 9,
     ONE_DIGIT_STEP = 1 << 10, /* two limbs of 16 bits at most, which keeps a row of many constants short */
-    FOUR_BITS = 1 << 11
+    FOUR_BITS = 1 << 11,
+    BYTE_LANES = 1 << 12
 };
 
 enum { MOST_COUNTED_BITS = 19 };
@@ -120,7 +121,13 @@ static const struct pattern patterns[] = {
        hard. */
     {"compress", LANES, X ", %c: $B", "%not = xor %x, -1 : $T\n%r = $O %x, %c, %not : $T", 'T', 0},
     {"last_active", LANES, X ", %c: $B, %a: $L", "%r = $O %x, %c, %a : $L", 'L', 0},
+#include "tests/prove/vector_kernels.def"
 };
+
+static bool regroups_floats(enum op op)
+{
+    return op == OP_FPEXT_LANES || op == OP_SITOFP_LANES || op == OP_FPTRUNC_PACK || op == OP_FPTOSI_PACK;
+}
 
 bool needs_kernels(enum op op)
 {
@@ -134,7 +141,7 @@ bool needs_kernels(enum op op)
     case SHAPE_INT_TO_INT: return true;
     case SHAPE_OWN:
         return op_table[op].op_class >= CLASS_LANEWISE && op_table[op].op_class <= CLASS_STRUCTURAL &&
-               op != OP_REDUCE_ORDERED && op != OP_ADDRSPACECAST;
+               op != OP_REDUCE_ORDERED && op != OP_ADDRSPACECAST && !regroups_floats(op);
     default: return false;
     }
 }
@@ -161,11 +168,12 @@ static unsigned requirements_met(struct type type, uint32_t narrow_bits, uint32_
 {
     /* Only a target with vectors has lanes of one byte here, and the solver takes its lanes one at a time. */
     uint32_t bits_at_once = type.lanes && type.bits != 8 ? type.lanes * type.bits : type.bits;
-    return (type.lanes ? LANES : SCALAR) | (type.bits > 1 ? TWO_BITS : 0) | (type.bits % 8 ? 0 : BYTES) |
-           (type.bits % 16 ? 0 : BYTE_PAIRS) | (type.bits & (type.bits - 1) ? 0 : POWER_OF_TWO) |
-           (bits_at_once <= narrow_bits ? NARROW : 0) | (type.bits <= MOST_COUNTED_BITS ? COUNTABLE : 0) |
-           (type.bits <= input_bits ? FEW_INPUTS : 0) | (type.bits > 8 ? OVER_A_BYTE : 0) |
-           (type.bits <= 17 ? ONE_DIGIT_STEP : 0) | (type.bits >= 4 ? FOUR_BITS : 0);
+    return (type.lanes ? LANES : SCALAR) | (type.lanes && type.bits == 8 ? BYTE_LANES : 0) |
+           (type.bits > 1 ? TWO_BITS : 0) | (type.bits % 8 ? 0 : BYTES) | (type.bits % 16 ? 0 : BYTE_PAIRS) |
+           (type.bits & (type.bits - 1) ? 0 : POWER_OF_TWO) | (bits_at_once <= narrow_bits ? NARROW : 0) |
+           (type.bits <= MOST_COUNTED_BITS ? COUNTABLE : 0) | (type.bits <= input_bits ? FEW_INPUTS : 0) |
+           (type.bits > 8 ? OVER_A_BYTE : 0) | (type.bits <= 17 ? ONE_DIGIT_STEP : 0) |
+           (type.bits >= 4 ? FOUR_BITS : 0);
 }
 
 static type_id widened(lgl_context *context, type_id type)
@@ -181,6 +189,11 @@ static type_id type_lettered(lgl_context *context, char letter, type_id id)
     case 'N': return type_like(context, id, type_int(context, type.bits / 2));
     case 'W': return widened(context, id);
     case 'P': return type_like(context, id, TYPE_PTR);
+    case 'D':
+    case 'Q': return type_like(context, id, type_int(context, (uint64_t)type.bits * (letter == 'D' ? 2 : 4)));
+    case 'K': return type_vector(context, type_int(context, type.bits / 2), 2 * (uint64_t)type.lanes);
+    case 'H': return type_vector(context, type_int(context, 2 * (uint64_t)type.bits), 1);
+    case 'M': return type_int(context, type.lanes);
     case 'L': return type.scalar;
     case 'I': return type_int(context, (uint64_t)type.bits * type.lanes);
     default: return id;

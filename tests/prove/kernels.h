@@ -2,7 +2,13 @@
 #ifndef TESTS_PROVE_KERNELS_H
 #define TESTS_PROVE_KERNELS_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/build.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "legalize/engine/options.h"
+#include "targets/records/load.h"
+
+#include <legalize/legalize.h>
 
 typedef VECTOR(const char *) kernel_list;
 

@@ -28,6 +28,7 @@ struct toy {
     terms *terms; /* for the row in hand */
     type_id types[MOST_TYPES];
     uint32_t type_count;
+    bool is_for_vectors;
 };
 
 struct table {
@@ -46,10 +47,27 @@ static void add_type(struct toy *toy, uint32_t lanes, uint32_t bits)
     toy->types[toy->type_count++] = lanes ? type_vector(context, scalar, lanes) : scalar;
 }
 
+/* A toy with a full vector unit, or with words that hold four bytes, is there for its vectors alone. */
+static bool add_vector_types(struct toy *toy)
+{
+    bool has_unit = toy->target->has[OP_ZEXT_LANES];
+    toy->is_for_vectors = has_unit || toy->target->widest == TYPE_I32;
+    for (uint32_t lanes = 4 - has_unit; toy->is_for_vectors && lanes <= 4U + has_unit; lanes++)
+        add_type(toy, lanes, 8);
+    if (has_unit)
+        add_type(toy, 3, 32);
+    return toy->is_for_vectors;
+}
+
 /* One for each way in which a type can reach the target's registers. */
 static struct toy toy_of(lgl_target *target)
 {
     struct toy toy = {.target = target};
+    target->known_ops = OP_COUNT;
+    target->finished = false;
+    target_finish(target);
+    if (add_vector_types(&toy))
+        return toy;
     uint32_t limb = type_at(target->context, target->widest)->bits;
     uint32_t widths[] = {1, 5, 8, limb + 1, 2 * limb, 3 * limb - 5};
     /* Preferring size makes loops, which only the evaluator can settle. */
@@ -141,6 +159,10 @@ static enum mark try_cell(struct table *table, const struct toy *toy, enum op op
 {
     enum mark worst = MARK_NONE;
     if (table->is_quick && random_next(&table->sample_state) % QUICK_SAMPLE)
+        return worst;
+    /* Their vectors divide lane by lane, as the other toys' do, and that is the solver's slowest work. */
+    if (toy->is_for_vectors &&
+        (strstr(op_table[op].name, "div") || strstr(op_table[op].name, "rem") || strstr(op_table[op].name, "_fix")))
         return worst;
     /* Exhausting takes long, so it goes further only for the two styles of carry. */
     bool goes_further = !table->is_quick && toy->target->carry != CARRY_NONE;

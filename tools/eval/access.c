@@ -112,8 +112,9 @@ void perform_access(struct machine *m, const struct step *step, bool by_routine)
     case OP_STACK_RESTORE: restore_stack(m, step->in->lanes); break;
     case OP_LOAD: load_widened(m, step->out, step->in->lanes, touch); break;
     case OP_LOAD_SIGNED:
-        load_widened(m, step->out, step->in->lanes, touch);
-        apply(m, OP_SEXT_LOW, 8 * narrow_bytes(touch.access), step->out, 1, *step->out);
+        stored = temporary(m, step->out->type);
+        load_widened(m, &stored, step->in->lanes, touch);
+        apply(m, OP_SEXT_LOW, 8 * narrow_bytes(touch.access), &stored, 1, *step->out);
         break;
     case OP_STORE:
         stored = narrowed(m, &step->in[1], touch.access);
@@ -209,6 +210,22 @@ static void access_low(struct machine *m, const struct step *step)
     (step->out_count ? load_datum : store_datum)(m, &low, step->in->lanes, touch);
 }
 
+static void access_interleaved(struct machine *m, const struct step *step)
+{
+    const struct datum *fields = step->out_count ? step->out : step->in + 1;
+    uint32_t ways = step->out_count ? step->out_count : step->in_count - 1;
+    struct datum whole = temporary(m, type_vector(m->context, fields->scalar, (uint64_t)ways * fields->count));
+    struct touch touch = {.access = {step->detail}};
+    if (step->out_count)
+        load_datum(m, &whole, step->in->lanes, touch);
+    for (uint32_t i = 0; i < whole.count; i++) {
+        struct lane *own = &fields[i % ways].lanes[i / ways];
+        lane_copy(step->out_count ? own : &whole.lanes[i], step->out_count ? &whole.lanes[i] : own);
+    }
+    if (!step->out_count)
+        store_datum(m, &whole, step->in->lanes, touch);
+}
+
 static void access_masked(struct machine *m, const struct step *step)
 {
     bool is_dense = step->op == OP_EXPAND_LOAD || step->op == OP_COMPRESS_STORE;
@@ -226,7 +243,10 @@ void run_masked(struct machine *m, const struct step *step)
 {
     struct arena_mark scratch = arena_mark(&m->context->scratch);
     struct pool_mark mark = m->temporaries.top;
-    (step->op == OP_LOAD_LOW || step->op == OP_STORE_LOW ? access_low : access_masked)(m, step);
+    if (step->op == OP_LOAD_INTERLEAVED || step->op == OP_STORE_INTERLEAVED)
+        access_interleaved(m, step);
+    else
+        (step->op == OP_LOAD_LOW || step->op == OP_STORE_LOW ? access_low : access_masked)(m, step);
     m->temporaries.top = mark;
     arena_release(m->context, &m->context->scratch, scratch);
 }

@@ -99,6 +99,24 @@ static void access_low(struct side *side, const struct step *step, union access 
     step->out[0] = out;
 }
 
+static void access_interleaved(struct side *side, const struct step *step, union access access, bool is_store)
+{
+    struct extent extent = extent_at(side, *step->in[0], access.align_log2);
+    type_id field = is_store ? step->in_types[1] : step->out_types[0];
+    uint32_t ways = is_store ? step->count - 1 : step->result_count, count = side_lane_count(side, field);
+    type_id whole = type_vector(side->t->context, type_at(side->t->context, field)->scalar, (uint64_t)ways * count);
+    struct lane *moved = side_new_lanes(side, ways * count);
+    lanes loaded = is_store ? NULL : memory_load(side, extent, whole);
+    for (uint32_t k = 0; k < ways; k++) {
+        for (uint32_t i = 0; i < count; i++)
+            moved[is_store ? i * ways + k : k * count + i] = is_store ? step->in[1 + k][i] : loaded[i * ways + k];
+        if (!is_store)
+            step->out[k] = moved + (size_t)k * count;
+    }
+    if (is_store)
+        memory_store(side, extent, whole, moved);
+}
+
 static void fill_or_copy(struct side *side, const struct step *step, union access access)
 {
     uint64_t size;
@@ -174,6 +192,8 @@ void encode_access(struct side *side, const struct step *step)
     case OP_ALLOCA: allocate(side, step, access); break;
     case OP_LOAD: load(side, step, access); break;
     case OP_STORE: store(side, step, access); break;
+    case OP_LOAD_INTERLEAVED:
+    case OP_STORE_INTERLEAVED: access_interleaved(side, step, access, step->op == OP_STORE_INTERLEAVED); break;
     case OP_LOAD_LOW:
     case OP_STORE_LOW: access_low(side, step, access, step->op == OP_STORE_LOW); break;
     case OP_MEMCPY:

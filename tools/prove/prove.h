@@ -4,7 +4,7 @@
 #ifndef TOOLS_PROVE_PROVE_H
 #define TOOLS_PROVE_PROVE_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/graph.h"
 
 enum { PROOF_DEFAULT_EFFORT = 50 };
 

@@ -2,7 +2,13 @@
 #ifndef TOOLS_PROVE_TERM_H
 #define TOOLS_PROVE_TERM_H
 
-#include "legalize/toolkit.h"
+#include "dag/graph/build.h"
+#include "dag/graph/regroup.h"
+#include "dag/order/order.h"
+#include "dag/support/text.h"
+#include "dag/text/format.h"
+#include "legalize/engine/options.h"
+#include "targets/model/abi.h"
 
 #include <z3.h>
 

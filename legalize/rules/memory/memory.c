@@ -297,8 +297,7 @@ static NEVER_INLINE void lower_store(builder *b, const operation *o)
     } else if (!type_lanes(b, type) && is_integer(b, type)) {
         store_integer(b, x, &place, span);
     } else if (type_bits(b, type) % 8) {
-        x = unary(b, OP_FREEZE, x); /* or one lane's poison would spoil the rest */
-        store(b, place.address, bitcast(b, x, type_int(b->context, target_bits(b->target, type))), place.access);
+        store(b, place.address, packed_bits(b, x), place.access);
     } else {
         store_parts(b, x, &place, span);
     }

@@ -2,9 +2,15 @@
 #ifndef LEGALIZE_MEMORY_H
 #define LEGALIZE_MEMORY_H
 
+#include "dag/graph/regroup.h"
 #include "legalize/rules/rule.h"
 
 rule lower_access, lower_memory, lower_reservation, lower_atomic, lower_masked;
+void lower_interleaved(builder *b, const operation *o, value *results);
+/* For prepare_vectors: a load that only shuffles take apart, and a shuffle that only this store uses. Each returns
+ * whether it has replaced them with one interleaved access. */
+bool find_interleaved_load(builder *b, node_id whole);
+bool find_interleaved_store(builder *b, node_id shuffle, node_id store);
 /* An integer that holds an address: the offset type, unless pointers are wider than every register. */
 type_id address_type(builder *b);
 value offset_address(builder *b, value address, uint64_t bytes);

@@ -68,29 +68,29 @@ static value withdraw(builder *b, const struct bit_string *s, uint64_t position,
 }
 
 /* A mask gives the bits of a whole register at once. */
-static void deposit_lanes(builder *b, const struct bit_string *s, value x)
+static void deposit_groups(builder *b, const struct bit_string *s, struct parts groups, uint32_t count)
 {
-    type_id type = type_of(b, x);
-    uint32_t count = lane_count(b, type), group;
-    struct parts groups = bits_of_mask(b, x, &group);
-    for (uint32_t i = 0; i < groups.count; i++) {
+    for (uint32_t i = 0, group = bits_of(b, groups.at[0]); i < groups.count; i++) {
         uint32_t first = i * group, used = smaller(group, count - first);
         value bits = shift_right(b, groups.at[i], b->target->big_endian ? group - used : 0);
         deposit(b, s, b->target->big_endian ? count - first - used : first,
                 resize(b, bits, type_int(b->context, used), EXTEND_ANY));
     }
-    const value *lanes = groups.count ? NULL : lanes_or_whole(b, x);
-    for (uint32_t i = 0; lanes && i < count; i++)
-        deposit(b, s, lane_position(b, type, i), as_integer(b, lanes[i]));
 }
 
-static value through_bit_string(builder *b, value x, type_id to)
+static value through_bit_string(builder *b, value x, type_id to, bool freezes)
 {
     type_id from = type_of(b, x);
-    type_id chunk = register_for(b, type_int(b->context, larger(type_bits(b, from), type_bits(b, to))));
+    struct parts groups = bits_of_mask(b, x);
+    uint32_t given = groups.count ? smaller(bits_of(b, groups.at[0]), lane_count(b, from)) : type_bits(b, from);
+    type_id chunk = register_for(b, type_int(b->context, larger(given, type_bits(b, to))));
     struct bit_string s = {NULL, chunk, type_bits(b, chunk)};
     s.chunks = SCRATCH_ZEROED(b->context, value, target_bits(b->target, from) / s.width + 1);
-    deposit_lanes(b, &s, x);
+    if (groups.count)
+        deposit_groups(b, &s, groups, lane_count(b, from));
+    const value *sources = groups.count ? NULL : lanes_or_whole(b, freezes ? unary(b, OP_FREEZE, x) : x);
+    for (uint32_t i = 0; sources && i < lane_count(b, from); i++)
+        deposit(b, &s, lane_position(b, from, i), as_integer(b, sources[i]));
     struct parts lanes = new_parts(b, lane_count(b, to));
     type_id lane = type_int(b->context, type_bits(b, to));
     for (uint32_t i = 0; i < lanes.count; i++)
@@ -174,7 +174,14 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
     if (lane_count(b, from) > 1 && lane_count(b, to) > 1 &&
         (!fills_chunks(b, from, to) || (takes_view && type_bits(b, view) > type_bits(b, to))))
         x = unary(b, OP_FREEZE, x);
-    return takes_view ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to);
+    return takes_view ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to, false);
+}
+
+value packed_bits(builder *b, value x)
+{
+    type_id type = type_int(b->context, target_bits(b->target, type_of(b, x)));
+    return has_promoted_lanes(b, type_of(b, x)) ? through_bit_string(b, x, type, true)
+                                                : bitcast(b, unary(b, OP_FREEZE, x), type);
 }
 
 value lower_bitcast(builder *b, const operation *o)

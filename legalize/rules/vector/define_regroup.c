@@ -1,5 +1,4 @@
 /* Definitions of the operations that regroup lanes, for a target or a type that lacks them. */
-#include "dag/graph/regroup.h"
 #include "legalize/rules/rules.h"
 
 /* Lanes of x, from `first` on and `stride` apart, as lanes of `type`. */

@@ -61,7 +61,7 @@ static value in_fewest_registers(builder *b, value held)
     return resize(b, held, type, EXTEND_ANY);
 }
 
-struct parts bits_of_mask(builder *b, value mask, uint32_t *group)
+struct parts bits_of_mask(builder *b, value mask)
 {
     value held = held_mask(b, mask);
     if (!held)
@@ -76,12 +76,11 @@ struct parts bits_of_mask(builder *b, value mask, uint32_t *group)
     if (!word && !can_sum)
         return (struct parts){0};
     struct parts groups = one_step_parts(b, held);
-    if (type_lanes(b, type_of(b, held)) % lanes)
-        groups.at[groups.count - 1] = unary(b, OP_FREEZE, groups.at[groups.count - 1]);
-    for (uint32_t i = 0; i < groups.count; i++)
-        groups.at[i] = resize(b, word ? cast(b, OP_SIGN_BITS, word, groups.at[i]) : sum_of_weights(b, groups.at[i]),
+    for (uint32_t i = 0; i < groups.count; i++) {
+        value x = unary(b, OP_FREEZE, groups.at[i]);
+        groups.at[i] = resize(b, word ? cast(b, OP_SIGN_BITS, word, x) : sum_of_weights(b, x),
                               type_int(b->context, lanes), EXTEND_ZERO);
-    *group = lanes;
+    }
     return groups;
 }
 

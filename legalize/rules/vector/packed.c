@@ -216,7 +216,6 @@ static value pack_node(const struct web *web, builder *b, node_id id)
         in[k] = is_in_web(web, operand(b->f, id, k)) ? words_of(web, b, operand(b->f, id, k)) : operand(b->f, id, k);
     union access access = {.detail = node.detail};
     uint64_t amount = node_at(b->f, last)->bits, lane = low_bits_mask(type_bits(b, web->lanes));
-    b->chain = op_is(node.op, TRAIT_CHAINED) ? in[0] : b->chain;
     switch (node.op) {
     case OP_LOAD: access.has_lanes = true; return load(b, web->words, in[1], access);
     case OP_STORE:

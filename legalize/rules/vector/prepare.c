@@ -10,6 +10,8 @@ builder builder_beside(const builder *b, node_id node)
     builder beside = *b;
     builder_enter(&beside, node_at(b->f, node)->block);
     beside.location = node_at(b->f, node)->location;
+    if (op_is(node_at(b->f, node)->op, TRAIT_CHAINED))
+        beside.chain = operand(b->f, node, 0);
     return beside;
 }
 
@@ -128,13 +130,17 @@ void prepare_vectors(builder *b)
 {
     lgl_function *f = b->f;
     struct arena_mark mark = arena_mark(&b->context->scratch);
-    bool has_changed = false, may_pack = false;
+    bool has_changed = false, may_pack = false,
+         interleaves = b->target->has[OP_LOAD_INTERLEAVED] | b->target->has[OP_STORE_INTERLEAVED];
     for (node_id n = 1, end = f->nodes.count; n < end; n++) {
         const struct node *node = node_at(f, n);
         if (node->op >= OP_COUNT || node->type < TYPE_FIXED_COUNT || !type_lanes(b, node->type))
             continue;
         if (node->op == OP_LOAD) {
             may_pack = may_pack || action_for(b, node->type) == ACTION_SCALARIZE;
+            has_changed |= interleaves && find_interleaved_load(b, n);
+        } else if (node->op == OP_SHUFFLE && type_bits(b, node->type) > 1) {
+            has_changed |= interleaves && only_user(b, n) && find_interleaved_store(b, n, only_user(b, n));
         } else if (node->op == OP_INSERT && starts_long_inserts(b, n)) {
             join_inserts(b, n);
             has_changed = true;

@@ -89,17 +89,19 @@ static value narrowest_source(builder *b, value v)
     return source && extension == EXTEND_ZERO ? narrowest_source(b, source) : v;
 }
 
-/* Unsigned lanes are their distances from zero. */
+/* Unsigned lanes are their distances from zero. The sums may wrap no sooner than the lanes' own would. */
 static value sum_of_distances(builder *b, value v)
 {
-    value in[2];
-    v = narrowest_source(b, v);
-    if (is_made_by(b, v, OP_ABS, in) && is_made_by(b, in[0], OP_SUB, in)) {
-        value x = narrowest_source(b, in[0]), y = narrowest_source(b, in[1]);
-        if (x != in[0] && type_of(b, x) == type_of(b, y))
-            return sum_by_groups(b, OP_SUM_DIFFERENCES, 64, x, y);
+    value in[2], x = narrowest_source(b, v), y = number(b, x, 0), sum = 0;
+    if (is_made_by(b, x, OP_ABS, in) && is_made_by(b, in[0], OP_SUB, in)) {
+        value first = narrowest_source(b, in[0]), second = narrowest_source(b, in[1]);
+        bool are_extended = first != in[0] && type_of(b, first) == type_of(b, second);
+        x = are_extended ? first : x;
+        y = are_extended ? second : y;
     }
-    return sum_by_groups(b, OP_SUM_DIFFERENCES, 64, v, number(b, v, 0));
+    for (uint32_t bits = 64; !sum && bits >= bits_of(b, v); bits /= 2)
+        sum = sum_by_groups(b, OP_SUM_DIFFERENCES, bits, x, y);
+    return sum;
 }
 
 static value sum_of_products(builder *b, value v)
@@ -119,13 +121,15 @@ static value sum_in_narrower_lanes(builder *b, value v)
     enum extension extension = range.as_unsigned <= range.as_signed ? EXTEND_ZERO : EXTEND_SIGN;
     value half =
         smaller(range.as_unsigned, range.as_signed) + growth <= bits_of(b, v) / 2 ? halved_lanes(b, v, extension) : 0;
-    return half ? resize(b, reduce_lanes(b, OP_ADD, half), type_scalar(b, type_of(b, v)), extension) : 0;
+    if (!half || !in_vector_registers(b, type_of(b, half)))
+        return 0;
+    return resize(b, reduce_lanes(b, OP_ADD, half), type_scalar(b, type_of(b, v)), extension);
 }
 
 /* 0 where there is no shorter way than adding the lanes. */
 static value short_sum(builder *b, type_id type, value v)
 {
-    value sum = sum_of_distances(b, v);
+    value sum = b->target->has[OP_SUM_DIFFERENCES] ? sum_of_distances(b, v) : 0;
     if (sum)
         return resize(b, sum, type, EXTEND_ZERO);
     sum = action_for(b, type_of(b, v)) == ACTION_SPLIT ? sum_in_narrower_lanes(b, v) : 0;

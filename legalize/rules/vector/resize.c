@@ -164,20 +164,27 @@ static value truncate_shifted(builder *b, type_id type, value x)
     return amount == type_bits(b, type) && 2 * amount == bits_of(b, x) ? high_half(b, type, in[0]) : 0;
 }
 
-/* A pack that saturates serves for lanes that fit. */
-static value truncate_by_packs(builder *b, type_id type, value x)
+/* A pack that saturates serves for lanes that fit. Clearing the high bits first pays where several steps follow. */
+static value truncate_by_packs(builder *b, type_id type, value x, unsigned flags)
 {
     type_id half = with_lane_bits(b, x, bits_of(b, x) / 2);
     value result = pack_registers(b, OP_TRUNC_PACK, half, x);
     if (result)
         return resize(b, result, type, EXTEND_ANY);
     struct lane_range range = range_of_lanes(b, x);
-    if (range.as_signed <= type_bits(b, type))
+    if (flags & FLAG_NSW || range.as_signed <= type_bits(b, type))
         result = pack_down(b, OP_SSAT_PACK, type, x);
-    return result || range.as_unsigned > type_bits(b, type) ? result : pack_down(b, OP_SUSAT_PACK, type, x);
+    if (!result && (flags & FLAG_NUW || range.as_unsigned <= type_bits(b, type)))
+        result = pack_down(b, OP_SUSAT_PACK, type, x);
+    if (result || half == type || action_for(b, type_of(b, x)) != ACTION_SPLIT ||
+        !registers_have(b, OP_SUSAT_PACK, type))
+        return result;
+    result = pack_down(b, OP_SUSAT_PACK, type, low_bits(b, x, type_bits(b, type)));
+    return result || !in_vector_registers(b, half) ? result
+                                                   : resize(b, resize(b, x, half, EXTEND_ANY), type, EXTEND_ANY);
 }
 
-static value truncate_lanes(builder *b, type_id type, value x)
+static value truncate_lanes(builder *b, type_id type, value x, unsigned flags)
 {
     enum extension own;
     value result = extended_from(b, x, &own);
@@ -187,7 +194,7 @@ static value truncate_lanes(builder *b, type_id type, value x)
     result = result ? result : truncate_shifted(b, type, x);
     if (!result && lanes_held(b, type) == lanes_held(b, type_of(b, x)))
         result = cast_by_registers(b, OP_TRUNC, type, x);
-    result = result ? result : truncate_by_packs(b, type, x);
+    result = result ? result : truncate_by_packs(b, type, x, flags);
     result = result ? result : cast_by_registers(b, OP_TRUNC, type, x);
     return result || !can_shuffle_fields(b, type, type_of(b, x)) ? result : fields_by_shuffle(b, type, x, 0);
 }
@@ -206,7 +213,7 @@ value resize_lanes(builder *b, const operation *o)
     }
     if (type_bits(b, type) == 1 || bits_of(b, x) == 1)
         return by_registers(b, o);
-    return o->op == OP_TRUNC ? truncate_lanes(b, type, x) : extend_lanes(b, o->op, type, x);
+    return o->op == OP_TRUNC ? truncate_lanes(b, type, x, o->flags) : extend_lanes(b, o->op, type, x);
 }
 
 /* The signed conversion, which is the one that units have, also serves an unsigned integer in wider lanes. */
@@ -233,8 +240,9 @@ static value convert_narrow_integers(builder *b, const operation *o, type_id rea
     enum op op = conversion_in_wider_lanes(b, o->op, real, wide);
     if (!registers_have(b, op, real) || !registers_have(b, op, wide) || lanes_held(b, real) != lanes_held(b, wide))
         return by_registers(b, o);
-    return to_float ? cast(b, op, real, resize(b, x, wide, extension))
-                    : resize(b, cast(b, op, wide, x), integer, EXTEND_ANY);
+    if (to_float)
+        return cast(b, op, real, resize(b, x, wide, extension));
+    return build(b, OP_TRUNC, integer, is_signed ? FLAG_NSW : FLAG_NUW, 0, cast(b, op, wide, x), 0, 0);
 }
 
 value convert_lanes(builder *b, const operation *o)

@@ -6,6 +6,9 @@
 
 rule lower_lanewise, unroll, lower_lanes, lower_shuffle, lower_reduction, lower_bitcast, define_regrouping;
 
+/* bitcast.c: all the lanes as one integer, in which a lane that is poison spoils no other. */
+value packed_bits(builder *b, value x);
+
 /* shuffle.c */
 
 /* `count` lanes of x, from `first` on and `stride` apart. Those past its end are undefined. */
@@ -54,8 +57,8 @@ rule in_narrower_lanes;
 
 /* masks.c: vectors of i1 that are held in wider lanes. Each returns 0 where lane by lane is the only way. */
 
-/* The lanes as integers of `*group` bits each, of which the last may have spare lanes. */
-struct parts bits_of_mask(builder *b, value mask, uint32_t *group);
+/* The lanes as an integer for each register, of which the last may have spare lanes. None is poison. */
+struct parts bits_of_mask(builder *b, value mask);
 value mask_from_bits(builder *b, value bits, type_id type);
 /* Whether any lane is set, for OP_OR, or all are, for OP_AND. */
 value test_mask(builder *b, enum op op, value mask);
@@ -67,10 +70,11 @@ value fold_registers(builder *b, enum op op, unsigned flags, value vector, uint3
 
 /* prepare.c and packed.c */
 
-/* Due before the engine begins, unless a hook must see the nodes as they were given. */
+/* Due before the engine begins. */
 void prepare_vectors(builder *b);
 /* Returns whether it has changed anything. It leaves dead nodes. */
 bool pack_lanes_in_words(builder *b);
+/* In the node's block and location, and before it in the chain. */
 builder builder_beside(const builder *b, node_id node);
 /* Each value in the list by the one after it. The pairs are in the order of their making. */
 void replace_pairs(builder *b, id_list pairs);

@@ -7,8 +7,9 @@ struct helper_body {
     struct writer *w;
     struct regrouping r;
     uint32_t detail;
-    LLVMValueRef in[3];
+    LLVMValueRef in[1 + MOST_INTERLEAVED];
     LLVMTypeRef result;
+    bool by_signs; /* its mask's lanes are zero or all ones, so their signs tell */
 };
 
 static unsigned lane_count_of(LLVMValueRef x)
@@ -107,23 +108,63 @@ static LLVMValueRef spell_regrouping(struct helper_body *s)
     }
 }
 
-static LLVMValueRef spell_low_access(const struct helper_body *s)
+static LLVMValueRef with_access(const struct helper_body *s, LLVMValueRef moved)
 {
-    struct writer *w = s->w;
     union access access = {.detail = s->detail};
-    LLVMTypeRef vector = s->in[1] ? LLVMTypeOf(s->in[1]) : s->result, lane = LLVMGetElementType(vector);
-    unsigned count = (unsigned)(8 * (uint64_t)narrow_bytes(access) / LLVMSizeOfTypeInBits(w->bridge->layout, lane));
-    LLVMValueRef moved = s->in[1] ? LLVMBuildStore(w->builder, pick_lanes(w, s->in[1], NULL, 0, count, 1), s->in[0])
-                                  : LLVMBuildLoad2(w->builder, LLVMVectorType(lane, count), s->in[0], "");
     LLVMSetAlignment(moved, 1U << (access.align_log2 < 31 ? access.align_log2 : 31));
     LLVMSetVolatile(moved, access.is_volatile != 0);
-    return s->in[1] ? NULL : pick_lanes(w, moved, NULL, 0, LLVMGetVectorSize(vector), 1);
+    return moved;
+}
+
+static LLVMValueRef spell_load(const struct helper_body *s, LLVMTypeRef vector, unsigned count)
+{
+    return with_access(s,
+                       LLVMBuildLoad2(s->w->builder, LLVMVectorType(LLVMGetElementType(vector), count), s->in[0], ""));
+}
+
+static LLVMValueRef spell_store(const struct helper_body *s, LLVMValueRef x)
+{
+    with_access(s, LLVMBuildStore(s->w->builder, x, s->in[0]));
+    return NULL;
+}
+
+static LLVMValueRef spell_low_access(const struct helper_body *s)
+{
+    LLVMTypeRef vector = s->in[1] ? LLVMTypeOf(s->in[1]) : s->result;
+    uint64_t bits = 8 * (uint64_t)narrow_bytes((union access){.detail = s->detail});
+    unsigned count = (unsigned)(bits / LLVMSizeOfTypeInBits(s->w->bridge->layout, LLVMGetElementType(vector)));
+    if (s->in[1])
+        return spell_store(s, pick_lanes(s->w, s->in[1], NULL, 0, count, 1));
+    return pick_lanes(s->w, spell_load(s, vector, count), NULL, 0, LLVMGetVectorSize(vector), 1);
+}
+
+static LLVMValueRef spell_interleaved_load(const struct helper_body *s)
+{
+    LLVMTypeRef field = member_type(s->result, 0);
+    unsigned ways = (unsigned)member_count(s->result), count = LLVMGetVectorSize(field);
+    LLVMValueRef whole = spell_load(s, field, ways * count), fields[MOST_INTERLEAVED], *next = fields;
+    for (unsigned k = 0; k < ways; k++)
+        fields[k] = pick_lanes(s->w, whole, NULL, k, count, ways);
+    return pack_values(s->w, s->result, &next);
+}
+
+static LLVMValueRef spell_interleaved_store(const struct helper_body *s)
+{
+    struct writer *w = s->w;
+    unsigned ways = s->in[4] ? 4 : s->in[3] ? 3 : 2, count = lane_count_of(s->in[1]);
+    LLVMValueRef x = ways > 2 ? pick_lanes(w, s->in[1], s->in[2], 0, 2 * count, 1) : s->in[1];
+    LLVMValueRef y = ways > 2 ? pick_lanes(w, s->in[3], s->in[4], 0, 2 * count, 1) : s->in[2];
+    LLVMValueRef *mask = SCRATCH(w->context, LLVMValueRef, (size_t)ways * count);
+    for (unsigned i = 0; i < ways * count; i++)
+        mask[i] = LLVMConstInt(integer_type(w, 32), i % ways * count + i / ways, false);
+    return spell_store(s, LLVMBuildShuffleVector(w->builder, x, y, LLVMConstVector(mask, ways * count), ""));
 }
 
 static LLVMValueRef spell_masked_access(const struct helper_body *s, bool loads)
 {
     struct writer *w = s->w;
-    LLVMValueRef mask = LLVMBuildICmp(w->builder, LLVMIntNE, s->in[1], LLVMConstNull(LLVMTypeOf(s->in[1])), "");
+    LLVMValueRef mask = LLVMBuildICmp(w->builder, s->by_signs ? LLVMIntSLT : LLVMIntNE, s->in[1],
+                                      LLVMConstNull(LLVMTypeOf(s->in[1])), "");
     LLVMTypeRef types[] = {LLVMTypeOf(s->in[2]), LLVMTypeOf(s->in[0])};
     LLVMValueRef call =
         loads ? call_intrinsic(w, "llvm.masked.load", types, 2, (LLVMValueRef[]){s->in[0], mask, s->in[2]}, 3)
@@ -132,14 +173,54 @@ static LLVMValueRef spell_masked_access(const struct helper_body *s, bool loads)
     return loads ? call : NULL;
 }
 
-static LLVMValueRef define_vector_helper(struct writer *w, const struct node *node, const char *name, LLVMTypeRef type)
+static LLVMValueRef spell_body(struct helper_body *s, enum op op)
 {
+    switch (op) {
+    case OP_LOAD_LOW:
+    case OP_STORE_LOW: return spell_low_access(s);
+    case OP_LOAD_INTERLEAVED: return spell_interleaved_load(s);
+    case OP_STORE_INTERLEAVED: return spell_interleaved_store(s);
+    case OP_MASKED_LOAD:
+    case OP_MASKED_STORE: return spell_masked_access(s, op == OP_MASKED_LOAD);
+    default: return spell_regrouping(s);
+    }
+}
+
+static bool is_mask_within(struct writer *w, value v, unsigned depth, bool *is_resized)
+{
+    const struct node *node = node_at(w->f, v);
+    bool resizes = node->op == OP_SEXT_LANES || node->op == OP_TRUNC_PACK || node->op == OP_SSAT_PACK;
+    bool holds =
+        depth && (resizes || node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR || node->op == OP_SEXT);
+    *is_resized |= resizes;
+    for (uint32_t i = 0; holds && i < node->operand_count; i++)
+        holds = is_mask_within(w, operand(w->f, v, i), depth - 1, is_resized);
+    builder b = builder_at(w->f, NO_BLOCK);
+    return holds || node->op == OP_ICMP_MASK || node->op == OP_FCMP_MASK || is_all_ones(&b, v) ||
+           (node->op == OP_SEXT_LOW && node->detail == 1);
+}
+
+bool is_lane_mask(struct writer *w, value v, bool *is_resized)
+{
+    enum { DEEPEST_MASK = 5 };
+    *is_resized = false;
+    return is_mask_within(w, v, DEEPEST_MASK, is_resized);
+}
+
+static bool is_masked_by_signs(struct writer *w, node_id node)
+{
+    enum op op = node_at(w->f, node)->op;
+    return (op == OP_MASKED_LOAD || op == OP_MASKED_STORE) && is_lane_mask(w, operand(w->f, node, 2), &(bool){false});
+}
+
+static LLVMValueRef define_vector_helper(struct writer *w, node_id id, const char *name, LLVMTypeRef type)
+{
+    const struct node *node = node_at(w->f, id);
     struct helper helper = begin_helper(w, name, type);
-    struct helper_body s = {w, regrouping_of(node->op), node->detail, {NULL}, LLVMGetReturnType(type)};
+    struct helper_body s = {w,      regrouping_of(node->op), node->detail,
+                            {NULL}, LLVMGetReturnType(type), is_masked_by_signs(w, id)};
     LLVMGetParams(helper.function, s.in);
-    if (s.r.form)
-        return end_helper(w, helper, spell_regrouping(&s));
-    return end_helper(w, helper, s.in[2] ? spell_masked_access(&s, node->op == OP_MASKED_LOAD) : spell_low_access(&s));
+    return end_helper(w, helper, spell_body(&s, node->op));
 }
 
 /* Such as .v4i32 or .p0. */
@@ -160,7 +241,8 @@ static bool needs_vector_helper(struct writer *w, node_id node)
     enum op op = node_at(w->f, node)->op;
     if (op == OP_MASKED_LOAD || op == OP_MASKED_STORE)
         return type_at(w->context, value_type(w->f, operand(w->f, node, 2)))->bits > 1;
-    return op == OP_LOAD_LOW || op == OP_STORE_LOW || regrouping_of(op).form;
+    return op == OP_LOAD_LOW || op == OP_STORE_LOW || op == OP_LOAD_INTERLEAVED || op == OP_STORE_INTERLEAVED ||
+           regrouping_of(op).form;
 }
 
 bool write_vector_helper(struct writer *w, node_id node)
@@ -169,22 +251,26 @@ bool write_vector_helper(struct writer *w, node_id node)
         return false;
     const struct node *n = node_at(w->f, node);
     uint32_t first = op_is(n->op, TRAIT_CHAINED), count = n->operand_count - first;
-    bool has_result = n->type != TYPE_CHAIN;
+    uint32_t results = result_count(w->f, node) - first;
     LLVMValueRef *in = written_operands(w, node, first, count);
-    LLVMTypeRef types[3];
+    LLVMTypeRef types[1 + MOST_INTERLEAVED], given[MOST_INTERLEAVED];
     struct text name = {.context = w->context};
     text_format(&name, "lgl.%s", op_table[n->op].name);
     for (uint32_t i = 0; i < count; i++) {
         types[i] = LLVMTypeOf(in[i]);
         add_type_to_name(w, &name, operand(w->f, node, first + i));
     }
-    if (has_result)
+    for (uint32_t i = 0; i < results; i++) {
+        given[i] = written_type(w, node);
         add_type_to_name(w, &name, node);
-    text_format(&name, ".%x", n->detail);
-    LLVMTypeRef type =
-        LLVMFunctionType(has_result ? written_type(w, node) : tuple_type(w, NULL, 0), types, count, false);
+    }
+    text_format(&name, ".%x%s", n->detail, is_masked_by_signs(w, node) ? ".signs" : "");
     LLVMValueRef helper = find_helper(w, text_string(&name));
-    helper = helper ? helper : define_vector_helper(w, n, text_string(&name), type);
-    set_value(w, node, call_function(w, helper, in, count));
+    if (!helper)
+        helper = define_vector_helper(w, node, text_string(&name),
+                                      LLVMFunctionType(tuple_type(w, given, results), types, count, false));
+    LLVMValueRef call = call_function(w, helper, in, count);
+    if (results)
+        unpack_values(w, call, node);
     return true;
 }

@@ -77,19 +77,6 @@ static bool write_own_intrinsic(struct writer *w, node_id node)
     return true;
 }
 
-/* Whether every lane is zero or all ones. It notes if the mask has changed its width on the way. */
-static bool is_lane_mask(struct writer *w, value v, unsigned depth, bool *is_resized)
-{
-    const struct node *node = node_at(w->f, v);
-    bool resizes = node->op == OP_SEXT_LANES || node->op == OP_TRUNC_PACK || node->op == OP_SSAT_PACK;
-    bool holds = depth && (resizes || node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR);
-    *is_resized |= resizes;
-    for (uint32_t i = 0; holds && i < node->operand_count; i++)
-        holds = is_lane_mask(w, operand(w->f, v, i), depth - 1, is_resized);
-    builder b = builder_at(w->f, NO_BLOCK);
-    return holds || node->op == OP_ICMP_MASK || node->op == OP_FCMP_MASK || is_all_ones(&b, v);
-}
-
 static LLVMValueRef masked_arm(struct writer *w, LLVMValueRef arm, LLVMValueRef mask)
 {
     arm = LLVMIsConstant(arm) ? arm : LLVMBuildFreeze(w->builder, arm, "");
@@ -99,12 +86,11 @@ static LLVMValueRef masked_arm(struct writer *w, LLVMValueRef arm, LLVMValueRef 
 /* LLVM forgets that a resized mask is one, and would test it again. In bits it finds the machine's select. */
 static bool write_select_by_bits(struct writer *w, node_id node)
 {
-    enum { DEEPEST_MASK = 5 };
     value mask = operand(w->f, node, 0);
     const struct type *condition = type_at(w->context, value_type(w->f, mask));
     bool is_resized = false;
     if (!condition->lanes || condition->bits != type_at(w->context, value_type(w->f, node))->bits ||
-        !is_lane_mask(w, mask, DEEPEST_MASK, &is_resized) || !is_resized)
+        !is_lane_mask(w, mask, &is_resized) || !is_resized)
         return false;
     LLVMValueRef *in = written_operands(w, node, 0, 3);
     LLVMValueRef chosen = masked_arm(w, in[1], in[0]);
