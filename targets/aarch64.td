@@ -41,7 +41,7 @@ class AArch64 : Target {
 
   defvar narrow = [Vector<8, i8>, Vector<4, i16>, Vector<2, i32>, v16i8, v8i16, v4i32];
   defvar reals = [Vector<2, float>, v4f32, v2f64];
-  let Extras = [Ops<["load_low", "store_low"], narrow # reals>,
+  let Extras = [Ops<["load_low", "store_low", "load_interleaved", "store_interleaved"], narrow # reals # [v2i64]>,
                 Ops<["zext_lanes", "sext_lanes", "umul_lanes", "smul_lanes", "trunc_pack", "usat_pack", "ssat_pack",
                      "susat_pack"], narrow # [v2i64]>,
                 Ops<["fpext_lanes", "fptrunc_pack"], reals>, Ops<["any", "all", "reduce_across"], narrow # [i32]>];

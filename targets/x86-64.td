@@ -60,5 +60,8 @@ class X86_64 : Target {
                 Ops<["sign_bits", "any", "all"], integers # [i32]>, Ops<["udiv_wide"], [i64]>];
   let Spellings = [["sum_differences", "<16 x i8>", "llvm.x86.sse2.psad.bw"],
                    ["sdot", "<8 x i16>", "llvm.x86.sse2.pmadd.wd"],
+                   ["ssat_pack", "<8 x i16>", "llvm.x86.sse2.packsswb.128"],
+                   ["ssat_pack", "<4 x i32>", "llvm.x86.sse2.packssdw.128"],
+                   ["susat_pack", "<8 x i16>", "llvm.x86.sse2.packuswb.128"],
                    ["udiv_wide", "i64", "divq $3", "={ax},{dx},{ax},r,~{dx},~{flags}"]];
 }
