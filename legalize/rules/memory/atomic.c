@@ -60,7 +60,7 @@ static value in_one_register(builder *b, const operation *o, uint32_t bytes)
     return both(b, from_register(b, type, old, EXTEND_ZERO), success);
 }
 
-static value combine(builder *b, enum rmw rmw, value old, value x)
+static value updated_value(builder *b, enum rmw rmw, value old, value x)
 {
     static const uint16_t operations[RMW_COUNT] = {
         [RMW_ADD] = OP_ADD,     [RMW_SUB] = OP_SUB,           [RMW_AND] = OP_AND,          [RMW_OR] = OP_OR,
@@ -90,7 +90,7 @@ static value exchange_loop(builder *b, const operation *o)
     first.has_lanes = type_lanes(b, type) > 1;
     value old = unary(b, OP_FREEZE, load(b, bits, o->in[0], first));
     block_id head = loop_begin(b, &old, 1);
-    value in[] = {o->in[0], old, same_bits(b, combine(b, rmw, bitcast(b, old, type), o->in[1]), bits)};
+    value in[] = {o->in[0], old, same_bits(b, updated_value(b, rmw, bitcast(b, old, type), o->in[1]), bits)};
     value seen =
         rebuild(b, &(operation){OP_CMPXCHG, 0, exchange.detail, 3, 2, NULL, NULL}, in, (type_id[]){bits, TYPE_I1});
     loop_end(b, head, bit_not(b, second_of(b, seen)), &seen, 1);
@@ -176,7 +176,7 @@ value lower_atomic(builder *b, const operation *o)
     if (!is_scalar)
         return computes ? by_exchange_loop(b, o) : retyped(b, o, type_int(b->context, 8 * (uint64_t)bytes), access);
     bool is_aligned = (uint64_t)1 << access.align_log2 >= bytes;
-    bool fits = is_aligned && 8 * bytes <= b->target->atomic_bits;
+    bool fits = (is_aligned || b->target->unaligned_atomics) && 8 * bytes <= b->target->atomic_bits;
     bool has_flag = o->result_count < 2 || has(b, o->op, register_for(b, o->types[1]));
     if (fits && has_flag && target_does(b, o->op, register_for(b, type), type_of(b, o->in[0])))
         return in_one_register(b, o, bytes);

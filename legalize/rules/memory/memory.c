@@ -330,7 +330,7 @@ static bool is_one_narrow_access(const builder *b, const operation *o, type_id t
            !((union access){.detail = o->detail}).narrow;
 }
 
-static union access narrowed(builder *b, const operation *o, type_id type)
+static union access one_narrow_access(builder *b, const operation *o, type_id type)
 {
     return narrow_access(b, (union access){.detail = o->detail}, register_for(b, type), type_bits(b, type) / 8);
 }
@@ -342,10 +342,10 @@ value lower_access(builder *b, const operation *o)
     if (o->op == OP_LOAD && !is_one)
         return lower_load(b, o);
     if (o->op == OP_LOAD)
-        return record_parts(b, type, &(value){load(b, register_for(b, type), o->in[0], narrowed(b, o, type))}, 1,
-                            EXTEND_ZERO);
+        return record_parts(b, type, &(value){load(b, register_for(b, type), o->in[0], one_narrow_access(b, o, type))},
+                            1, EXTEND_ZERO);
     if (is_one)
-        store(b, o->in[0], in_register(b, o->in[1], register_for(b, type), EXTEND_ANY), narrowed(b, o, type));
+        store(b, o->in[0], in_register(b, o->in[1], register_for(b, type), EXTEND_ANY), one_narrow_access(b, o, type));
     else
         lower_store(b, o);
     return b->chain;

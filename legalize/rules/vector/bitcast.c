@@ -9,7 +9,7 @@ struct bit_string {
     uint32_t width;
 };
 
-static uint32_t lane_count(builder *b, type_id type)
+static uint32_t lanes_or_one(builder *b, type_id type)
 {
     return larger(1, type_lanes(b, type));
 }
@@ -22,7 +22,7 @@ static value *lanes_or_whole(builder *b, value x)
 /* Where a lane's lowest bit is. */
 static uint64_t lane_position(builder *b, type_id type, uint32_t lane)
 {
-    return (uint64_t)type_bits(b, type) * (b->target->big_endian ? lane_count(b, type) - 1 - lane : lane);
+    return (uint64_t)type_bits(b, type) * (b->target->big_endian ? lanes_or_one(b, type) - 1 - lane : lane);
 }
 
 static struct parts chunks_of(builder *b, const struct bit_string *s, value x, enum extension extension)
@@ -82,16 +82,16 @@ static value through_bit_string(builder *b, value x, type_id to, bool freezes)
 {
     type_id from = type_of(b, x);
     struct parts groups = bits_of_mask(b, x);
-    uint32_t given = groups.count ? smaller(bits_of(b, groups.at[0]), lane_count(b, from)) : type_bits(b, from);
+    uint32_t given = groups.count ? smaller(bits_of(b, groups.at[0]), lanes_or_one(b, from)) : type_bits(b, from);
     type_id chunk = register_for(b, type_int(b->context, larger(given, type_bits(b, to))));
     struct bit_string s = {NULL, chunk, type_bits(b, chunk)};
     s.chunks = SCRATCH_ZEROED(b->context, value, target_bits(b->target, from) / s.width + 1);
     if (groups.count)
-        deposit_groups(b, &s, groups, lane_count(b, from));
+        deposit_groups(b, &s, groups, lanes_or_one(b, from));
     const value *sources = groups.count ? NULL : lanes_or_whole(b, freezes ? unary(b, OP_FREEZE, x) : x);
-    for (uint32_t i = 0; sources && i < lane_count(b, from); i++)
+    for (uint32_t i = 0; sources && i < lanes_or_one(b, from); i++)
         deposit(b, &s, lane_position(b, from, i), as_integer(b, sources[i]));
-    struct parts lanes = new_parts(b, lane_count(b, to));
+    struct parts lanes = new_parts(b, lanes_or_one(b, to));
     type_id lane = type_int(b->context, type_bits(b, to));
     for (uint32_t i = 0; i < lanes.count; i++)
         lanes.at[i] = bitcast(b, withdraw(b, &s, lane_position(b, to, i), lane), type_scalar(b, to));
@@ -162,16 +162,16 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
     value mask = !type_lanes(b, from) && is_integer(b, from) ? mask_from_bits(b, x, to) : 0;
     if (mask)
         return mask;
-    if (lane_count(b, from) == lane_count(b, to)) {
+    if (lanes_or_one(b, from) == lanes_or_one(b, to)) {
         value *lanes = lanes_or_whole(b, x);
-        for (uint32_t i = 0; i < lane_count(b, to); i++)
+        for (uint32_t i = 0; i < lanes_or_one(b, to); i++)
             lanes[i] = bitcast(b, lanes[i], type_scalar(b, to));
         return type_lanes(b, to) ? from_lanes(b, to, lanes) : lanes[0];
     }
     type_id view = limb_vector(b, from) ? limb_vector(b, from) : limb_vector(b, to);
     bool takes_view = view && view != from && view != to;
     /* Lanes are packed on the way, and one that is poison must not spoil the others. */
-    if (lane_count(b, from) > 1 && lane_count(b, to) > 1 &&
+    if (lanes_or_one(b, from) > 1 && lanes_or_one(b, to) > 1 &&
         (!fills_chunks(b, from, to) || (takes_view && type_bits(b, view) > type_bits(b, to))))
         x = unary(b, OP_FREEZE, x);
     return takes_view ? bitcast(b, bitcast(b, x, view), to) : through_bit_string(b, x, to, false);

@@ -5,7 +5,7 @@
 
 enum { DEEPEST_RANGE = 4 };
 
-static enum op op_of(const builder *b, value v)
+static enum op maker_of(const builder *b, value v)
 {
     return node_at(b->f, v)->op;
 }
@@ -27,7 +27,7 @@ static struct lane_range range_of_constant(builder *b, value v)
     return (struct lane_range){log2_floor(x | 1) + 1, magnitude ? log2_floor(magnitude) + 2 : 1};
 }
 
-static struct lane_range within(struct lane_range r, uint32_t bits)
+static struct lane_range range_within(struct lane_range r, uint32_t bits)
 {
     return (struct lane_range){smaller(r.as_unsigned, bits), smaller(smaller(r.as_signed, r.as_unsigned + 1), bits)};
 }
@@ -75,7 +75,7 @@ static enum extension extension_by(enum op op)
 
 static struct lane_range range_of_register(builder *b, value v, uint32_t depth)
 {
-    enum op op = op_of(b, v);
+    enum op op = maker_of(b, v);
     uint32_t bits = bits_of(b, v);
     if (op == OP_CONST)
         return range_of_constant(b, v);
@@ -90,7 +90,7 @@ static struct lane_range range_of_register(builder *b, value v, uint32_t depth)
     if (extension_by(op) == EXTEND_SIGN)
         return (struct lane_range){xs.as_unsigned < bits_of(b, x) ? xs.as_unsigned : bits, xs.as_signed};
     value y = op == OP_ABS ? x : operand(b->f, v, 1);
-    return within(range_of_result(b, op, xs, y, y == x ? xs : range_of_register(b, y, depth - 1), bits), bits);
+    return range_within(range_of_result(b, op, xs, y, y == x ? xs : range_of_register(b, y, depth - 1), bits), bits);
 }
 
 struct lane_range range_of_lanes(builder *b, value v)
@@ -109,7 +109,7 @@ struct lane_range range_of_lanes(builder *b, value v)
 static bool all_made_by(builder *b, struct parts registers, enum op op)
 {
     for (uint32_t i = 0; i < registers.count; i++)
-        if (op_of(b, registers.at[i]) != op)
+        if (maker_of(b, registers.at[i]) != op)
             return false;
     return registers.count;
 }
@@ -166,7 +166,7 @@ static value widened_operand(builder *b, type_id wide, struct parts registers, u
 value extended_from(builder *b, value v, enum extension *extension)
 {
     struct parts registers = visible_registers(b, v);
-    enum op op = registers.count ? op_of(b, registers.at[0]) : OP_UNDEF;
+    enum op op = registers.count ? maker_of(b, registers.at[0]) : OP_UNDEF;
     *extension = extension_by(op);
     return *extension && all_made_by(b, registers, op) ? widened_operand(b, type_of(b, v), registers, 0) : 0;
 }
@@ -230,7 +230,7 @@ static value at_half_width(builder *b, const operation *o)
     value x = o->in[0], y = o->in[o->count - 1];
     uint32_t bits = bits_of(b, x);
     struct lane_range range =
-        within(range_of_result(b, o->op, range_of_lanes(b, x), y, range_of_lanes(b, y), bits), bits);
+        range_within(range_of_result(b, o->op, range_of_lanes(b, x), y, range_of_lanes(b, y), bits), bits);
     enum extension needed = op_table[o->op].extension & EXTEND_BOTH;
     uint64_t amount = 0;
     if (smaller(range.as_unsigned, range.as_signed) > bits / 2 ||
@@ -245,7 +245,7 @@ static value at_half_width(builder *b, const operation *o)
 
 static bool may_be_extended(builder *b, value v)
 {
-    return is_constant(b, v) || (has_record(b, v) && extension_by(op_of(b, recorded_part(b, v, 0))));
+    return is_constant(b, v) || (has_record(b, v) && extension_by(maker_of(b, recorded_part(b, v, 0))));
 }
 
 value in_narrower_lanes(builder *b, const operation *o)

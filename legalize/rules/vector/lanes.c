@@ -158,7 +158,7 @@ static value lower_insert(builder *b, value vector, value x, uint32_t index)
 }
 
 /* A lane number may be too large for the index's type, and then never matches. */
-static value is_lane(builder *b, value index, uint32_t lane)
+static value names_lane(builder *b, value index, uint32_t lane)
 {
     return lane > low_bits_mask(bits_of(b, index)) ? zero(b, TYPE_I1)
                                                    : compare(b, TEST_EQ, index, number(b, index, lane));
@@ -196,7 +196,7 @@ static value lower_extract_at(builder *b, value vector, value index)
     const value *lanes = lanes_of(b, vector);
     value result = lanes[0];
     for (uint32_t i = 1; i < type_lanes(b, type); i++)
-        result = choose(b, is_lane(b, index, i), lanes[i], result);
+        result = choose(b, names_lane(b, index, i), lanes[i], result);
     return result;
 }
 
@@ -209,7 +209,7 @@ static value lower_insert_at(builder *b, value vector, value x, value index)
         return lane_through_memory(b, vector, index, x);
     value *lanes = lanes_of(b, vector);
     for (uint32_t i = 0; i < type_lanes(b, type); i++)
-        lanes[i] = choose(b, is_lane(b, index, i), lane_exactly(b, x, type), lanes[i]);
+        lanes[i] = choose(b, names_lane(b, index, i), lane_exactly(b, x, type), lanes[i]);
     return from_lanes(b, type, lanes);
 }
 

@@ -92,7 +92,7 @@ static void join_inserts(builder *b, node_id insert)
     replace_pairs(b, pairs);
 }
 
-static node_id only_user(const builder *b, value v)
+static node_id sole_user(const builder *b, value v)
 {
     node_id only = 0;
     FOR_EACH_USE (b->f, u, v) {
@@ -110,9 +110,9 @@ static node_id only_user(const builder *b, value v)
  */
 static bool find_mask_test(builder *b, value mask)
 {
-    node_id bits = only_user(b, mask);
+    node_id bits = sole_user(b, mask);
     node_id test =
-        bits && node_at(b->f, bits)->op == OP_BITCAST && !type_lanes(b, type_of(b, bits)) ? only_user(b, bits) : 0;
+        bits && node_at(b->f, bits)->op == OP_BITCAST && !type_lanes(b, type_of(b, bits)) ? sole_user(b, bits) : 0;
     if (!test || node_at(b->f, test)->op != OP_ICMP || operand(b->f, test, 0) != bits)
         return false;
     unsigned relation = node_at(b->f, test)->detail;
@@ -140,7 +140,7 @@ void prepare_vectors(builder *b)
             may_pack = may_pack || action_for(b, node->type) == ACTION_SCALARIZE;
             has_changed |= interleaves && find_interleaved_load(b, n);
         } else if (node->op == OP_SHUFFLE && type_bits(b, node->type) > 1) {
-            has_changed |= interleaves && only_user(b, n) && find_interleaved_store(b, n, only_user(b, n));
+            has_changed |= interleaves && sole_user(b, n) && find_interleaved_store(b, n, sole_user(b, n));
         } else if (node->op == OP_INSERT && starts_long_inserts(b, n)) {
             join_inserts(b, n);
             has_changed = true;
