@@ -17,7 +17,7 @@ function read_lines(file, path,    line, count) {
 function load(file,    i) {
     if (file in lines)
         return
-    if (!(lines[file] = read_lines(file, root "/" file)) && !(lines[file] = read_lines(file, file)))
+    if (!(lines[file] = read_lines(file, file)) && !(lines[file] = read_lines(file, root "/" file)))
         refuse("cannot read " file)
     files[++file_count] = file
     for (i = 1; i <= lines[file]; i++)

@@ -1,8 +1,22 @@
 /* What the evaluator and the prover answer in a build that lacks their libraries. */
+#include "tools/command/command.h"
 #include "tools/eval/eval.h"
+#include "tools/eval/no_memory.h"
 #include "tools/prove/prove.h"
 
+#include <stdlib.h>
+
 #ifdef WITHOUT_MPFR
+void exit_when_gmp_lacks_memory(void)
+{
+}
+
+void exit_without_memory(void)
+{
+    report_error("out of memory");
+    exit(EXIT_BAD_INPUT);
+}
+
 struct eval_verdict eval_compare_modules(lgl_module *original, lgl_module *legalized,
                                          const struct eval_options *options)
 {

@@ -94,7 +94,9 @@ static void apply_shape_rows(builder *b, const struct shape_row *rows, size_t co
 {
     for (const struct shape_row *row = rows; row < rows + count; row++) {
         struct arena_mark mark = arena_mark(&b->context->scratch);
-        if (*(const uint32_t *)(const void *)((const char *)&b->target->shape + row->field))
+        uint32_t asked;
+        memcpy(&asked, (const char *)&b->target->shape + row->field, sizeof asked);
+        if (asked)
             apply_shape_row(b, row);
         arena_release(b->context, &b->context->scratch, mark);
     }

@@ -20,7 +20,7 @@ rule match_count, define_signed_load;
 
 /* These change more than one node, so they replace for themselves. */
 void search_cases(builder *b, node_id terminator);
-void fuse_access(builder *b, node_id access);
+void fuse_access(builder *b, node_id node);
 void place_block_params(builder *b);
 
 /* Builds in a node's place from now on. */
@@ -33,6 +33,6 @@ static inline void build_at(builder *b, node_id node)
 }
 
 /* A node's operands but its chain, in the scratch arena. */
-struct operation operation_at(builder *b, node_id node);
+struct operation operation_at(builder *b, node_id id);
 
 #endif
