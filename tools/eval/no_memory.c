@@ -14,10 +14,10 @@ void exit_without_memory(void)
 static void *resize_digits(void *block, size_t old_size, size_t new_size)
 {
     (void)old_size;
-    block = realloc(block, new_size);
-    if (!block)
+    void *resized = realloc(block, new_size);
+    if (!resized)
         exit_without_memory();
-    return block;
+    return resized;
 }
 
 static void *allocate_digits(size_t size)
