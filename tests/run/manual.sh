@@ -92,6 +92,10 @@ test_the_targets_page_is_true() {
     run_page targets.md
 }
 
+test_the_conventions_page_is_true() {
+    run_page conventions.md
+}
+
 test_the_shapes_page_is_true() {
     run_page shapes.md
 }
