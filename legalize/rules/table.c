@@ -18,6 +18,7 @@
 BOUNDARY_RULE(take_part, results[0] = one_step_part(b, o->in[0], o->detail))
 BOUNDARY_RULE(take_both, (results[0] = o->in[0], results[1] = o->in[1], (void)b))
 BOUNDARY_RULE(cross_call, lower_call(b, o, results))
+BOUNDARY_RULE(move_interleaved, lower_interleaved(b, o, results))
 BOUNDARY_RULE(cross_return, lower_return(b, o))
 BOUNDARY_RULE(split_debug_value, lower_debug_value(b, o))
 BOUNDARY_RULE(refuse_foreign, refuse(b, o, "it is a foreign operation, and no hook lowers it"))
@@ -67,6 +68,7 @@ const struct rule_row rule_table[] = {
     RULE(lower_memory,            ANY,      COMPOUND,   OP_SLOT, OP_ALLOCA, OP_MEMCPY, OP_MEMMOVE, OP_MEMSET),
     RULE(define_signed_load,      ANY,      COMPOUND,   OP_LOAD_SIGNED),
     RULE(lower_memory,            ANY,      COMPOUND,   OP_LOAD_LOW, OP_STORE_LOW),
+    EDGE(move_interleaved,        ANY,      COMPOUND,   OP_LOAD_INTERLEAVED, OP_STORE_INTERLEAVED),
     RULE(lower_masked,            ANY,      COMPOUND,   OP_MASKED_LOAD, OP_MASKED_STORE, OP_GATHER, OP_SCATTER,
                                                         OP_EXPAND_LOAD, OP_COMPRESS_STORE),
 
