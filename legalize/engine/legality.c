@@ -16,7 +16,8 @@ bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, nod
     union access access = {.detail = node_at(f, node)->detail};
     type_id type = value_type(f, accessed_value(f, node));
     uint64_t bits = access.narrow ? 8 * (uint64_t)narrow_bytes(access) : target_bits(target, type);
-    return bits > target->atomic_bits || bits / 8 > (uint64_t)1 << access.align_log2; /* or for its alignment */
+    bool is_underaligned = bits / 8 > (uint64_t)1 << access.align_log2 && !target->unaligned_atomics;
+    return bits > target->atomic_bits || is_underaligned;
 }
 
 bool node_is_legal(lgl_function *f, lgl_target *target, node_id node)
