@@ -5,6 +5,7 @@
 #include "legalize/rules/shape/shape.h"
 #include "legalize/rules/vector/vector.h"
 #include "targets/model/abi.h"
+#include "targets/model/triples.h"
 
 /* A rule or a hook that goes round in a circle makes no more live nodes, so steps are bounded too. */
 enum { STEPS_A_NODE = 4 };
@@ -125,6 +126,7 @@ void legalize_function(lgl_function *f, const lgl_options *options)
 {
     if (!f->blocks.count)
         fail(f->context, LGL_ERROR_INVALID, "@%s has no blocks", f->symbol->name);
+    target_meet_module(options->target, f->module->triple, f->module->data_layout, options->any_layout);
     struct guard guard;
     if (GUARD_FAILED(f->context, &guard)) {
         discard_new_routines(f->module);
