@@ -238,7 +238,7 @@ TEST(a_random_operation_is_refused_or_can_be_legalized)
     lgl_options *options[] = {options_for(context, "s390x-z13"), options_for(context, "avr")};
     lgl_module *module = lgl_module_new(context);
     size_t legalized = 0;
-    for (uint64_t trial = 0; trial < 30000; trial++) {
+    for (uint64_t trial = 0; trial < 40000; trial++) {
         uint64_t seed = trial;
         lgl_function *f = lgl_function_new(module, "f", signature);
         if (build_at_random(f, params, COUNT_OF(params), &seed) == LGL_OK) {
