@@ -133,6 +133,18 @@ value build_glued(builder *b, enum op op, value x, value y, value glue)
                 : make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 2, true);
 }
 
+/* For two crowded operands, such as a much-used pointer and an offset. */
+ALWAYS_INLINE node_id make_hashed(lgl_function *f, const struct node *fields, const value *in)
+{
+    struct index_entry *entry = NULL;
+    node_id node = cse_probe(f, (struct cse_key){fields, in, 2, TYPE_NONE, 0}, &entry);
+    if (!entry)
+        return cse_merge(f, node, fields);
+    node = occupy_node(f, fields, in, 2, inherited_state(f, fields, in, 2));
+    cse_fill(f, entry, node);
+    return node;
+}
+
 /* Building in full: the folder, and then the graph. */
 static NEVER_INLINE value build_any(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
                                     value y, value z)
@@ -156,7 +168,10 @@ ALWAYS_INLINE value build_plainly(builder *b, enum op op, type_id type, unsigned
     struct node fields;
     set_fields(&fields, b, op, type, flags, detail, count);
     struct cse_key key = {&fields, in, count, TYPE_NONE, 0};
-    node_id twin = twin_among_users(f, sparse_operand(f, key), key);
+    const struct node *sparse = sparse_operand(f, key);
+    if (count == 2 && !sparse && index_room(&f->cse))
+        return make_hashed(f, &fields, in);
+    node_id twin = twin_among_users(f, sparse, key);
     if (!twin)
         return occupy_node(f, &fields, in, count, inherited_state(f, &fields, in, count));
     return twin == TWIN_UNKNOWN ? 0 : cse_merge(f, twin, &fields);

@@ -1,17 +1,6 @@
 /* The CSE table, for the nodes that cannot be found among the users of an operand. */
 #include "dag/graph/cse.h"
 
-ALWAYS_INLINE uint32_t key_hash(const struct cse_key *key)
-{
-    const struct node *fields = key->fields;
-    if (!key->count)
-        return leaf_hash(fields->op, fields->type, fields->bits);
-    uint32_t sum = fields->type * 0x2545f491U + fields->op + fields->block * 0x632be5abU + fields->detail * 0x3c6ef373U;
-    for (uint32_t i = 0; i < key->count; i++)
-        sum = (sum + key->operands[i]) * 0x1b873593U;
-    return (uint32_t)(sum * 0x9e3779b97f4a7c15U >> 32);
-}
-
 /* `operands` needs room for MOST_FIXED_OPERANDS. */
 ALWAYS_INLINE struct cse_key key_of(const lgl_function *f, node_id id, value *operands)
 {
@@ -25,7 +14,7 @@ static uint32_t node_hash(const lgl_function *f, node_id id)
 {
     value operands[MOST_FIXED_OPERANDS];
     struct cse_key key = key_of(f, id, operands);
-    return key_hash(&key);
+    return cse_key_hash(key);
 }
 
 static void place(lgl_function *f, node_id id)
@@ -110,17 +99,7 @@ node_id cse_find(lgl_function *f, const struct cse_key *key, struct index_entry 
     }
     if (UNLIKELY(!index_room(&f->cse)))
         index_reserve(f->context, &f->cse, 1);
-    uint32_t hash = key_hash(key), mask = f->cse.capacity - 1;
-    for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
-        struct index_entry *tried = &f->cse.entries[i];
-        if (!tried->id) {
-            tried->hash = hash;
-            *entry = tried;
-            return 0;
-        }
-        if (tried->hash == hash && is_twin(f, tried->id, *key))
-            return tried->id;
-    }
+    return cse_probe(f, *key, entry);
 }
 
 node_id cse_insert(lgl_function *f, node_id id)

@@ -74,6 +74,33 @@ static inline uint32_t leaf_hash(enum op op, type_id type, uint64_t bits)
     return (uint32_t)(hash_mix(type * 0x2545f491U + op, bits) * 0x94d049bb133111ebU >> 32);
 }
 
+ALWAYS_INLINE uint32_t cse_key_hash(struct cse_key key)
+{
+    const struct node *fields = key.fields;
+    if (!key.count)
+        return leaf_hash(fields->op, fields->type, fields->bits);
+    uint32_t sum = fields->type * 0x2545f491U + fields->op + fields->block * 0x632be5abU + fields->detail * 0x3c6ef373U;
+    for (uint32_t i = 0; i < key.count; i++)
+        sum = (sum + key.operands[i]) * 0x1b873593U;
+    return (uint32_t)(sum * 0x9e3779b97f4a7c15U >> 32);
+}
+
+/* For a node that belongs in the table, when that has room: the twin, or else 0 and its entry. */
+ALWAYS_INLINE node_id cse_probe(const lgl_function *f, struct cse_key key, struct index_entry **entry)
+{
+    uint32_t hash = cse_key_hash(key), mask = f->cse.capacity - 1;
+    for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
+        struct index_entry *tried = &f->cse.entries[i];
+        if (!tried->id) {
+            tried->hash = hash;
+            *entry = tried;
+            return 0;
+        }
+        if (tried->hash == hash && is_twin(f, tried->id, key))
+            return tried->id;
+    }
+}
+
 /* A twin keeps only the promises that both make. */
 ALWAYS_INLINE node_id cse_merge(lgl_function *f, node_id twin, const struct node *fields)
 {

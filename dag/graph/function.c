@@ -108,8 +108,6 @@ static void *widen(lgl_context *context, void *items, uint32_t count, uint32_t *
         memory_release(context, items, size);
         return roomy;
     }
-    if (wanted < ROOMY_SLOTS)
-        wanted += wanted / 2;
     items = memory_resize(context, items, *capacity * item_size, (size_t)wanted * item_size);
     *capacity = (uint32_t)wanted;
     return items;
@@ -212,12 +210,19 @@ static node_id *placed_by_serial(lgl_function *f, node_id *nodes)
     return nodes;
 }
 
-node_id *nodes_by_serial(lgl_function *f)
+node_id *nodes_by_slot(lgl_function *f)
 {
     node_id *nodes = SCRATCH(f->context, node_id, f->node_count);
     uint32_t count = 0;
     FOR_EACH_NODE (f, n)
         nodes[count++] = n;
+    return nodes;
+}
+
+node_id *nodes_by_serial(lgl_function *f)
+{
+    node_id *nodes = nodes_by_slot(f);
+    uint32_t count = f->node_count;
     if (!f->is_reordered)
         return nodes;
     if (f->last_serial / SPARSEST_SERIALS <= count)

@@ -193,6 +193,8 @@ void node_delete(lgl_function *f, node_id node);
 void function_sweep(lgl_function *f);
 /* All live nodes by rising serial, in the scratch arena; there are `node_count`. */
 node_id *nodes_by_serial(lgl_function *f);
+/* The same in the order of their slots, on which nothing that is printed may depend. */
+node_id *nodes_by_slot(lgl_function *f);
 
 /* Under AddressSanitizer, a checking build poisons free slots. These lift and restore that. */
 void slots_unpoison(lgl_function *f);

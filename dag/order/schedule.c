@@ -19,6 +19,7 @@ struct scheduler {
     uint32_t *prologue_end; /* by block: the position of the last node that must come first */
     uint32_t *position;     /* by node; room to work in until all blocks are listed */
     bool has_unwinding;     /* there may be a landing pad, an invoke or a tail call */
+    bool has_effects;       /* without any, there is no second order to try */
     bool minds_pressure;
 };
 
@@ -112,15 +113,14 @@ static struct node_span sorted_around_stops(lgl_function *f, struct node_span no
         sorted_by(f->context, nodes.nodes, nodes.count, keys, 2 * stops_up_to[f->location_count] + 1), nodes.count};
 }
 
-/* Such a user is before the same stop, and draws the node in. The order in which a rule made the two then counts for
- * nothing. */
-static bool has_user_from_same_place(const struct scheduler *s, node_id id)
+/* Such a user draws the node in, so the order in which the two were made counts for nothing. */
+static bool has_user_before(const struct scheduler *s, node_id id, node_id stop)
 {
     const lgl_function *f = s->f;
     FOR_EACH_RESULT (f, v, id)
         FOR_EACH_USE (f, use, v) {
             const struct node *user = node_at(f, use_at(f, use)->user);
-            if (user->location == node_at(f, id)->location && user->block == node_at(f, id)->block &&
+            if (user->location < node_at(f, stop)->location && user->block == node_at(f, id)->block &&
                 user->op != OP_DEBUG_VALUE && !op_is(user->op, TRAIT_TERMINATOR) && !is_stop(f, use_at(f, use)->user))
                 return true;
         }
@@ -136,12 +136,28 @@ static void visit_through_stops(struct scheduler *s, const struct block *block, 
             visit_if_any(s, local_operand(s->f, nodes.nodes[i], k));
         for (; done <= i; done++)
             if (nodes.nodes[done] != block->terminator && !is_listed(&s->walk, nodes.nodes[done]) &&
-                (done == i || !has_user_from_same_place(s, nodes.nodes[done])))
+                (done == i || !has_user_before(s, nodes.nodes[done], nodes.nodes[i])))
                 node_walk_visit(&s->walk, nodes.nodes[done]);
     }
 }
 
-/* `nodes` are the block's, by serial between its stops. */
+/* Lists what nothing in the block needs, the oldest first. */
+static void visit_loose_ends(struct scheduler *s, const struct block *block, struct node_span nodes)
+{
+    VECTOR(uint64_t) ends = {0};
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        node_id node = nodes.nodes[i];
+        if (!is_listed(&s->walk, node) && head_of(&s->walk, node) == node && !is_needed_in_block(s, node) &&
+            node != block->terminator)
+            SCRATCH_PUSH(s->f->context, ends, (uint64_t)node_at(s->f, node)->serial << 32 | node);
+    }
+    if (ends.count > 1 && !s->f->locations_are_in_order) /* or else they are in order already */
+        sort_keys(ends.items, ends.count);
+    for (uint32_t i = 0; i < ends.count; i++)
+        node_walk_visit(&s->walk, (node_id)ends.items[i]);
+}
+
+/* `nodes` are the block's; if it may have stops, they are by serial between those. */
 static void order_block(struct scheduler *s, block_id id, struct node_span nodes)
 {
     lgl_function *f = s->f;
@@ -156,19 +172,14 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
         visit_through_stops(s, block, nodes);
     if (block->terminator)
         visit_if_any(s, local_operand(f, block->terminator, 0));
-    for (uint32_t i = 0; i < nodes.count; i++) {
-        node_id node = nodes.nodes[i];
-        if (!is_listed(&s->walk, node) && head_of(&s->walk, node) == node && !is_needed_in_block(s, node) &&
-            node != block->terminator)
-            node_walk_visit(&s->walk, node);
-    }
+    visit_loose_ends(s, block, nodes);
     visit_if_any(s, block->terminator);
     /* Only a cycle can have kept a node from being listed by now. */
     for (uint32_t i = 0; s->walk.count - start < nodes.count && i < nodes.count; i++)
         node_walk_visit(&s->walk, nodes.nodes[i]);
     if (s->walk.cycle.count)
         fail(f->context, LGL_ERROR_INVALID, "%s: %s", describe_place(f, id), describe_cycle(f, s->walk.cycle, NULL));
-    if (s->minds_pressure)
+    if (s->minds_pressure && s->has_effects)
         relieve_pressure(&s->walk, start, s->prologue_end[id], s->position);
     node_id call = s->has_unwinding ? find_op(f, nodes, OP_INVOKE, OP_TAIL_CALL) : 0;
     if (call)
@@ -252,7 +263,7 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
                           .prologue_end = SCRATCH(context, uint32_t, order->count),
                           .minds_pressure = minds_pressure};
     s.position = position;
-    node_id *nodes = nodes_by_serial(f);
+    node_id *nodes = f->locations_are_in_order || f->has_debug_values ? nodes_by_serial(f) : nodes_by_slot(f);
     id_list debug = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < f->node_count; i++) {
@@ -264,6 +275,7 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
                 continue;
             }
         }
+        s.has_effects |= (op_table[node->op].traits & (TRAIT_CHAINED | TRAIT_TERMINATOR)) == TRAIT_CHAINED;
         nodes[count] = nodes[i];
         count += node->block != NO_BLOCK;
     }

@@ -62,6 +62,9 @@ void lgl_context_free(lgl_context *context)
     signature_table_free(context);
     arena_free(context, &context->scratch);
     arena_free(context, &context->permanent);
+    for (struct spare_block *spare = context->spare_small; spare < context->spare_small + SPARE_SMALL_BLOCKS; spare++)
+        if (spare->bytes)
+            context->allocator.release(context->allocator.user, spare->bytes, spare->size);
     context->allocator.release(context->allocator.user, context, sizeof *context);
 }
 

@@ -23,7 +23,7 @@
 enum { LIMIT_INT_BITS = 1 << 20, LIMIT_LANES = 1 << 16, LIMIT_NESTING = 1000, DEFAULT_MAX_NODES = 1 << 24 };
 /* Up to this many nodes, meeting the budget on the way costs little. Beyond, an estimate may refuse the work ahead. */
 enum { CHEAP_TO_BUILD = 1 << 20 };
-enum { MESSAGE_SIZE = 4096 };
+enum { MESSAGE_SIZE = 4096, SPARE_SMALL_BLOCKS = 32 };
 
 struct guard {
     jmp_buf jump;
@@ -49,11 +49,12 @@ struct lgl_context {
     uint32_t max_nodes; /* the budget for one function's nodes, or one description's records */
     struct guard *guard;
     struct owned *owned;
-    struct arena scratch;                       /* until the guard is left, or an earlier release */
-    struct arena permanent;                     /* until the context is freed */
-    struct spare_block spare_nodes, spare_uses; /* see function_trim */
-    struct owned *workspace;                    /* what a pass keeps from one function to the next, or NULL */
-    struct owned *recipes;                      /* see legalize/api/recipe.c; or NULL */
+    struct arena scratch;                               /* until the guard is left, or an earlier release */
+    struct arena permanent;                             /* until the context is freed */
+    struct spare_block spare_nodes, spare_uses;         /* see function_trim */
+    struct spare_block spare_small[SPARE_SMALL_BLOCKS]; /* see memory_release */
+    struct owned *workspace;                            /* what a pass keeps from one function to the next, or NULL */
+    struct owned *recipes;                              /* see legalize/api/recipe.c; or NULL */
     struct type_table types;
     struct signature_table signatures;
     uint64_t clients_made;   /* so that each function's public handles differ: see legalize/api/client.h */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 16, LARGE_ARRAY = 1 << 18 };
+enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 16, LARGE_ARRAY = 1 << 19, LARGEST_SMALL_BLOCK = 1 << 12 };
 
 struct chunk {
     struct chunk *previous;
@@ -21,8 +21,19 @@ static void *account(lgl_context *context, void *block, size_t old_size, size_t 
     return block;
 }
 
+static struct spare_block *spare_for(lgl_context *context, size_t size)
+{
+    return &context->spare_small[(uint32_t)size * 0x9e3779b9U / (UINT32_MAX / SPARE_SMALL_BLOCKS + 1)];
+}
+
 void *memory_allocate(lgl_context *context, size_t size)
 {
+    struct spare_block *spare = spare_for(context, size);
+    if (spare->size == size && spare->bytes) {
+        void *block = spare->bytes;
+        spare->bytes = NULL;
+        return account(context, block, 0, size);
+    }
     return account(context, context->allocator.allocate(context->allocator.user, size), 0, size);
 }
 
@@ -39,12 +50,20 @@ void *memory_resize(lgl_context *context, void *block, size_t old_size, size_t n
     return account(context, block, old_size, new_size);
 }
 
+/* A JIT frees and allocates the same few sizes for each function, so the latest small blocks are kept. A checking build
+ * keeps none, so that a sanitizer sees each one go. */
 void memory_release(lgl_context *context, void *block, size_t size)
 {
     if (!block)
         return;
     context->live_bytes -= size;
-    context->allocator.release(context->allocator.user, block, size);
+    struct spare_block freed = {block, size};
+    if (!CHECKING && size <= LARGEST_SMALL_BLOCK) {
+        freed = *spare_for(context, size);
+        *spare_for(context, size) = (struct spare_block){block, size};
+    }
+    if (freed.bytes)
+        context->allocator.release(context->allocator.user, freed.bytes, freed.size);
 }
 
 static void release_chunk(lgl_context *context, struct chunk *chunk)
@@ -197,9 +216,15 @@ void index_free(lgl_context *context, struct index *index)
 uint32_t hash_bytes(const void *bytes, size_t size)
 {
     uint64_t hash = size;
-    for (size_t done = 0; done < size; done += 8) {
+    size_t done = 0;
+    for (uint64_t word; done + sizeof word <= size; done += sizeof word) {
+        memcpy(&word, (const char *)bytes + done, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    if (done < size) {
         uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + done, size - done < 8 ? size - done : 8);
+        for (size_t i = size; i-- > done;)
+            word = word << 8 | ((const unsigned char *)bytes)[i];
         hash = hash_mix(hash, word);
     }
     return (uint32_t)hash_mix(hash, 0);

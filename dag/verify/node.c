@@ -48,8 +48,21 @@ void reject_types(const struct checker *c, const char *rule)
            list_types(c, in, c->operation.count), list_types(c, out, c->operation.result_count));
 }
 
+/* The commonest operations have nothing to check beyond their shape, which is seen at a glance. */
+static bool is_plain_arithmetic(const lgl_function *f, const struct operation *o)
+{
+    if ((unsigned)o->op >= OP_COUNT || o->count != 2 || o->result_count != 1 || o->flags || o->detail)
+        return false;
+    enum shape shape = op_table[o->op].shape;
+    return (shape == SHAPE_INT_BINARY || shape == SHAPE_FLOAT_BINARY) && op_table[o->op].detail == DETAIL_NONE &&
+           value_type(f, o->in[0]) == o->types[0] && value_type(f, o->in[1]) == o->types[0] &&
+           type_at(f->context, o->types[0])->kind == (shape == SHAPE_INT_BINARY ? KIND_INT : KIND_FLOAT);
+}
+
 void verify_operation(lgl_function *f, const struct operation *operation)
 {
+    if (is_plain_arithmetic(f, operation))
+        return;
     struct checker c = checker_new(f, VERIFY_FINISHED);
     c.operation = *operation;
     check_operation(&c);

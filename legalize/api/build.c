@@ -12,7 +12,7 @@ static builder *builder_of(struct client *client)
 }
 
 /* For any call that adds to the function. */
-static struct client *start_building(lgl_function *f)
+ALWAYS_INLINE struct client *start_building(lgl_function *f)
 {
     struct client *client = client_of(f);
     if (client->hook)
@@ -42,13 +42,23 @@ static bool is_granted(const struct hook_call *hook, value v)
     return index_find(&hook->granted, (uint32_t)hash_mix(0, v), is_same_value, &v);
 }
 
+static NEVER_INLINE void require_granted(const struct client *client, value v)
+{
+    REQUIRE(client->f->context, node_at(client->f, v)->block == NO_BLOCK || is_granted(client->hook, v),
+            "a hook may use only its node's operands, constants, and what it has built");
+}
+
+ALWAYS_INLINE value usable(const struct client *client, lgl_value handle)
+{
+    value v = value_from_handle(client, handle);
+    if (UNLIKELY(client->hook))
+        require_granted(client, v);
+    return v;
+}
+
 value usable_value(const struct client *client, lgl_value handle)
 {
-    const lgl_function *f = client->f;
-    value v = value_from_handle(client, handle);
-    REQUIRE(f->context, !client->hook || node_at(f, v)->block == NO_BLOCK || is_granted(client->hook, v),
-            "a hook may use only its node's operands, constants, and what it has built");
-    return v;
+    return usable(client, handle);
 }
 
 const value *usable_values(const struct client *client, const lgl_value *handles, size_t count)
@@ -252,19 +262,19 @@ static NEVER_INLINE lgl_value build_one(lgl_function *f, lgl_op op, lgl_type typ
 }
 
 /* Pure arithmetic with no detail has nothing to check but its values and its types. */
-static lgl_value apply(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
+static NEVER_INLINE lgl_value apply(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
 {
     if ((unsigned)op >= OP_COUNT || op_table[op].op_class != CLASS_LANEWISE || op_is((enum op)op, TRAIT_UNIQUE) || !x)
         return build_one(f, op, type, x, y);
     struct client *client = start_building(f);
-    value in[] = {usable_value(client, x), 0};
-    in[1] = y ? usable_value(client, y) : 0;
+    value in[] = {usable(client, x), 0};
+    in[1] = y ? usable(client, y) : 0;
     client->is_checking = true;
     type_id result = checked_type(client, type);
     verify_operation(f, &(struct operation){(enum op)op, 0, 0, y ? 2 : 1, 1, in, &result});
     value v = build(builder_of(client), (enum op)op, result, 0, 0, in[0], in[1], 0);
     client->is_checking = false;
-    return grant(client, v);
+    return client->hook ? grant(client, v) : handle_of(client, v);
 }
 
 lgl_value lgl_apply(lgl_function *function, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
@@ -282,7 +292,7 @@ lgl_value lgl_constant(lgl_function *function, lgl_type type, uint64_t bits)
     REQUIRE(call.context, own != TYPE_GLUE, "glue cannot be constant");
     value v = constant(builder_of(client), own, bits);
     client->is_checking = false;
-    return grant(client, v);
+    return client->hook ? grant(client, v) : handle_of(client, v);
 }
 
 lgl_block lgl_block_new(lgl_function *function, const lgl_type *params, size_t count)

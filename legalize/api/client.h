@@ -75,10 +75,15 @@ void forget_client_room(struct owned *owned);
 /* Before nodes change or go. */
 void client_forget(struct client *client);
 
+static inline lgl_value tagged(uint32_t tag, uint32_t serial, value v)
+{
+    return (lgl_value)(serial + tag) << 32 | v;
+}
+
 /* 0 stays 0. */
 static inline lgl_value handle_of(const struct client *client, value v)
 {
-    return v ? (lgl_value)(node_at(client->f, v)->serial + client->tag) << 32 | v : 0;
+    return v ? tagged(client->tag, node_at(client->f, v)->serial, v) : 0;
 }
 
 /* The slot that a handle names, or 0 if there is anything to refuse. It cannot fail, so it needs no guard. */

@@ -21,15 +21,19 @@ static lgl_node_info *describe_links(struct client *client, node_id id)
     lgl_node_info *info = arena_allocate(f->context, &client->described.arena,
                                          sizeof *info + (count + 2 * (size_t)results) * sizeof(lgl_value));
     lgl_value *operands = (lgl_value *)(info + 1), *own = operands + count;
-    for (uint32_t i = 0; i < count; i++) {
-        value v = use_at(f, nodes[id].operands + i)->value;
-        bool is_after = nodes[v].type == TYPE_CHAIN && chains == i;
-        operands[i] = handle_of(client, is_after ? node_of(f, v) : v);
-        chains += is_after;
+    const struct use *uses = f->uses.items + (count ? nodes[id].operands : 0);
+    uint32_t tag = client->tag;
+    for (size_t i = 0; i < count; i++) {
+        value v = uses[i].value;
+        if (nodes[v].type == TYPE_CHAIN && chains == i) {
+            v = node_of(f, v);
+            chains++;
+        }
+        operands[i] = tagged(tag, nodes[v].serial, v);
     }
-    for (uint32_t i = 0, v = id; i < results; v = nodes[v].next_result)
+    for (size_t i = 0, v = id; i < results; v = nodes[v].next_result)
         if (nodes[v].type != TYPE_CHAIN) {
-            own[i] = handle_of(client, v);
+            own[i] = tagged(tag, nodes[v].serial, (value)v);
             own[results + i++] = client->first_type + nodes[v].type;
         }
     static const lgl_node_info blank;
@@ -163,15 +167,35 @@ static NEVER_INLINE const lgl_node_info *read_guarded(lgl_function *function, lg
     return describe(client, node_of(function, slot_from_handle(client, node)));
 }
 
-/* A code generator asks again for each use of a value. That cannot fail, so it sets no guard. */
+/* Whether describing it allocates only what the arena has room for. */
+ALWAYS_INLINE bool is_quickly_described(const lgl_function *f, const struct descriptions *described, node_id id)
+{
+    enum { MOST_RESULT_WORDS = 4 };
+    const struct node *node = node_at(f, id);
+    enum detail_kind detail = op_table[node->op].detail;
+    return (detail == DETAIL_NONE || detail == DETAIL_INT_TEST || detail == DETAIL_ACCESS) && !node->location &&
+           !node_at(f, node->next_result)->next_result &&
+           arena_has_room(&described->arena, sizeof(lgl_node_info) +
+                                                 (node->operand_count + (size_t)MOST_RESULT_WORDS) * sizeof(lgl_value));
+}
+
+static NEVER_INLINE const lgl_node_info *read_first_time(lgl_function *f, lgl_node handle, node_id node)
+{
+    struct client *client = (struct client *)f->client;
+    if (!is_quickly_described(f, &client->described, node))
+        return read_guarded(f, handle);
+    return client->described.by_slot[node] = describe_anew(client, node);
+}
+
+/* A code generator reads each node, and then again for each use. Mostly that cannot fail, and sets no guard. */
 const lgl_node_info *lgl_read(lgl_function *function, lgl_node node)
 {
     value slot = function ? find_slot(function, node) : 0;
     if (slot) {
         const struct descriptions *described = &((const struct client *)function->client)->described;
         slot = node_of(function, slot);
-        if (slot < described->slots && described->by_slot[slot])
-            return described->by_slot[slot];
+        if (slot < described->slots)
+            return described->by_slot[slot] ? described->by_slot[slot] : read_first_time(function, node, slot);
     }
     return read_guarded(function, node);
 }

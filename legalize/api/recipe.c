@@ -134,7 +134,7 @@ ALWAYS_INLINE bool accept(struct recipe *recipe, const struct request *request)
         else if (!accept_constant(recipe, request, i))
             return false;
     }
-    return !recipe->module || accept_particulars(recipe, request);
+    return !(recipe->module || has_layout(request->module)) || accept_particulars(recipe, request);
 }
 
 ALWAYS_INLINE void transfer(lgl_value *to, const struct transfer *transfer)

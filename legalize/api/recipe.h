@@ -42,7 +42,7 @@ struct recipe {
 
     /* What it answers. An input's `parts` says where its handles go; its `words` are a copy. */
     uint64_t options_version;
-    const lgl_module *module; /* if it mentions symbols, or its operation has an access or data */
+    const lgl_module *module; /* if that has a layout or symbols that matter, or the operation an access or data */
     lgl_operation operation;
     lgl_input *inputs;
     uint64_t *any_constant; /* not NULL: the second input may be any plain constant, and goes here */
@@ -52,6 +52,12 @@ struct recipe {
     struct transfer outputs; /* with no `to`: that is the caller's */
     VECTOR(struct mention) mentions;
 };
+
+/* The target must agree with such a module, and may take the widths of pointers from it. */
+static inline bool has_layout(const lgl_module *module)
+{
+    return module->triple || module->data_layout;
+}
 
 /* single.c: legalizes the operation in a function of its own. On failure, the caller frees the recipe. */
 void write_recipe(struct recipe *recipe, const struct request *request);

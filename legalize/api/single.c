@@ -183,7 +183,8 @@ static void lower_alone(struct lowering *lowering, const struct request *request
     add_outputs(lowering);
     recipe->options_version = options.version;
     recipe->operation = copy_operation(lowering, *request->operation);
-    if (recipe->mentions.count || recipe->operation.data_size || op_table[recipe->operation.op].detail == DETAIL_ACCESS)
+    if (has_layout(request->module) || recipe->mentions.count || recipe->operation.data_size ||
+        op_table[recipe->operation.op].detail == DETAIL_ACCESS)
         recipe->module = request->module;
 }
 

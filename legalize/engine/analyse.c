@@ -9,6 +9,7 @@
 enum { DEEPEST_ANALYSIS = 100 };
 
 static void analyse_operand(struct engine *e, node_id id, uint32_t depth);
+static void analyse_parts(struct engine *e, node_id id, uint32_t depth);
 
 ALWAYS_INLINE void wait_or_queue(struct engine *e, node_id id)
 {
@@ -115,14 +116,17 @@ ALWAYS_INLINE void analyse_named(struct engine *e, struct node *nodes, value v, 
         if (nodes[v].serial > e->serial_before_step && nodes[v].serial > e->last_fixed_serial &&
             nodes[v].block != NO_BLOCK)
             renumber(e, nodes, node_of(e->b.f, v));
+    } else if (nodes[v].pass_state & MARK_PARTS) {
+        analyse_parts(e, v, depth);
     } else if (is_unanalysed(&nodes[node_of(e->b.f, v)])) {
         analyse_operand(e, node_of(e->b.f, v), depth);
     }
 }
 
 /* Completes the record of a `parts` node that a rule made. Those parts that may yet change go by their cells. */
-ALWAYS_INLINE void seal_record(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
+static void analyse_parts(struct engine *e, node_id id, uint32_t depth)
 {
+    struct node *nodes = e->b.f->nodes.items;
     uint32_t *header = &e->records.items[nodes[id].pass_words[WORD_RECORD]];
     for (uint32_t *entry = header + 1, *end = entry + (*header >> HEADER_COUNT_SHIFT); entry < end; entry++) {
         struct node *part = &nodes[*entry];
@@ -134,15 +138,19 @@ ALWAYS_INLINE void seal_record(struct engine *e, struct node *nodes, node_id id,
         }
     }
     finish(e, nodes, id);
+    if (nodes[id].serial > e->last_fixed_serial)
+        nodes[id].serial = ++e->b.f->last_serial;
+    observe(e, EVENT_ANALYSED, id, 0, 0);
 }
 
 static void analyse_operand(struct engine *e, node_id id, uint32_t depth)
 {
     struct node *nodes = e->b.f->nodes.items;
-    if (nodes[id].op == OP_PARTS)
-        seal_record(e, nodes, id, depth);
-    else
-        analyse(e, nodes, id, depth);
+    if (nodes[id].op == OP_PARTS) {
+        analyse_parts(e, id, depth);
+        return;
+    }
+    analyse(e, nodes, id, depth);
     if (nodes[id].serial > e->last_fixed_serial)
         renumber(e, nodes, id);
     observe(e, EVENT_ANALYSED, id, 0, 0);

@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Measures the legalizer beside LLVM 22's on the same IR, in one run.
 
+  real       the same as speed, on the files NAME.TARGET.bc in the folder $BENCH_MODULES
+  embedding  all the instructions that a JIT spends in the library, counted by callgrind
   speed      time inside type legalization: llc's own timers against `legalize --stats`, best of 3
   growth     our time per operation in blocks of 20,000 operations over that in blocks of 200
   million    a million operations in one function, on a 256 KB stack
@@ -32,7 +34,7 @@ CHART = "performance.svg"
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all but work")
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all but work; real needs modules")
     parser.add_argument("--workload", action="append", choices=TARGETS, help="may be repeated")
     parser.add_argument("--record", action="store_true", help=f"write the tables and the chart into docs/{PAGE.name}")
     parser.add_argument("--tool", default=os.environ.get("LEGALIZE", "build/tools/legalize"),
@@ -42,9 +44,10 @@ def parse_arguments() -> argparse.Namespace:
     for name in args.measures:
         if name not in MEASURES:
             parser.error(f"unknown measure '{name}'; choose from {', '.join(MEASURES)}")
-    if args.record and (args.measures or args.workload):
-        parser.error("--record takes every measure and workload, so that the page shows one run")
-    args.measures = args.measures or [name for name in MEASURES if name != "work"]
+    if args.record and args.workload:
+        parser.error("--record takes every workload")
+    left_out = ["work"] if os.environ.get("BENCH_MODULES") else ["work", "real"]
+    args.measures = args.measures or [name for name in MEASURES if name not in left_out]
     return args
 
 
@@ -91,8 +94,10 @@ def main() -> None:
         path.write_text(chart.draw(tables["speed"].ratios, SPEED_TARGET, caption), encoding="utf-8")
         print(f"\nDrew {path}")
     if args.record:
-        record({"run": f"The figures are from one run: {caption}.\n\n![Times faster than LLVM, by workload]({CHART})",
-                **{name: table.markdown() for name, table in tables.items()}})
+        sections = {name: table.markdown() for name, table in tables.items() if name != "work"}
+        if "speed" in tables:
+            sections["run"] = f"Measured on {caption}.\n\n![Times faster than LLVM, by workload]({CHART})"
+        record(sections)
         print(f"Wrote {PAGE}")
 
 

@@ -47,7 +47,8 @@ class Workload:
         return path
 
     def statistics(self, *command: str | Path) -> dict[str, float]:
-        run(*command, f"--stats={self.folder / 'stats.json'}")
+        """Without the huge pages that the command asks for, since an embedder has none."""
+        run("env", "MALLOC_CONF=thp:never", *command, f"--stats={self.folder / 'stats.json'}")
         return dict(json.loads((self.folder / "stats.json").read_text()))
 
     def our_seconds(self, source: Path) -> float:
@@ -70,14 +71,29 @@ class Workload:
         pairs = [(self.llvm_seconds(source), self.our_seconds(source)) for _ in range(3)]
         return min(theirs for theirs, _ in pairs), min(ours for _, ours in pairs)
 
-    def work(self) -> tuple[float, float]:
-        def count(function: str, *command: str) -> int:
-            said = run("valgrind", "--tool=callgrind", f"--callgrind-out-file={self.folder / 'callgrind.out'}",
-                       f"--toggle-collect={function}", *command, self.source(200, 5))
-            return int(re.findall(r"Collected : (\d+)", said)[0]) or sys.exit(f"{command[0]} never entered {function}")
+    def real(self, module: Path) -> tuple[float, float]:
+        """For any NAME.TARGET.bc. LLVM's time is 0 if either side refuses it."""
+        target = module.suffixes[0][1:]
+        llc = ["llc-22", *LEGALIZE_ONLY, "-time-passes", *["-mattr=+m,+a,+f,+d"] * (target == "riscv64"), str(module)]
+        ours = [self.tool[0], f"--target={target}", "-o", "/dev/null", str(module)]
+        if any(subprocess.run(command, capture_output=True, check=False).returncode for command in (ours, llc)):
+            return 0, 0
+        return (min(sum(map(float, TIMER.findall(run(*llc)))) for _ in range(3)),
+                min(self.statistics(*ours)["legalize_seconds"] for _ in range(3)))
 
-        return (count("llvm::SelectionDAG::LegalizeTypes()", *self.llc, *LEGALIZE_ONLY),
-                count("lgl_legalize", *self.legalize))
+    def count(self, function: str, *command: str | Path) -> int:
+        """The instructions that the command executes inside that function."""
+        said = run("valgrind", "--tool=callgrind", f"--callgrind-out-file={self.folder / 'callgrind.out'}",
+                   f"--toggle-collect={function}", *command)
+        return int(re.findall(r"Collected : (\d+)", said)[0]) or sys.exit(f"{command[0]} never entered {function}")
+
+    def embedding(self, job: str) -> int:
+        return self.count("measure", Path(self.probe_path).with_name("embedding"), *job.split())
+
+    def work(self) -> tuple[float, float]:
+        source = self.source(200, 5)
+        return (self.count("llvm::SelectionDAG::LegalizeTypes()", *self.llc, *LEGALIZE_ONLY, source),
+                self.count("lgl_legalize", *self.legalize, source))
 
     def growth(self) -> tuple[float, float]:
         large, small = self.source(20_000, 2), self.source(200, 200)

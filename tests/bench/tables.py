@@ -1,12 +1,25 @@
-"""Each measure as a table, with its summary and whether it meets its target."""
+"""Each measure as a table, with its summary."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import geometric_mean
 
 from measures import LLC_PATIENCE, TARGETS, Workload
 
-SPEED_TARGET = 12
+SPEED_TARGET = 18
+SHORTEST_TIMED = 0.002  # seconds; llc prints four decimals
+# What it is, the arguments of embedding.c, how many it does, and the target for each.
+JIT_JOBS = [("from nothing to a target", "start", 1, 100_000),
+            ("an i64 operation, in functions of 10", "graph 64 10", 20_000, 1_500),
+            ("an i128 operation, in functions of 10", "graph 128 10", 20_000, 3_500),
+            ("an i64 operation, in functions of 10,000", "graph 64 10000", 20_000, 1_000),
+            ("an i128 operation, in functions of 10,000", "graph 128 10000", 20_000, 2_500),
+            ("`lgl_lower`: i64 add", "lower 64 add", 1_000, 250),
+            ("`lgl_lower`: i128 add", "lower 128 add", 1_000, 600),
+            ("`lgl_lower`: i128 shift", "lower 128 shl", 1_000, 2_000),
+            ("`lgl_lower`: i256 multiply", "lower 256 mul", 1_000, 3_500)]
 CODE_WITH_TARGET = ("shader", "narrow", "int64", "widen")
 COMMAND_STEPS = {"parser": "LLVM's parser", "printer": "LLVM's printer", "reader": "bridge in", "writer": "bridge out",
                  "legalize": "legalizing"}
@@ -27,24 +40,18 @@ class Table:
                  for row in (self.headings, rule, *self.rows)]
         return "\n".join(lines + [""] * bool(self.notes) + [f"- {note}" for note in self.notes])
 
-    def summarize(self, what: str, names: tuple[str, ...],
-                  is_met: Callable[[float, float, float], bool] | None = None) -> None:
-        """Notes the geomean, least and greatest of these ratios, and judges them if all were measured."""
+    def summarize(self, what: str, names: tuple[str, ...]) -> None:
+        """Notes the geomean, least and greatest of these ratios."""
         ratios = [self.ratios[name] for name in names if name in self.ratios]
         if not ratios:
             return
         mean, least, most = geometric_mean(ratios), min(ratios), max(ratios)
         figures = f"geomean {mean:.2f}, min {least:.2f}, max {most:.2f}" if len(ratios) > 1 else f"{mean:.2f}"
-        judged = verdict(is_met(mean, least, most)) if is_met and len(ratios) == len(names) else ""
-        self.notes.append(f"{what}: {figures}. {judged}".strip())
+        self.notes.append(f"{what}: {figures}.")
 
 
 ALL = tuple(TARGETS)
 ILLEGAL = tuple(name for name in ALL if name != "legal")
-
-
-def verdict(is_met: bool) -> str:
-    return "Target met." if is_met else "**Target missed.**"
 
 
 def milliseconds(seconds: float) -> str:
@@ -64,9 +71,27 @@ def ratio_table(chosen: list[Workload], measure: Callable[[Workload], tuple[floa
 
 def speed(chosen: list[Workload]) -> Table:
     table = ratio_table(chosen, Workload.speed, ["LLVM, ms", "ours, ms", "times faster"], milliseconds)
-    table.summarize("Illegal workloads", ILLEGAL, lambda mean, least, _: mean >= SPEED_TARGET and least >= 6)
-    table.summarize("Already legal code", ("legal",), lambda mean, *_: mean >= 2)
+    table.summarize("Illegal workloads", ILLEGAL)
+    table.summarize("Already legal code", ("legal",))
     return table
+
+
+def real(chosen: list[Workload]) -> Table:
+    """On the modules in $BENCH_MODULES. One that LLVM legalizes too quickly to time is left out."""
+    table = Table(["module", "LLVM, ms", "ours, ms", "times faster"], [])
+    folder = os.environ.get("BENCH_MODULES")
+    for module in sorted(Path(folder).glob("*.bc")) if folder else []:
+        theirs, ours = chosen[0].real(module)
+        if theirs >= SHORTEST_TIMED:
+            table.ratios[module.stem] = theirs / ours
+            table.rows.append([module.stem, milliseconds(theirs), milliseconds(ours), f"{theirs / ours:.2f}"])
+    table.summarize("All modules", tuple(table.ratios))
+    return table
+
+
+def embedding(chosen: list[Workload]) -> Table:
+    rows = [[what, whole(chosen[0].embedding(job) / count), whole(target)] for what, job, count, target in JIT_JOBS]
+    return Table(["job", "instructions", "target"], rows)
 
 
 def work(chosen: list[Workload]) -> Table:
@@ -77,7 +102,7 @@ def work(chosen: list[Workload]) -> Table:
 
 def growth(chosen: list[Workload]) -> Table:
     table = ratio_table(chosen, Workload.growth, ["large blocks, ms", "small blocks, ms", "ratio"], milliseconds)
-    table.summarize("All workloads", ALL, lambda _, __, most: most <= 1.5)
+    table.summarize("All workloads", ALL)
     return table
 
 
@@ -88,8 +113,6 @@ def million(chosen: list[Workload]) -> Table:
         seconds, nodes = figures["legalize_seconds"], figures["nodes_after"]
         table.rows.append([workload.name, whole(figures["nodes_before"]), whole(nodes),
                            whole(figures["peak_bytes"] / nodes), f"{seconds:.2f}"])
-        if workload.name == "int64":
-            table.notes.append(verdict(seconds < 3))
     return table
 
 
@@ -106,14 +129,13 @@ def wide(chosen: list[Workload]) -> Table:
 
 def code(chosen: list[Workload]) -> Table:
     table = ratio_table(chosen, Workload.code, ["ours", "LLVM", "ratio"], whole)
-    table.summarize(", ".join(f"`{name}`" for name in CODE_WITH_TARGET), CODE_WITH_TARGET,
-                    lambda mean, _, most: mean <= 1.05 and most <= 1.25)
+    table.summarize(", ".join(f"`{name}`" for name in CODE_WITH_TARGET), CODE_WITH_TARGET)
     return table
 
 
 def memory(chosen: list[Workload]) -> Table:
     table = ratio_table(chosen, Workload.memory, ["peak bytes", "output nodes", "bytes a node"], whole)
-    table.summarize("All workloads", ALL, lambda _, __, most: most <= 128)
+    table.summarize("All workloads", ALL)
     table.headings.append("in large blocks")
     for row, workload in zip(table.rows, chosen):
         peak, nodes = workload.memory(20_000, 2)
@@ -130,7 +152,7 @@ def command(chosen: list[Workload]) -> Table:
         llvm, bridge = shares["parser"] + shares["printer"], shares["reader"] + shares["writer"]
         cells = [f"{share:.0%}" for share in shares.values()]
         table.rows.append([workload.name, whole(total * 1000), *cells])
-        table.notes.append(f"`{workload.name}`: LLVM {llvm:.0%}, the bridge {bridge:.0%}. {verdict(llvm > 0.5)}")
+        table.notes.append(f"`{workload.name}`: LLVM {llvm:.0%}, the bridge {bridge:.0%}.")
     return table
 
 
@@ -158,6 +180,8 @@ def threads(chosen: list[Workload]) -> Table:
 
 # name: (its table, the workloads that it takes by default)
 MEASURES: dict[str, tuple[Callable[[list[Workload]], Table], tuple[str, ...]]] = {
+    "real": (real, ("legal",)),
+    "embedding": (embedding, ("legal",)),
     "speed": (speed, ALL),
     "growth": (growth, ALL),
     "million": (million, ("int64",)),

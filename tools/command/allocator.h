@@ -2,7 +2,8 @@
 #ifndef TOOLS_ALLOCATOR_H
 #define TOOLS_ALLOCATOR_H
 
-#include "legalize/toolkit.h"
+#include "dag/support/context.h"
+#include "dag/support/text.h"
 
 /* A context on a new arena, or on malloc in a build without jemalloc. NULL when out of memory. */
 lgl_context *context_on_own_arena(void);
