@@ -85,7 +85,7 @@ static const struct pattern patterns[] = {
     {"icmp", ANY_TYPE, X, "%r = $O {eq|ult|slt|sgt} %x, {0|-1} : $B", 'B', 0},
     {"icmp", SCALAR | TWO_BITS, "%a: $N, %b: $N", FROM_HALVES "%r = $O {eq|ult|slt} %x, %y : $B", 'B', 0},
     {"icmp_mask", ANY_TYPE, XY, "%r = $O {eq|ult|sge} %x, %y : $T", 'T', 0},
-    {"select", ANY_TYPE, XYZ ", %c: $B", RISKY "%r = $O %c, {%risky, %z|%z, %risky} : $T", 'T', 0},
+    {"select", ANY_TYPE, XY ", %c: $B", RISKY "%r = $O %c, {%risky, %y|%y, %risky} : $T", 'T', 0},
     {"select", LANES, XY ", %c: i1", "%r = $O %c, %x, %y : $T", 'T', 0},
     {"select", ANY_TYPE, XYZ, "%r = $O %z, %x, %y : $T", 'T', 0},
     {"freeze", ANY_TYPE, XY, RISKY "%frozen = $O %risky : $T\n%r = {and %frozen, 0|or %frozen, -1} : $T", 'T', 0},

@@ -123,6 +123,13 @@ test_an_underaligned_atomic_calls_libatomic() {
     exits 11 qemu-s390x ./own
 }
 
+test_a_machine_that_needs_no_alignment_calls_nothing() {
+    needs LLVM
+    write_atomics i16 1 1
+    legalize --check --target=wasm32 --emit=llvm -o legal.ll in.ll
+    lacks legal.ll __atomic
+}
+
 test_a_wide_atomic_calls_only_what_libatomic_has() {
     for case in i686:i64:8 i686:i128:16 x86-64:i128:16 s390x:i256:32; do
         size=${case#*:}

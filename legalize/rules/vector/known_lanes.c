@@ -251,7 +251,7 @@ static bool may_be_extended(builder *b, value v)
 value in_narrower_lanes(builder *b, const operation *o)
 {
     if (!may_be_extended(b, o->in[0]) || !may_be_extended(b, o->in[o->count - 1]) || !is_plain_arithmetic(o->op) ||
-        action_for(b, o->types[0]) != ACTION_SPLIT || bits_of(b, o->in[0]) < 16)
+        bits_of(b, o->in[0]) < 16)
         return 0;
     value result = at_half_width(b, o);
     return result || o->op != OP_MUL ? result : widening_product(b, o);

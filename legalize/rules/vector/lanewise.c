@@ -47,6 +47,8 @@ static value lower_vector_compare(builder *b, const operation *o)
     if (result)
         return result;
     result = by_registers(b, &(operation){op, o->flags, o->detail, 2, 1, in, &truth});
+    if (result && type_bits(b, truth) == 1)
+        return resize(b, result, o->types[0], o->op == OP_ICMP_MASK ? EXTEND_SIGN : EXTEND_ZERO);
     return result ? from_truth(b, o, result, is_mask) : 0;
 }
 
@@ -102,7 +104,7 @@ value lower_lanewise(builder *b, const operation *o)
         return lower_select(b, o);
     if (o->op == OP_FREEZE && !is_legal_type(b, o->types[0]))
         return lower_freeze(b, o);
-    value result = in_narrower_lanes(b, o);
+    value result = action_for(b, o->types[0]) == ACTION_SPLIT ? in_narrower_lanes(b, o) : 0;
     if (result)
         return result;
     if (op_table[o->op].shape == SHAPE_INT_BINARY && !op_is(o->op, TRAIT_CHAINED) &&
@@ -136,7 +138,8 @@ value lower_lanewise(builder *b, const operation *o)
         return result;
     bool is_real = is_float(b, type_of(b, o->in[0]));
     result = is_real ? define_float(b, o) : define_integer(b, o);
-    if (result)
+    /* The definitions by bits take a lane for at least a byte, which one in a mask register is not. */
+    if (result || (type_bits(b, o->types[0]) == 1 && !is_real && in_vector_registers(b, o->types[0])))
         return result;
     return is_real ? define_float_by_bits(b, o) : define_bit_operation(b, o);
 }

@@ -54,7 +54,13 @@ static struct parts on_pieces(builder *b, const operation *o, type_id piece)
 
 value on_each_register(builder *b, const operation *o)
 {
-    return from_parts(b, o->types[0], on_pieces(b, o, register_for(b, o->types[0])));
+    type_id piece = register_for(b, o->types[0]);
+    struct parts result = one_step_parts(b, o->in[0]);
+    const value *second = one_step_parts(b, o->in[1]).at;
+    for (uint32_t i = 0; i < result.count; i++)
+        result.at[i] = build(b, o->op, piece, o->flags, o->detail, result.at[i], second[i], 0);
+    result.known = EXTEND_ANY;
+    return from_parts(b, o->types[0], result);
 }
 
 static bool has_pieces(builder *b, enum op op, type_id type, uint32_t lanes)
@@ -79,7 +85,7 @@ value by_registers(builder *b, const operation *o)
     if (o->result_count > 1 || o->count > 3 || !in_vector_registers(b, type))
         return 0;
     if (works_on_pieces(b, o, lanes_held(b, type)))
-        return on_each_register(b, o);
+        return from_parts(b, type, on_pieces(b, o, register_for(b, type)));
     uint32_t lanes = lanes_held(b, type_of(b, o->in[0]));
     return works_on_pieces(b, o, lanes) ? vector_of_pieces(b, type, on_pieces(b, o, with_lanes(b, type, lanes))) : 0;
 }

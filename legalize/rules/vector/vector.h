@@ -25,7 +25,7 @@ struct parts in_pieces(builder *b, value v, uint32_t lanes);
 value vector_of_pieces(builder *b, type_id type, struct parts pieces);
 /* A lanewise operation with one result, on legal pieces for which the target has it. */
 rule by_registers;
-/* For one whose operands and result all have one type, and whose registers the target has it for. */
+/* The same, sooner, for two operands of the result's type. It does not ask whether the target has it. */
 rule on_each_register;
 
 /* resize.c */
@@ -52,7 +52,7 @@ value extended_from(builder *b, value v, enum extension *extension);
 value halved_lanes(builder *b, value v, enum extension extension);
 /* If it is a product of lanes half as wide, gives them and returns their extension. */
 enum extension factors_of(builder *b, value v, value factors[2]);
-/* Arithmetic on extended lanes, in the narrowest that hold its result. */
+/* Arithmetic on several registers of extended lanes, in the narrowest that hold its result. */
 rule in_narrower_lanes;
 
 /* masks.c: vectors of i1 that are held in wider lanes. Each returns 0 where lane by lane is the only way. */
