@@ -1,8 +1,8 @@
-/* Routines for ppc_fp128, in terms of other floats. A sum is worked on the halves. Products, quotients and roots go
- * through fp128, which has seven bits more than the 106 that a pair promises. */
+/* Routines for ppc_fp128, in terms of other floats. The halves may lie any distance apart, so arithmetic works on
+ * each. It uses fp128, in which the product of two doubles is exact. */
 #include "legalize/runtime/soft_float.h"
 
-enum { DOUBLE_FRACTION_BITS = 52, EVEN_INTEGER_BITS = 64 };
+enum { DOUBLE_FRACTION_BITS = 52, EVEN_INTEGER_BITS = 64, FIXED_POINT = 1074, FIXED_BITS = 2112 };
 
 static value is_extreme(builder *b, value x)
 {
@@ -91,6 +91,95 @@ static value add_pairs(builder *b, const operation *o)
     return through_quad(b, o);
 }
 
+static struct halves quad_halves(builder *b, value x)
+{
+    struct halves h = halves_of(b, x);
+    return (struct halves){cast(b, OP_FPEXT, TYPE_FP128, h.high), cast(b, OP_FPEXT, TYPE_FP128, h.low)};
+}
+
+static value to_double(builder *b, value x)
+{
+    return cast(b, OP_FPTRUNC, TYPE_DOUBLE, x);
+}
+
+/* A product, or an fma, as a sum of exact terms. Only an fma's can cancel, so it keeps each addition's error. The
+ * larger halves alone settle zeros' signs, infinities and NaNs. */
+static value multiply_pairs(builder *b, const operation *o)
+{
+    struct halves x = quad_halves(b, o->in[0]);
+    struct halves y = quad_halves(b, o->in[1]);
+    struct halves sum = {binary(b, OP_FMUL, x.high, y.high), binary(b, OP_FMUL, x.low, y.low)};
+    value terms[] = {binary(b, OP_FMUL, x.high, y.low), binary(b, OP_FMUL, x.low, y.high), 0, 0};
+    value rough = sum.high;
+    if (o->op == OP_FMA) {
+        struct halves z = quad_halves(b, o->in[2]);
+        rough = binary(b, OP_FADD, rough, z.high);
+        terms[2] = z.high;
+        terms[3] = z.low;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(terms) && terms[i]; i++) {
+        struct halves next = o->op == OP_FMA ? two_sum(b, sum.high, terms[i]) : (struct halves){sum.high, terms[i]};
+        sum = (struct halves){next.high, binary(b, OP_FADD, sum.low, next.low)};
+    }
+    value total = binary(b, OP_FADD, sum.high, sum.low);
+    value high = to_double(b, choose(b, bit_and(b, is_extreme(b, total), is_extreme(b, rough)), rough, total));
+    value rest = binary(b, OP_FSUB, sum.high, cast(b, OP_FPEXT, TYPE_FP128, high));
+    return canonical_pair(b, (struct halves){high, to_double(b, binary(b, OP_FADD, rest, sum.low))});
+}
+
+/* A quotient or a root: the nearest double, and a correction from what that leaves of x. */
+static value divide_pairs(builder *b, const operation *o)
+{
+    bool is_root = o->op == OP_SQRT;
+    struct halves x = quad_halves(b, o->in[0]);
+    struct halves y = quad_halves(b, o->in[!is_root]);
+    value divisor = binary(b, OP_FADD, y.high, y.low);
+    value rough = is_root ? unary(b, OP_SQRT, divisor) : binary(b, OP_FDIV, binary(b, OP_FADD, x.high, x.low), divisor);
+    RETURN_IF(b, bit_or(b, is_extreme(b, x.high), is_extreme(b, y.high)),
+              alone(b, to_double(b, is_root ? unary(b, OP_SQRT, x.high) : binary(b, OP_FDIV, x.high, y.high))));
+    value high = cast(b, OP_FPEXT, TYPE_FP128, to_double(b, rough));
+    value upper = binary(b, OP_FSUB, x.high, binary(b, OP_FMUL, high, is_root ? high : y.high));
+    value lower = is_root ? x.low : binary(b, OP_FSUB, x.low, binary(b, OP_FMUL, high, y.low));
+    value low =
+        binary(b, OP_FDIV, binary(b, OP_FADD, upper, lower), is_root ? binary(b, OP_FADD, rough, high) : divisor);
+    return canonical_pair(b, (struct halves){to_double(b, rough), to_double(b, low)});
+}
+
+/* A finite double, in units of the least one. */
+static value to_fixed(builder *b, value x)
+{
+    x = binary(b, OP_FMUL, cast(b, OP_FPEXT, TYPE_FP128, x), float_power_of_two(b, TYPE_FP128, FIXED_POINT, false));
+    return unary(b, OP_FREEZE, cast(b, OP_FPTOSI, type_int(b->context, FIXED_BITS), x));
+}
+
+static value from_fixed(builder *b, value x)
+{
+    x = soft_convert(b, OP_SITOFP, TYPE_FP128, x, ROUND_TO_ODD);
+    return to_double(b, binary(b, OP_FDIV, x, float_power_of_two(b, TYPE_FP128, FIXED_POINT, false)));
+}
+
+static value fixed_magnitude(builder *b, value x)
+{
+    struct halves h = halves_of(b, unary(b, OP_FABS, x));
+    return add(b, to_fixed(b, h.high), to_fixed(b, h.low));
+}
+
+/* Every bit of the divisor can change every bit of a remainder, so it is found in integers. */
+static value pair_remainder(builder *b, const operation *o)
+{
+    value x = halves_of(b, o->in[0]).high;
+    value y = halves_of(b, o->in[1]).high;
+    value nan = alone(b, constant_ones(b, TYPE_DOUBLE, DOUBLE_FRACTION_BITS - 1, 63));
+    RETURN_IF(b, bit_or(b, in_class(b, x, CLASSES_NAN | CLASSES_INFINITE), in_class(b, y, CLASSES_NAN)), nan);
+    RETURN_IF(b, in_class(b, y, CLASSES_INFINITE), o->in[0]);
+    value divisor = fixed_magnitude(b, o->in[1]);
+    RETURN_IF(b, compare_to(b, divisor, TEST_EQ, 0), nan);
+    value rest = binary(b, OP_UREM, fixed_magnitude(b, o->in[0]), divisor);
+    value high = from_fixed(b, rest);
+    value magnitude = double_double(b, high, from_fixed(b, subtract(b, rest, to_fixed(b, high))));
+    return binary(b, OP_COPYSIGN, magnitude, o->in[0]);
+}
+
 static value reaches(builder *b, value x, uint32_t bits)
 {
     return compare(b, TEST_UGE, unary(b, OP_FABS, x), float_power_of_two(b, TYPE_DOUBLE, bits, false));
@@ -105,7 +194,7 @@ static value round_pair_to_integer(builder *b, const operation *o)
     RETURN_IF(b, reaches(b, x.low, DOUBLE_FRACTION_BITS), o->in[0]);
     value stand_in = binary(b, OP_COPYSIGN, float_power_of_two(b, TYPE_DOUBLE, EVEN_INTEGER_BITS, false), x.high);
     value whole = unary(b, o->op, to_quad(b, double_double(b, stand_in, x.low), ROUND_TO_ODD));
-    x.low = cast(b, OP_FPTRUNC, TYPE_DOUBLE, binary(b, OP_FSUB, whole, cast(b, OP_FPEXT, TYPE_FP128, stand_in)));
+    x.low = to_double(b, binary(b, OP_FSUB, whole, cast(b, OP_FPEXT, TYPE_FP128, stand_in)));
     return canonical_pair(b, x);
 }
 
@@ -130,7 +219,12 @@ value soft_pair_operation(builder *b, const operation *o)
     case OP_FADD: return add_pairs(b, o);
     case OP_LDEXP: return scale_pair(b, o);
     case OP_FREXP: return split_pair(b, o);
-    default: return o->count == 1 && o->op != OP_SQRT ? round_pair_to_integer(b, o) : through_quad(b, o);
+    case OP_FMUL:
+    case OP_FMA: return multiply_pairs(b, o);
+    case OP_FDIV:
+    case OP_SQRT: return divide_pairs(b, o);
+    case OP_FREM: return pair_remainder(b, o);
+    default: return round_pair_to_integer(b, o);
     }
 }
 
@@ -167,7 +261,7 @@ static value to_pair(builder *b, const operation *o)
     RETURN_IF(b, is_extreme(b, high), alone(b, high));
     if (is_real) {
         value rest = binary(b, OP_FSUB, x, cast(b, OP_FPEXT, type_of(b, x), high));
-        return double_double(b, high, cast(b, OP_FPTRUNC, TYPE_DOUBLE, rest));
+        return double_double(b, high, to_double(b, rest));
     }
     x = resize(b, x, roomier(b, type_of(b, x)), op_table[o->op].extension);
     value rest = subtract(b, x, cast(b, OP_FPTOSI, type_of(b, x), high));

@@ -4,9 +4,11 @@
  * many hard cases each gets. With 65536, the first operand of a 16-bit type takes every value. */
 #include "tests/runtime/driver.h"
 
+#include <float.h>
 #include <mpfr.h>
 
 enum { STRIDE = 48, EXACT_BITS = 2200, DOUBLE_BITS = 64, PAIR_ERROR_LOG2 = -104, PAIR_LEAST_EXPONENT = -960 };
+enum { FMA_CANCELLED_BITS = 112 };
 
 /* An integer has no exponent bits. A pair has the format of its halves. */
 struct format {
@@ -251,7 +253,22 @@ static void compute(mpfr_t r, const struct kernel *k, mpfr_t x[3], long scale)
     mpfr_set_emax(most);
 }
 
-/* A pair's error is relative to its result, but for what goes through fp128 and then cancels. */
+/* How many bits lie unused between the halves of the pair nearest to x. */
+static mpfr_exp_t gap_in(mpfr_t x)
+{
+    MPFR_DECL_INIT(part, DBL_MANT_DIG);
+    mpfr_set(part, x, MPFR_RNDN);
+    mpfr_sub(part, x, part, MPFR_RNDN);
+    return mpfr_regular_p(part) ? mpfr_get_exp(x) - mpfr_get_exp(part) - DBL_MANT_DIG : EXACT_BITS;
+}
+
+static mpfr_exp_t least_of(mpfr_exp_t x, mpfr_exp_t y)
+{
+    return x < y ? x : y;
+}
+
+/* A pair's error is relative to its result. Like libgcc's, a product or a quotient is as much closer as the halves of
+ * its operands and result are far apart. An fma may cancel only so far. */
 static bool is_close_pair(const struct kernel *k, mpfr_t got, mpfr_t want, mpfr_t x[3])
 {
     MPFR_DECL_INIT(error, DOUBLE_BITS);
@@ -261,8 +278,12 @@ static bool is_close_pair(const struct kernel *k, mpfr_t got, mpfr_t want, mpfr_
     mpfr_exp_t size = mpfr_get_exp(want);
     if (!mpfr_number_p(got))
         return mpfr_inf_p(got) && mpfr_signbit(got) == mpfr_signbit(want) && size > bias_of(k->to);
-    if (is(k, "fma") && mpfr_regular_p(x[2]) && mpfr_get_exp(x[2]) > size)
-        size = mpfr_get_exp(x[2]);
+    if (is(k, "frem"))
+        size -= gap_in(want);
+    if (strstr("fmul fdiv sqrt", k->operation))
+        size -= least_of(gap_in(want), least_of(gap_in(x[0]), gap_in(x[!is(k, "sqrt")])));
+    if (is(k, "fma") && mpfr_regular_p(x[2]) && mpfr_get_exp(x[2]) - FMA_CANCELLED_BITS > size)
+        size = mpfr_get_exp(x[2]) - FMA_CANCELLED_BITS;
     return mpfr_get_exp(error) <= (size > PAIR_LEAST_EXPONENT ? size : PAIR_LEAST_EXPONENT) + PAIR_ERROR_LOG2;
 }
 
@@ -309,6 +330,8 @@ static void cancel_product(const struct kernel *k, struct trial *t)
     run(k, t, 0);
     mpz_set(t->in[2], t->out);
     mpz_combit(t->in[2], field_position(k->from) + (mp_bitcnt_t)k->from.exponent_bits);
+    if (k->from.is_pair)
+        mpz_combit(t->in[2], 2 * DOUBLE_BITS - 1);
 }
 
 static bool passes(const struct kernel *k, struct trial *t, long number, bool sweeps)
@@ -317,7 +340,7 @@ static bool passes(const struct kernel *k, struct trial *t, long number, bool sw
         draw_operand(t->in[i], k, t->in[(i + 2) % 3]);
     if (sweeps)
         mpz_set_si(t->in[0], number);
-    if (is(k, "fma") && !k->from.is_pair && !draw(4))
+    if (is(k, "fma") && !draw(4))
         cancel_product(k, t);
     int32_t scale = 0;
     if (is(k, "ldexp"))

@@ -38,11 +38,10 @@ link_with() {
 # Floats
 
 list_arithmetic() {
-    for operation in fadd fsub fmul fdiv fma sqrt floor ceil ftrunc round rint ldexp frexp minimum maximumnum; do
+    for operation in fadd fsub fmul fdiv frem fma sqrt floor ceil ftrunc round rint ldexp frexp minimum maximumnum; do
         echo "$operation $1 $1"
     done
     echo "order $1 i8"
-    [ "$1" = ppc_fp128 ] || echo "frem $1 $1"
 }
 
 width_of() {
