@@ -45,8 +45,9 @@ enum rounding {
     ROUND_UPWARD,
     ROUND_DOWNWARD,
     ROUND_NEAREST_AWAY,
-    ROUND_TO_ODD, /* so that a second rounding, to at least two bits fewer, is as the first would have been */
-    ROUND_DYNAMIC /* as the machine's own floats do at the time */
+    ROUND_TO_ODD,         /* so that a second rounding, to at least two bits fewer, is as the first would have been */
+    ROUND_DYNAMIC,        /* as the machine's own floats do at the time */
+    ROUND_DYNAMIC_QUIETLY /* the same, and inexact is not raised */
 };
 
 /* The mode of an operation that names none. */

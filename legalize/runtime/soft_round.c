@@ -15,18 +15,21 @@ static value machine_sum(builder *b, value x, value y)
     return as_integer(b, binary(b, OP_FADD, bitcast(b, x, TYPE_FLOAT), bitcast(b, y, TYPE_FLOAT)));
 }
 
-/* The machine is asked to round a float that has the same sign, last bit and quarters of a last place as x. */
-static value machine_rounds_up(builder *b, value sign, value x, value mask)
+/* The machine is asked to round a float between 2 and 4 that has the same sign, last bit and quarters of a last place
+ * as x. It has rounded up if the last bit changes. */
+static value machine_rounds_up(builder *b, value sign, value x, value mask, bool is_quiet)
 {
-    enum { QUARTER = 0x3e800000, HALF = 0x3f000000, THREE_QUARTERS = 0x3f400000, LEAST_WITH_NO_FRACTION = 0x4b000000 };
-    value has_more = is_nonzero(b, bit_and(b, x, shift_right(b, mask, 1)));
-    value has_half = is_nonzero(b, bit_and(b, x, plus(b, shift_right(b, mask, 1), 1)));
+    enum { TWO = 0x40000000, UNITS_BIT = 22, LEAST_WITH_NO_FRACTION = 0x4b000000 };
+    value places[] = {plus(b, mask, 1), plus(b, shift_right(b, mask, 1), 1), shift_right(b, mask, 1)};
     value minus = shift_left(b, resize(b, sign, TYPE_I32, EXTEND_ZERO), 31);
-    value is_odd = like(b, minus, is_nonzero(b, bit_and(b, x, plus(b, mask, 1))));
-    value whole = bit_or(b, bit_or(b, minus, is_odd), number(b, minus, LEAST_WITH_NO_FRACTION));
-    value part = choose(b, has_half, choose(b, has_more, number(b, minus, THREE_QUARTERS), number(b, minus, HALF)),
-                        choose(b, has_more, number(b, minus, QUARTER), number(b, minus, 0)));
-    return compare(b, TEST_NE, machine_sum(b, whole, bit_or(b, minus, part)), whole);
+    value probe = bit_or(b, minus, number(b, minus, TWO));
+    for (uint32_t i = 0; i < COUNT_OF(places); i++)
+        probe = bit_or(b, probe, shift_left(b, like(b, probe, is_nonzero(b, bit_and(b, x, places[i]))), UNITS_BIT - i));
+    b->f->symbol->flags |= SYMBOL_STRICT;
+    value whole = is_quiet
+                      ? shift_right(b, as_integer(b, unary(b, OP_NEARBYINT, bitcast(b, probe, TYPE_FLOAT))), UNITS_BIT)
+                      : machine_sum(b, probe, bit_or(b, minus, number(b, minus, LEAST_WITH_NO_FRACTION)));
+    return is_nonzero(b, low_bits(b, bit_xor(b, whole, shift_right(b, probe, UNITS_BIT)), 1));
 }
 
 /* The machine adds two zeros that a compiler cannot see, since one may fold a sum that is exact. */
@@ -51,7 +54,9 @@ static value with_increment(builder *b, enum rounding mode, value sign, value x,
     case ROUND_UPWARD: return add(b, x, choose(b, sign, none, mask));
     case ROUND_DOWNWARD: return add(b, x, choose(b, sign, mask, none));
     case ROUND_TO_ODD: return add(b, x, choose(b, is_odd, none, mask));
-    case ROUND_DYNAMIC: return add(b, x, choose(b, machine_rounds_up(b, sign, x, mask), mask, none));
+    case ROUND_DYNAMIC:
+    case ROUND_DYNAMIC_QUIETLY:
+        return add(b, x, choose(b, machine_rounds_up(b, sign, x, mask, mode != ROUND_DYNAMIC), mask, none));
     default: return x;
     }
 }
@@ -113,10 +118,14 @@ value soft_round_to_integer(builder *b, const operation *o)
 {
     struct soft_format f = soft_format_of(b, o->types[0]);
     value bits = soft_bits(b, &f, o->in[0]);
+    enum rounding mode = o->detail;
+    if (mode == ROUND_DYNAMIC && o->op == OP_NEARBYINT &&
+        (has(b, o->op, TYPE_FLOAT) || float_routine(b, o->op, TYPE_FLOAT)))
+        mode = ROUND_DYNAMIC_QUIETLY;
     value whole_bits = plus(b, soft_field(b, &f, bits), -(int64_t)f.bias);
     RETURN_IF(b, compare_to(b, whole_bits, TEST_SGE, f.fraction_bits), soft_quieted(b, &f, bits));
-    RETURN_IF(b, is_negative(b, whole_bits), round_below_one(b, &f, bits, o->detail));
+    RETURN_IF(b, is_negative(b, whole_bits), round_below_one(b, &f, bits, mode));
     value mask = binary(b, OP_LSHR, constant_ones(b, f.word, 0, f.fraction_bits), like(b, bits, whole_bits));
-    bits = with_increment(b, o->detail, soft_sign(b, &f, bits), bits, mask);
+    bits = with_increment(b, mode, soft_sign(b, &f, bits), bits, mask);
     return soft_value(b, &f, bit_and(b, bits, bit_not(b, mask)));
 }

@@ -111,4 +111,31 @@ test_a_strict_function_rounds_in_the_machines_mode() {
     run_checks
 }
 
+test_nearbyint_follows_the_mode_and_raises_nothing() {
+    on_x86_64
+    triple=aarch64-linux-gnu cpu=armv8-a emulator=qemu-aarch64 attributes=strictfp
+    cat >checks.ll <<'END'
+declare i32 @feclearexcept(i32)
+declare i32 @fetestexcept(i32)
+define x86_fp80 @zero_if_inexact(i80 %bits) strictfp {
+  %x = bitcast i80 %bits to x86_fp80
+  call i32 @feclearexcept(i32 16) strictfp
+  %r = call x86_fp80 @llvm.experimental.constrained.nearbyint(x86_fp80 %x, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  %flag = call i32 @fetestexcept(i32 16) strictfp
+  %is_clear = icmp eq i32 %flag, 0
+  %result = select i1 %is_clear, x86_fp80 %r, x86_fp80 0xK00000000000000000000
+  ret x86_fp80 %result
+}
+END
+    # 2.5 and -3.5, to nearest, upward, downward, and towards zero.
+    for row in '0 40008 c0018' '4194304 4000c c000c' '8388608 40008 c0018' '12582912 40008 c000c'; do
+        # shellcheck disable=SC2086 # a list of words
+        set -- $row
+        mode=$1 zeros=000000000000000
+        gives x86_fp80 80 "$2$zeros" 'call x86_fp80 @zero_if_inexact(i80 %a) strictfp' "i80 u0x4000a$zeros"
+        gives x86_fp80 80 "$3$zeros" 'call x86_fp80 @zero_if_inexact(i80 %a) strictfp' "i80 u0xc000e$zeros"
+    done
+    run_checks
+}
+
 run_tests
