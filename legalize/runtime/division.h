@@ -16,4 +16,26 @@ SELDOM rule unsigned_division, signed_division, bitwise_division;
 /* `both` the quotient and the remainder of (high, low), where `high` is below the divisor. It adds blocks. */
 SELDOM value divide_by_bits(builder *b, value high, value low, value divisor);
 
+/* How the target itself divides a scalar: in `type`, by a routine for the one result, one for both, or else an
+ * instruction. With no way, the type is TYPE_NONE. */
+struct divider {
+    type_id type;
+    const char *single, *pair;
+};
+
+struct divider divider_for(builder *b, enum op op, type_id type);
+/* The result, in the divider's type. With `pair` and no `single`, it is the quotient and then the remainder. */
+value divide_with(builder *b, const operation *o, struct divider d);
+
+/* Whether a scalar that the target cannot divide goes to the routines above. */
+static inline bool leaves_both_results(const builder *b, type_id type)
+{
+    return action_for(b, type) == ACTION_EXPAND || (type == b->target->widest && !has(b, OP_UDIV, type));
+}
+
+static inline enum op quotient_op(enum op op)
+{
+    return op_table[op].extension == EXTEND_SIGN ? OP_SDIV : OP_UDIV;
+}
+
 #endif

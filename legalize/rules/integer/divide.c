@@ -1,6 +1,7 @@
 /* Division by a variable, where the target has no instruction for the type. */
 #include "dag/support/text.h"
 #include "legalize/rules/rules.h"
+#include "legalize/runtime/division.h"
 
 /* The quotient is negative if the signs differ, and the remainder has the dividend's. */
 static value divide_magnitudes(builder *b, const operation *o)
@@ -33,35 +34,43 @@ static const char *division_routine(builder *b, const char *stem, type_id type)
     return target_routine(b->target, scratch_format(b->context, "__%s%s3", stem, mode_name(type)));
 }
 
-/* By what the target has for that type, if anything. A routine may give the quotient and the remainder together. */
-static value divide_in(builder *b, const operation *o, type_id wide)
+struct divider divider_for(builder *b, enum op op, type_id type)
+{
+    bool is_signed = op_table[op].extension == EXTEND_SIGN;
+    for (type_id wide = TYPE_I8; wide <= TYPE_I128; wide *= 2) {
+        if (type_bits(b, wide) < type_bits(b, type))
+            continue;
+        if (has(b, op, wide) || (has(b, quotient_op(op), wide) && has(b, OP_MUL, wide)))
+            return (struct divider){wide, NULL, NULL};
+        struct divider d = {wide, division_routine(b, op_table[op].routine_stem, wide),
+                            division_routine(b, is_signed ? "divrem" : "udivrem", wide)};
+        if (d.single || d.pair)
+            return d;
+    }
+    return (struct divider){TYPE_NONE, NULL, NULL};
+}
+
+value divide_with(builder *b, const operation *o, struct divider d)
 {
     enum extension extension = op_table[o->op].extension;
-    enum op quotient_op = extension == EXTEND_SIGN ? OP_SDIV : OP_UDIV;
-    bool has_quotient = has(b, quotient_op, wide) && has(b, OP_MUL, wide);
-    const char *single = division_routine(b, op_table[o->op].routine_stem, wide);
-    const char *pair = division_routine(b, extension == EXTEND_SIGN ? "divrem" : "udivrem", wide);
-    if (!has(b, o->op, wide) && !has_quotient && !single && !pair)
-        return 0;
-    value in[] = {resize(b, o->in[0], wide, extension), resize(b, o->in[1], wide, extension)};
-    if (has(b, o->op, wide))
+    value in[] = {resize(b, o->in[0], d.type, extension), resize(b, o->in[1], d.type, extension)};
+    if (d.single)
+        return call_runtime(b, d.single, d.type, in, 2, extension);
+    if (d.pair)
+        return call_runtime_for(b, d.pair, &(operation){o->op, 0, 0, 2, 2, in, (type_id[]){d.type, d.type}}, extension);
+    if (has(b, o->op, d.type))
         return binary(b, o->op, in[0], in[1]);
-    if (has_quotient)
-        return subtract(b, in[0], multiply(b, binary(b, quotient_op, in[0], in[1]), in[1]));
-    if (single)
-        return call_runtime(b, single, wide, in, 2, extension);
-    value results = call_runtime_for(b, pair, &(operation){o->op, 0, 0, 2, 2, in, (type_id[]){wide, wide}}, extension);
-    return o->op == quotient_op ? results : second_of(b, results);
+    return subtract(b, in[0], multiply(b, binary(b, quotient_op(o->op), in[0], in[1]), in[1]));
 }
 
 static value divide_by_target(builder *b, const operation *o)
 {
-    for (type_id wide = TYPE_I8; wide <= TYPE_I128; wide *= 2) {
-        value result = type_bits(b, wide) >= type_bits(b, o->types[0]) ? divide_in(b, o, wide) : 0;
-        if (result)
-            return resize(b, result, o->types[0], EXTEND_ANY);
-    }
-    return 0;
+    struct divider d = divider_for(b, o->op, o->types[0]);
+    if (!d.type)
+        return 0;
+    value result = divide_with(b, o, d);
+    bool is_second = d.pair && !d.single && o->op != quotient_op(o->op);
+    return resize(b, is_second ? second_of(b, result) : result, o->types[0], EXTEND_ANY);
 }
 
 value lower_division(builder *b, const operation *o)
@@ -69,8 +78,7 @@ value lower_division(builder *b, const operation *o)
     value result = divide_fewer_limbs(b, o);
     if (!result)
         result = divide_by_target(b, o);
-    bool has_no_divide = o->types[0] == b->target->widest && !has(b, OP_UDIV, o->types[0]);
-    if (!result && (action_for(b, o->types[0]) == ACTION_EXPAND || has_no_divide))
+    if (!result && leaves_both_results(b, o->types[0]))
         result = divide_limbs(b, o);
     if (result)
         return result;
