@@ -41,10 +41,22 @@ static void run_landing_pad(struct machine *m, const struct step *step)
         point_at_buffer(m, step->out->lanes, 0);
 }
 
+/* Of a call in a payload, or NULL. Its constant arguments are there, and not among the node's operands. */
+static bool takes_only_operands(const char *call, const struct step *step)
+{
+    uint32_t count = 1;
+    for (const char *at = call ? strchr(call, '(') : NULL; at && *at && *at != '\n'; at++)
+        count += *at == ',';
+    return count == step->in_count;
+}
+
 /* Whether a foreign node is how the target spells one of its operations in LLVM IR. */
 static bool is_spelled(struct machine *m, const struct step *step, const struct spelling *spelling)
 {
     struct blob blob = blob_at(m->frame->program->f, step->detail);
+    size_t skipped = strlen(blob.bytes) + 1;
+    const char *payload =
+        arena_string(m->context, &m->context->scratch, (const char *)blob.bytes + skipped, blob.size - skipped);
     bool is_lanewise = op_table[spelling->of.op].op_class == CLASS_LANEWISE;
     if (step->in_count < 2 || step->in_count > 3 || step->out_count != 1 ||
         (is_lanewise ? step->out->type != spelling->of.type : step->out->count >= step->in->count))
@@ -53,11 +65,10 @@ static bool is_spelled(struct machine *m, const struct step *step, const struct 
         if (step->in[i].type != spelling->of.type)
             return false;
     if (!spelling->constraints)
-        return !strcmp(blob.bytes, spelling->text);
-    size_t skipped = strlen(blob.bytes) + 1;
-    return strstr(
-        arena_string(m->context, &m->context->scratch, (const char *)blob.bytes + skipped, blob.size - skipped),
-        scratch_format(m->context, "\"%s\", \"%s\"(", spelling->text, spelling->constraints));
+        return !strcmp(blob.bytes, spelling->text) &&
+               (!*payload || takes_only_operands(strstr(payload, spelling->text), step));
+    return takes_only_operands(
+        strstr(payload, scratch_format(m->context, "\"%s\", \"%s\"(", spelling->text, spelling->constraints)), step);
 }
 
 static bool run_spelled(struct machine *m, const struct step *step)
