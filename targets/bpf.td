@@ -12,7 +12,7 @@ class BPF : Target {
   let Has = [Ops<["mul", "udiv", "urem", "select", "bswap", "atomic_rmw", "cmpxchg"]>];
   let OneResult = true;
   let Convention = [
-    "argument: integer-registers=5 spill",
+    "argument !ellipsis: integer-registers=5 spill",
     "result: unmarked"
   ];
   let LacksMemoryRoutines = true;

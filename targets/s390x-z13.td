@@ -12,6 +12,7 @@ class S390xZ13 : S390x {
     "vector type=half bits=16..128: as=<8 x i16>",
     "vector type=i8|i16|i32|i64|half|float|double: widen halve each-lane",
     "vector: promote-lanes widen halve each-lane",
+    "variadic: list-cursor=4 list-end=5 list-stack=16",
     "argument part=i64 parts=2..: parts-by-pointer",
     "argument part=fp128: integer-registers=5 stack=8",
     "argument integer-parts: integer-registers=5",

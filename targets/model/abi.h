@@ -52,6 +52,7 @@ struct variadic_plan {
     type_id part;
     uint32_t stack_align;                       /* beyond what its first part has anyway; else 0 */
     bool is_even, is_unsplit, leaves_registers; /* as the clauses have it */
+    bool is_stacked;                            /* even while its parts would find registers */
     bool has_cursor;                            /* if not, the list is a pointer */
     uint32_t cursor, end, stack; /* the offset of an i32 that counts bytes of registers up to `end`, and of a pointer */
 };

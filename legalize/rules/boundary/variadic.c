@@ -30,7 +30,7 @@ static const value *read_past_cursor(builder *b, value list, const struct variad
         cursor = add(b, cursor, bit_and(b, cursor, number(b, cursor, word)));
     value end = number(b, cursor, plan->end);
     value reach = add(b, cursor, number(b, cursor, plan->is_unsplit ? plan->passing.count * word : word));
-    value is_on_stack = compare(b, TEST_SGT, reach, end);
+    value is_on_stack = plan->is_stacked ? all_ones(b, TYPE_I1) : compare(b, TEST_SGT, reach, end);
     store(b, place, choose(b, is_on_stack, end, cursor), access);
     if (plan->stack_align)
         align_pointer_at(b, offset_address(b, list, plan->stack), plan->stack_align, is_on_stack);
@@ -43,7 +43,7 @@ static const value *read_past_cursor(builder *b, value list, const struct variad
 value lower_va_arg(builder *b, const operation *o)
 {
     struct variadic_plan plan = abi_variadic(b->target, o->types[0]);
-    bool uses_cursor = plan.has_cursor && (plan.is_even || plan.is_unsplit || plan.stack_align);
+    bool uses_cursor = plan.has_cursor && (plan.is_stacked || plan.is_even || plan.is_unsplit || plan.stack_align);
     if (!plan.has_cursor && plan.stack_align)
         align_pointer_at(b, o->in[0], plan.stack_align, all_ones(b, TYPE_I1));
     const value *parts = (uses_cursor ? read_past_cursor : read_variadic_parts)(b, o->in[0], &plan);
