@@ -156,7 +156,7 @@ static value load_runs(builder *b, type_id type, const struct place *place, stru
     uint32_t size = type_bits(b, type) / 8, held = type_lanes(b, type);
     uint32_t *mask = SCRATCH(b->context, uint32_t, held);
     value vector = undefined(b, type);
-    for (uint32_t done = 0, run; done * size < span.size; done += run) {
+    for (uint32_t done = 0, run; done < span.size / size; done += run) {
         uint64_t first = span.first + (uint64_t)done * size;
         run = low_lanes(b, type, span.size - (uint64_t)done * size);
         if (run == 1)
@@ -174,7 +174,7 @@ static void store_runs(builder *b, value vector, const struct place *place, stru
 {
     type_id type = type_of(b, vector);
     uint32_t size = type_bits(b, type) / 8;
-    for (uint32_t done = 0, run; done * size < span.size; done += run) {
+    for (uint32_t done = 0, run; done < span.size / size; done += run) {
         uint64_t first = span.first + (uint64_t)done * size;
         run = low_lanes(b, type, span.size - (uint64_t)done * size);
         value x = run == 1 ? lane_of(b, vector, done) : slice_lanes(b, vector, done, type_lanes(b, type), 1);

@@ -188,9 +188,12 @@ value halved_lanes(builder *b, value v, enum extension extension)
 
 static enum extension halve_both(builder *b, const value in[2], value halves[2])
 {
-    for (enum extension extension = EXTEND_SIGN; extension; extension--)
-        if ((halves[0] = halved_lanes(b, in[0], extension)) && (halves[1] = halved_lanes(b, in[1], extension)))
+    for (enum extension extension = EXTEND_SIGN; extension; extension--) {
+        halves[0] = halved_lanes(b, in[0], extension);
+        halves[1] = halves[0] ? halved_lanes(b, in[1], extension) : 0;
+        if (halves[1])
             return extension;
+    }
     return EXTEND_ANY;
 }
 
@@ -237,7 +240,9 @@ static value at_half_width(builder *b, const operation *o)
         !registers_have(b, o->op, integer_like(b, type_of(b, x), bits / 2)) ||
         (op_is(o->op, TRAIT_SHIFTS) && is_small_constant(b, y, &amount) && amount >= bits / 2))
         return 0;
-    if (!(x = halved_lanes(b, x, needed)) || !(y = halved_lanes(b, y, needed)))
+    x = halved_lanes(b, x, needed);
+    y = x ? halved_lanes(b, y, needed) : 0;
+    if (!y)
         return 0;
     value result = o->count > 1 ? binary(b, o->op, x, y) : unary(b, o->op, x);
     return resize(b, result, o->types[0], range.as_unsigned <= bits / 2 ? EXTEND_ZERO : EXTEND_SIGN);

@@ -78,7 +78,8 @@ static void join_inserts(builder *b, node_id insert)
         here = builder_beside(b, insert);
         value x = resize(&here, operand(b->f, insert, 1), lane, EXTEND_ANY);
         lanes[node_at(b->f, insert)->detail] = x;
-        if (!(next = next_insert(b, insert)))
+        next = next_insert(b, insert);
+        if (!next)
             break;
         forward_extracts(b, insert, base, lanes, &pairs);
     }

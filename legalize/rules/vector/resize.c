@@ -115,9 +115,11 @@ static value truncate_clamped(builder *b, type_id type, value x)
     value inner = unclamped(b, x, ~(most >> 1) & low_bits_mask(bits_of(b, x)), most >> 1);
     if (inner)
         return pack_down(b, OP_SSAT_PACK, type, inner);
-    if ((inner = unclamped(b, x, 0, most)))
+    inner = unclamped(b, x, 0, most);
+    if (inner)
         return pack_down(b, OP_SUSAT_PACK, type, inner);
-    if (!(inner = made_with_constant(b, x, OP_UMIN, most)))
+    inner = made_with_constant(b, x, OP_UMIN, most);
+    if (!inner)
         return 0;
     value result = pack_down(b, OP_USAT_PACK, type, inner);
     bool is_positive = range_of_lanes(b, inner).as_unsigned < bits_of(b, x);
