@@ -47,6 +47,9 @@ typedef struct lgl_allocator {
     void *user;
 } lgl_allocator;
 
+/* Takes text in pieces. Returning false stops the writing, which then fails. */
+typedef bool lgl_writer(void *user, const char *bytes, size_t size);
+
 /* A NULL allocator means malloc. Returns NULL when out of memory. */
 LGL_API lgl_context *lgl_context_new(const lgl_allocator *allocator);
 

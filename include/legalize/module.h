@@ -24,9 +24,6 @@ typedef enum lgl_module_property {
 LGL_API lgl_status lgl_module_set(lgl_module *module, lgl_module_property property, const char *text);
 LGL_API const char *lgl_module_get(lgl_module *module, lgl_module_property property);
 
-/* Takes text in pieces. Returning false stops the writing, which then fails. */
-typedef bool lgl_writer(void *user, const char *bytes, size_t size);
-
 /* Reads .dag text, or returns NULL. `path` names the text in messages. A reproducer's options are skipped. */
 LGL_API lgl_module *lgl_module_parse(lgl_context *context, const char *path, const char *text, size_t length);
 LGL_API lgl_status lgl_module_print(lgl_module *module, lgl_writer *write, void *user);
