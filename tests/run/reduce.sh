@@ -27,8 +27,8 @@ write_haystack() {
     }' >haystack.dag
 }
 
-# reduces_to MOST-NODES OPTION... FILE: the result is in small.dag.
-reduces_to() {
+# shrinks_to MOST-NODES OPTION... FILE: the result is in small.dag.
+shrinks_to() {
     most=$1
     shift
     exits 0 legalize reduce "$@" -o small.dag
@@ -36,6 +36,11 @@ reduces_to() {
     legalize --no-legalize --stats=stats.json small.dag -o /dev/null
     [ "$(statistic stats.json nodes_before)" -le "$most" ] || die "too large: $(cat small.dag)"
     [ "$(grep -c '^function\|^data' small.dag)" -eq 1 ] || die "more than one symbol: $(cat small.dag)"
+}
+
+# The same, and no branch is left.
+reduces_to() {
+    shrinks_to "$@"
     lacks small.dag '  br'
     lacks small.dag '  switch'
 }
@@ -46,10 +51,12 @@ vector_load='  %v = load %p align 16 : <8 x half>\n  %e = extract %v lane 5 : ha
 test_a_broken_invariant_stays_the_same_one() {
     needs checking
     write_haystack 40 "$vector_load"
-    for pair in no-pending:new-node no-expunge:stale-entry; do
-        reduces_to 8 --inject="${pair%:*}" haystack.dag
+    for fault in no-pending no-expunge; do
+        exits 3 legalize --check --inject=$fault haystack.dag
+        invariant=$(grep -o "invariant '[a-z-]*'" err)
+        shrinks_to 8 --inject=$fault haystack.dag # a branch may be what takes the stale slot
         exits 3 legalize replay small.dag
-        has out "'${pair#*:}'"
+        has out "$invariant"
         exits 0 legalize replay --inject=none small.dag
     done
 }

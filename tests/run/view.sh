@@ -62,10 +62,11 @@ test_the_page_jumps_to_the_broken_invariant() {
     needs checking
     needs LLVM
     exits 3 legalize view --inject=no-pending "$srcdir/docs/examples/remap.ll" -o run.html
+    mv err message
     browse print '#failure' press i print '#caption' print '#nodes .broken title'
     has out 'Broken invariant: new-node'
     has out "invariant 'new-node' is broken"
-    has err "at $(tail -n 1 out)"
+    has message "at $(tail -n 1 out)"
 }
 
 test_a_legal_module_has_no_run_to_show() {
