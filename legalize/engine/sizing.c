@@ -29,7 +29,7 @@ static uint32_t at_most(uint64_t x, uint32_t limit)
 
 void engine_size_tables(struct engine *e)
 {
-    enum { MOST_GUESSED = 1 << 22, MOST_DOUBLED = 1 << 18 };
+    enum { MOST_GUESSED = 1 << 22, MOST_RAISED = 1 << 16 };
     lgl_function *f = e->b.f;
     const uint32_t *illegal_registers = e->b.target->illegal_registers.items;
     uint64_t registers = 0;
@@ -37,6 +37,6 @@ void engine_size_tables(struct engine *e)
         registers += illegal_registers[node->type];
     check_budget(f, e->b.target, registers);
     uint32_t guess = at_most(at_most(registers, MOST_GUESSED), f->context->max_nodes);
-    function_reserve(f, guess < MOST_DOUBLED ? 2 * guess : guess);
+    function_reserve(f, guess < MOST_RAISED ? 4 * guess : guess + 3 * MOST_RAISED);
     VECTOR_RESERVE(f->context, e->records, guess + at_most(guess, f->node_count));
 }
