@@ -4,6 +4,7 @@
 #include "legalize/rules/lower.h"
 #include "legalize/rules/shape/shape.h"
 #include "legalize/rules/vector/vector.h"
+#include "legalize/runtime/runtime.h"
 #include "targets/model/abi.h"
 #include "targets/model/triples.h"
 
@@ -39,6 +40,7 @@ static void run(struct engine *e)
 {
     target_learn_types(e->b.target);
     prepare_vectors(&e->b);
+    share_divisions(&e->b);
     settle_block_params(&e->b);
     lower_signature(&e->b);
     engine_begin(e);
