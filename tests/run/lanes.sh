@@ -41,14 +41,19 @@ define i32 @main() {
 END
 }
 
-test_a_poison_lane_in_memory_spoils_no_other() {
-    for shape in 2:i32 3:i16 16:i1; do
-        type="<${shape%:*} x ${shape#*:}>"
-        write_poisoned "$type" "${shape#*:}" "store $type %v, ptr %a
-  %r = load $type, ptr %a"
-        returns 7 x86-64 -O2
-    done
-    write_poisoned '<2 x i32>' i32 'store <2 x i32> %v, ptr %a
+test_a_poison_lane_in_a_stored_mask_spoils_no_other() {
+    write_poisoned '<4 x i32>' i32 '%m = trunc <4 x i32> %v to <4 x i1>
+  store <4 x i1> %m, ptr %a
+  %k = load <4 x i1>, ptr %a
+  %r = zext <4 x i1> %k to <4 x i32>'
+    returns 7 i686 -O2
+    returns 7 x86-64 -O2
+}
+
+test_an_atomic_load_keeps_its_lanes_apart() {
+    write_poisoned '<2 x i32>' i32 'store i32 %x, ptr %a
+  %q = getelementptr i32, ptr %a, i64 1
+  store i32 %s, ptr %q
   %r = load atomic <2 x i32>, ptr %a monotonic, align 8'
     returns 7 x86-64 -O2
 }
@@ -64,12 +69,20 @@ test_a_short_load_keeps_its_lanes_apart() {
     lacks legal.ll load_low
 }
 
+# LLVM's optimizer happens to be kind here, so the prover is the judge.
 test_a_poison_lane_survives_a_bitcast_through_words() {
-    write_poisoned '<4 x i32>' i32 '%h = bitcast <4 x i32> %v to <8 x half>
-  %g = shufflevector <8 x half> %h, <8 x half> zeroinitializer,
-                     <8 x i32> <i32 0, i32 1, i32 8, i32 8, i32 8, i32 8, i32 8, i32 8>
-  %r = bitcast <8 x half> %g to <4 x i32>'
-    returns 7 x86-64 -O2
+    cat >in.dag <<'END'
+dag 1
+function @f(%x: <4 x i32>, %n: <4 x i32>) -> i16 {
+  %s = shl %x, %n : <4 x i32>
+  %h = bitcast %s : <8 x half>
+  %l = extract %h lane 0 : half
+  %r = bitcast %l : i16
+  ret %r
+}
+END
+    exits 0 legalize verify --prove --target=x86-64 in.dag
+    has out '@f: proved'
 }
 
 test_a_masked_lane_in_a_segment_is_not_touched() {

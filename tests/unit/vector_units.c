@@ -104,8 +104,7 @@ static const char *const endings[] = {
     "%a = icmp {slt|ne|eq} %x, 0 : $B\n%b = reduce {or|and|xor|smax|umax} %a : i1\nstore $p, %b",
     "%a = icmp {slt|ne} %x, 0 : $B\n%b = bitcast %a : $I\nstore $p, %b\nstore $p, %a",
     "%a = icmp {slt|ne} %x, 0 : $B\n%b = bitcast %a : $I\n%c = icmp {eq|ne} %b, {0|-1} : i1\nstore $p, %c",
-    ("%a = icmp ne %x, 0 : $B\n%b = shuffle %a, %a mask [0, 1, 1, 0, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0, 1] : <16 x i1>\n"
-     "%c = bitcast %b : {<8 x i2>|<2 x i8>|half}\nstore $p, %c"),
+    "%a = load $p : <16 x i8>\n%b = icmp slt %a, 0 : <16 x i1>\n%c = bitcast %b : {<8 x i2>|<2 x i8>}\nstore $p, %c",
     "%a = trunc %x : $B\n%b = bitcast %a : $I\nstore $p, %b",
 };
 
