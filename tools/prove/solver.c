@@ -1,5 +1,6 @@
 /* Running Z3 within an allowance of its own steps. */
 #include "tools/prove/solver.h"
+#include "tools/eval/no_memory.h"
 
 #include <string.h>
 
@@ -109,6 +110,8 @@ enum answer solver_can_satisfy(struct solver *solver, term formula)
     limit_steps(z3, engine, solver->steps_left);
     Z3_solver_assert(z3, engine, formula);
     Z3_lbool answer = Z3_solver_check(z3, engine);
+    if (answer == Z3_L_UNDEF && strstr(Z3_solver_get_reason_unknown(z3, engine), "mem"))
+        exit_without_memory();
     if (answer == Z3_L_TRUE)
         keep_model(solver, Z3_solver_get_model(z3, engine));
     uint64_t taken = steps_so_far(z3, engine) - solver->t->steps_counted;

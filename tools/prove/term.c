@@ -1,5 +1,6 @@
 /* Making terms. */
 #include "tools/prove/term.h"
+#include "tools/eval/no_memory.h"
 
 /* Beyond these the solver would run out of memory before it ran out of effort. */
 enum { MOST_COST = 1 << 22, MOST_BITS = 1 << 15 };
@@ -11,14 +12,23 @@ static void destroy_terms(lgl_context *context, struct owned *owned)
     memory_release(context, t, sizeof *t);
 }
 
+static void hear_error(Z3_context z3, Z3_error_code code)
+{
+    (void)z3;
+    if (code == Z3_MEMOUT_FAIL)
+        exit_without_memory();
+}
+
 terms *terms_new(lgl_context *context)
 {
     terms *t = owned_new(context, sizeof *t, destroy_terms);
     Z3_config config = Z3_mk_config();
     t->context = context;
-    t->z3 = Z3_mk_context(config);
+    t->z3 = config ? Z3_mk_context(config) : NULL;
+    if (!t->z3)
+        exit_without_memory();
     Z3_del_config(config);
-    Z3_set_error_handler(t->z3, NULL);
+    Z3_set_error_handler(t->z3, hear_error);
     t->yes = Z3_mk_true(t->z3);
     t->no = Z3_mk_false(t->z3);
     return t;
