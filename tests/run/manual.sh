@@ -88,6 +88,11 @@ test_the_tutorial_is_true() {
     run_page tutorial.md
 }
 
+test_the_view_page_is_true() {
+    needs LLVM
+    run_page view.md
+}
+
 test_the_targets_page_is_true() {
     run_page targets.md
 }
