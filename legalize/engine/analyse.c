@@ -109,11 +109,12 @@ ALWAYS_INLINE void analyse(struct engine *e, struct node *nodes, node_id id, uin
     wait_or_queue(e, id);
 }
 
-/* A value that the rule's answer names. If it was born Processed, it only needs its serial. */
+/* A value that the rule's answer names. If it was born Processed, it only needs its serial, once. */
 ALWAYS_INLINE void analyse_named(struct engine *e, struct node *nodes, value v, uint32_t depth)
 {
     if (is_processed(&nodes[v])) {
-        if (nodes[v].serial > e->serial_before_step && nodes[v].serial > e->last_fixed_serial &&
+        uint32_t serial = nodes[v].serial;
+        if (serial > e->serial_before_step && serial <= e->last_born_serial && serial > e->last_fixed_serial &&
             nodes[v].block != NO_BLOCK)
             renumber(e, nodes, node_of(e->b.f, v));
     } else if (nodes[v].pass_state & MARK_PARTS) {
@@ -166,6 +167,7 @@ static NEVER_INLINE void analyse_the_rest(struct engine *e)
 
 void engine_analyse(struct engine *e, const value *values, uint32_t count)
 {
+    e->last_born_serial = e->b.f->last_serial;
     for (uint32_t i = 0; i < count; i++)
         analyse_named(e, e->b.f->nodes.items, values[i], 0);
     if (UNLIKELY(e->unanalysed.count))

@@ -97,7 +97,7 @@ struct engine {
     node_id next_input, input_end; /* the slots that admission has yet to pass */
     uint32_t last_input_serial;
     uint32_t last_fixed_serial; /* the embedder may hold handles up to this one, so analysis leaves their serials */
-    uint32_t serial_before_step;
+    uint32_t serial_before_step, last_born_serial; /* between these are the nodes as the rule made them */
     node_id spare; /* a `parts` node that only handed its record over, and can serve the next rule */
     uint64_t order_seed;
 

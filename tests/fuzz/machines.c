@@ -23,8 +23,8 @@ static void add_float_arithmetic(lgl_target *target, uint32_t mode_count)
         for (enum op op = 0; op < OP_COUNT; op++)
             if (op_is(op, TRAIT_LIBM))
                 ADD_ROUTINE(target, "%s%s", op_table[op].routine_stem, mode->suffix);
-        for (enum op op = OP_FADD; op <= OP_FDIV; op++)
-            ADD_ROUTINE(target, "__%s%s3", op_table[op].routine_stem, mode->letters);
+        for (const enum op *op = (const enum op[]){OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV, OP_COUNT}; *op != OP_COUNT; op++)
+            ADD_ROUTINE(target, "__%s%s3", op_table[*op].routine_stem, mode->letters);
         for (size_t i = 0; i < COUNT_OF(comparisons); i++)
             ADD_ROUTINE(target, "__%s%s2", comparisons[i], mode->letters);
         ADD_ROUTINE(target, "__powi%s2", mode->letters);

@@ -405,9 +405,9 @@ static bool plan_memory(const struct planner *p)
         give(p, p->type);
     } else if (op_is(op, TRAIT_DERIVED)) {
         applies = plan_masked(p, 1U << access.align_log2);
-    } else if (op >= OP_LOAD && op <= OP_CMPXCHG) {
+    } else if (op_is(op, TRAIT_ATOMIC)) {
         applies = plan_value_access(p, &access);
-    } else if (op >= OP_MEMCPY && op <= OP_MEMSET) {
+    } else if (op == OP_MEMCPY || op == OP_MEMMOVE || op == OP_MEMSET) {
         take(p, TYPE_PTR, ROLE_ADDRESS, 1U << access.align_log2);
         take(p, op == OP_MEMSET ? TYPE_I8 : TYPE_PTR, op == OP_MEMSET ? ROLE_ANY : ROLE_ADDRESS, 1);
         take(p, p->type, ROLE_BELOW, SHARED_BYTES);

@@ -124,10 +124,19 @@ TEST(function_that_is_mostly_dead_is_closed_up)
     ck_assert_uint_lt(f->uses.capacity, 200);
 }
 
+TEST(node_with_many_results_is_numbered_once)
+{
+    lgl_function *f = legalized("function @f(%p: ptr) {\n  %x = load %p : <1000 x i32>\n  br ^next(%x)\n"
+                                "^next(%y: <1000 x i32>):\n  store %p, %y\n  ret\n}\n",
+                                plain_options(1));
+    ck_assert_uint_lt(f->last_serial, 30 * 1000);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, watching_changes_no_step_slot_or_statistic, 0, COUNT_OF(targets));
     tcase_add_loop_test(tests, hook_that_declines_is_offered_each_lane_and_changes_nothing, 0, COUNT_OF(targets));
+    tcase_add_test(tests, node_with_many_results_is_numbered_once);
     tcase_add_test(tests, hook_that_goes_round_in_a_circle_meets_the_budget);
     tcase_add_loop_test(tests, function_that_is_mostly_dead_is_closed_up, 0, 3);
 }
