@@ -98,7 +98,7 @@ static void print_contents(struct text *text, const lgl_module *module, const st
         if (zeros)
             print_number(text, zeros);
         else
-            print_bytes(text, symbol->bytes + done, size - done < BYTES_A_LINE ? size - done : BYTES_A_LINE);
+            print_bytes(text, symbol->bytes + done, size - done < BYTES_A_LINE ? (size_t)(size - done) : BYTES_A_LINE);
         text_add(text, "\n");
     }
     for (uint32_t i = 0; i < symbol->relocation_count; i++)

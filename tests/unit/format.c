@@ -205,7 +205,7 @@ static const struct {
     {"%y = add %x, 1", "3:15: error: expected ':' and the result's type, found the end of the line"},
     {"%y = uaddo %x, 1 : i32, i1", "3:6: error: the line has 1 name but 2 types"},
     {"%y = add i64 %x, 1 : i32", "3:10: error: this value is i32, not i64"},
-    {"%y = add %x, %x, %x, %x : i32", "3:6: error: add has too many operands"},
+    {"%y = add %x, %x, %x, %x : i32", "3:6: error: add takes two integers of one type"},
     {"%y = add %x, 4294967296 : i32", "3:14: error: this number does not fit in i32"},
     {"%y = add %x, -2147483649 : i32", "3:14: error: this number does not fit in i32"},
     {"%y = add %x, 1.5 : i32", "3:14: error: this is not a literal of type i32"},
@@ -375,6 +375,16 @@ TEST(the_parse_order_is_the_order_in_which_nodes_come_back)
     }
 }
 
+TEST(a_run_of_zeros_is_one_line_and_counts_against_the_budget)
+{
+    lgl_module *module = parsed("dag 1\ndata @g {\n bytes \"a\"\n zeros 1000000\n bytes \"z\"\n}");
+    const struct symbol *data = module_find(module, "g");
+    ck_assert_uint_eq(data->size, 1000002);
+    ck_assert_uint_eq(data->bytes[1000001], 'z');
+    ck_assert_ptr_nonnull(strstr(printed(module), "\n  zeros 999968\n  bytes \"\\00z\"\n"));
+    ASSERT_FAILS(LGL_ERROR_LIMIT, "budget", parsed("dag 1\ndata @g {\n zeros 4000000000\n}"));
+}
+
 TEST(a_description_names_values_by_serial)
 {
     lgl_function *f = parsed_function("function @f(%p: ptr) {\n %v = load %p align 4 : i128\n"
@@ -457,6 +467,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_extension_reads_its_own_statements);
     tcase_add_test(tests, text_is_the_same_under_every_reuse_policy_and_after_a_round_trip);
     tcase_add_loop_test(tests, the_parse_order_is_the_order_in_which_nodes_come_back, 0, 3);
+    tcase_add_test(tests, a_run_of_zeros_is_one_line_and_counts_against_the_budget);
     tcase_add_test(tests, a_description_names_values_by_serial);
     tcase_add_test(tests, a_description_stays_short);
     tcase_add_test(tests, a_drawing_tells_apart_illegal_values_chains_and_glue);
