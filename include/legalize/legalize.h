@@ -18,5 +18,6 @@
 #include <legalize/signature.h>
 #include <legalize/target.h>
 #include <legalize/types.h>
+#include <legalize/walk.h>
 
 #endif
