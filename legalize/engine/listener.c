@@ -7,7 +7,7 @@
 
 static struct engine *engine_of(struct listener *listener)
 {
-    return (struct engine *)(void *)((char *)listener - offsetof(struct engine, listener));
+    return (struct engine *)((char *)listener - offsetof(struct engine, listener));
 }
 
 static void make_pending(struct engine *e, node_id id)

@@ -126,7 +126,7 @@ void engine_step(struct engine *e, node_id node)
     if (!(node_at(f, node)->pass_state & MARK_LEGAL))
         rewrite(e, node, &task);
     engine_finish(e, node);
-    for (uint32_t i = 0; i < task.o.count; i++)
+    for (size_t i = 0; i < task.o.count; i++)
         delete_if_spent(f, task.o.in[i]);
     delete_if_spent(f, node);
 }

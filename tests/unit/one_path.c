@@ -129,7 +129,7 @@ TEST(node_with_many_results_is_numbered_once)
     lgl_function *f = legalized("function @f(%p: ptr) {\n  %x = load %p : <1000 x i32>\n  br ^next(%x)\n"
                                 "^next(%y: <1000 x i32>):\n  store %p, %y\n  ret\n}\n",
                                 plain_options(1));
-    ck_assert_uint_lt(f->last_serial, 30 * 1000);
+    ck_assert_uint_lt(f->last_serial, 30000);
 }
 
 void add_tests(TCase *tests)

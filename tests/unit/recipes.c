@@ -8,7 +8,7 @@
 struct digest {
     lgl_module *module;
     const lgl_options *options;
-    int reenters;
+    bool reenters;
 };
 
 static uint64_t lowered(struct digest *digest, lgl_op op, uint32_t bits, uint64_t seed, const uint64_t *constant);
@@ -16,7 +16,7 @@ static uint64_t lowered(struct digest *digest, lgl_op op, uint32_t bits, uint64_
 static lgl_status digest_operation(void *user, const lgl_operation *operation, lgl_value *results)
 {
     struct digest *digest = user;
-    if (digest->reenters && digest->reenters--)
+    if (digest->reenters)
         lowered(&(struct digest){digest->module, digest->options, 0}, LGL_OP_ADD, 128, 99, NULL);
     uint64_t hash =
         hash_mix(hash_mix(operation->op, operation->detail), hash_bytes(operation->data, operation->data_size));
@@ -90,7 +90,7 @@ TEST(emitter_may_lower_the_operation_that_is_being_played)
 {
     struct digest digest = new_digest();
     uint64_t plain = lowered(&digest, LGL_OP_ADD, 128, 0, NULL);
-    digest.reenters = 2;
+    digest.reenters = true;
     ck_assert_uint_eq(lowered(&digest, LGL_OP_ADD, 128, 0, NULL), plain);
 }
 

@@ -70,7 +70,7 @@ static const struct scenario {
     {"foreign", false,
      "function @f(%p: ptr, %x: $) -> $ {\n foreign \"llvm.lifetime.end.p0\" %p\n br_if i1 1, ^done, ^never\n"
      "^never:\n %q = foreign_pure \"opaque\" %p : ptr\n store %q, %x\n br ^done\n^done:\n ret %x\n}\n"},
-    {"barrier", false, "function @f(%x: $) -> $ {\n %r = barrier %x : $\n ret %r\n}\n"},
+    {"barrier", false, "function @f(%x: $) -> $ {\n %r = barrier %x fence 0 : $\n ret %r\n}\n"},
     {"glue", true,
      "function @f(%x: $, %y: $, %z: $) -> $, $, $, $ {\n %a, %c = addc %x, %y : $, glue\n"
      " %b, %d = adde %y, %z, %c : $, glue\n %s, %e = subc %x, %y : $, glue\n %t, %g = sube %y, %z, %e : $, glue\n"
