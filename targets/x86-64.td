@@ -19,10 +19,11 @@ class X86_64 : Target {
   let FloatRegisters = 8;
   let Carriers = [Carrier<half, float>, Carrier<bfloat, float>, Carrier<fp128, v2i64>];
   let Convention = [
+    "result member scalar type=half|bfloat: as=<8 x i16>",
     "scalar type=half|bfloat: as=float",
     "scalar type=fp128: as=<2 x i64>",
+    "vector type=half|bfloat bits=16..128: as=<8 x i16>",
     "vector lanes=1: each-lane",
-    "vector type=half|bfloat bits=32..128: as=<8 x i16>",
     "vector type=half|bfloat bits=256: as=<16 x i16>",
     "vector type=i1: promote-lanes each-lane",
     "vector type=i8|i16|i32|i64|float|double: widen halve each-lane",
@@ -37,6 +38,7 @@ class X86_64 : Target {
     "result cc=16 integer-parts: integer-registers=4 spill",
     "result cc=16 !part=x86_fp80: float-registers=4 spill",
     "result integer-parts: integer-registers=3",
+    "result scalar type=half|bfloat: float-registers=3 spill",
     "result vector-parts !type=fp128: float-registers=4",
     "result !integer-parts !part=x86_fp80: float-registers=2",
     "result float-parts !type=half|bfloat: other-registers=2",

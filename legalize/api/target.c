@@ -194,7 +194,7 @@ static size_t list_parts(lgl_target *target, struct fields fields, lgl_type *par
     size_t count = 0;
     for (uint32_t i = 0; i < fields.count; i++) {
         type_id part;
-        size_t end = count + target_registers(target, fields.items[i].type, &part);
+        size_t end = count + (size_t)target_registers(target, fields.items[i].type, &part);
         for (; count < checked_room(target->context, parts, room, end); count++)
             parts[count] = type_handle(target->context, part);
         count = end;

@@ -8,7 +8,7 @@
 struct layout_summary layout_summary(const char *layout);
 
 /* The alignment of a value type in bytes, by the target's layout if it has one. */
-uint64_t target_alignment(const lgl_target *target, type_id type);
+uint64_t target_alignment(const lgl_target *target, type_id id);
 /* The same by its size alone, up to the target's largest. */
 uint32_t natural_alignment(const lgl_target *target, type_id type);
 

@@ -144,7 +144,7 @@ static void flatten(struct measurer *m, type_id type)
     if (values > m->context->max_nodes - m->fields.count)
         fail(m->context, LGL_ERROR_LIMIT, "the values of %s exceed the node budget of %u (--max-nodes)",
              type_name(m->context, type), m->context->max_nodes);
-    ARENA_RESERVE(m->context, &m->context->scratch, m->fields, values);
+    ARENA_RESERVE(m->context, &m->context->scratch, m->fields, (size_t)values);
     add_fields(m, type, 0);
 }
 

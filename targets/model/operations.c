@@ -119,10 +119,16 @@ static void apply_lack(const lgl_target *target, struct op_set *sets, struct op_
     }
 }
 
-static void add_to_has(lgl_target *target, const struct op_set *set, uint32_t mask)
+/* A type has most operations, so `has` first holds those that it lacks. */
+static void note_lacked(lgl_target *target, const struct op_set *set, uint32_t mask)
 {
-    for (enum op op = 0; op < OP_COUNT; op++)
-        target->has[op] |= set->words[op / 64] >> op % 64 & 1 ? mask : 0;
+    for (uint32_t word = 0; word < COUNT_OF(set->words); word++)
+        for (uint64_t lacked = ~set->words[word]; lacked; lacked &= lacked - 1) {
+            uint32_t op = 64 * word + (uint32_t)__builtin_ctzll(lacked);
+            if (op >= OP_COUNT)
+                break;
+            target->has[op] |= mask;
+        }
 }
 
 static void share_masks(lgl_target *target, const struct op_set *legal_sets)
@@ -138,7 +144,7 @@ static void share_masks(lgl_target *target, const struct op_set *legal_sets)
                                                  MOST_TYPE_CLASSES));
         target->legal_masks[i] = twin < i ? target->legal_masks[twin] : (uint32_t)MASK_FIRST_LEGAL << classes++;
         if (twin == i)
-            add_to_has(target, &legal_sets[i], target->legal_masks[i]);
+            note_lacked(target, &legal_sets[i], target->legal_masks[i]);
     }
 }
 
@@ -157,7 +163,9 @@ void derive_operations(lgl_target *target)
     for (uint32_t i = 0; i < target->lacks.count; i++)
         apply_lack(target, sets, target->lacks.items[i]);
     memset(target->has, 0, sizeof target->has);
-    add_to_has(target, &sets[SET_OF_CHAINS], MASK_ALWAYS);
-    add_to_has(target, &sets[SET_OF_POINTERS], MASK_PTR);
+    note_lacked(target, &sets[SET_OF_CHAINS], MASK_ALWAYS);
+    note_lacked(target, &sets[SET_OF_POINTERS], MASK_PTR);
     share_masks(target, sets + FIRST_LEGAL_SET);
+    for (enum op op = 0; op < OP_COUNT; op++)
+        target->has[op] = ~(target->has[op] | MASK_ILLEGAL);
 }

@@ -43,8 +43,9 @@ lgl_target *target_new(lgl_context *context, const char *name)
 #define COPY_LIST(list)                                                                                                \
     do {                                                                                                               \
         VECTOR_RESERVE(context, copy->list, target->list.count);                                                       \
-        for (; copy->list.count < target->list.count; copy->list.count++)                                              \
-            copy->list.items[copy->list.count] = target->list.items[copy->list.count];                                 \
+        copy->list.count = target->list.count;                                                                         \
+        if (copy->list.count)                                                                                          \
+            memcpy(copy->list.items, target->list.items, copy->list.count * sizeof *copy->list.items);                 \
     } while (0)
 
 lgl_target *target_copy(const lgl_target *target)
@@ -74,6 +75,12 @@ lgl_target *target_copy(const lgl_target *target)
         r->name = target_string(copy, r->name);
         r->symbol = target_string(copy, r->symbol);
     }
+    COPY_LIST(adopted_layout);
+    COPY_LIST(pointer_spaces);
+    copy->adopted_summary = target->adopted_summary;
+    copy->spills_arguments = target->spills_arguments;
+    first = offsetof(lgl_target, finished);
+    memcpy((char *)copy + first, (const char *)target + first, offsetof(lgl_target, first_masks) - first);
     return copy;
 }
 
@@ -94,14 +101,6 @@ void target_refuse(const lgl_target *target, const char *reason)
     fail(target->context, LGL_ERROR_INVALID, "target '%s' cannot work: %s", target->name, reason);
 }
 
-uint32_t target_legal_place(const lgl_target *target, type_id type)
-{
-    uint32_t place = 0;
-    while (place < target->legal_count && target->legal[place] != type)
-        place++;
-    return place;
-}
-
 void target_add_legal(lgl_target *target, type_id type)
 {
     if (type == TYPE_PTR || target_lists(target, type))
@@ -109,16 +108,21 @@ void target_add_legal(lgl_target *target, type_id type)
     if (target->legal_count == MOST_LEGAL_TYPES)
         target_refuse(target, scratch_format(target->context, "it has more than %d legal types", MOST_LEGAL_TYPES));
     target->legal[target->legal_count++] = type;
+    if (type < COUNT_OF(target->first_places))
+        target->first_places[type] = (uint8_t)target->legal_count;
+    target->finished = false;
 }
 
 void target_add_lack(lgl_target *target, enum op op, type_id type)
 {
     VECTOR_PUSH(target->context, target->lacks, (struct op_on_type){op, type});
+    target->finished = false;
 }
 
 void target_add_extra(lgl_target *target, enum op op, type_id type)
 {
     VECTOR_PUSH(target->context, target->extras, (struct op_on_type){op, type});
+    target->finished = false;
 }
 
 void target_add_spelling(lgl_target *target, struct spelling spelling)
@@ -148,6 +152,7 @@ void target_add_clause(lgl_target *target, const char *clause)
 {
     const char *copy = target_string(target, clause);
     VECTOR_PUSH(target->context, target->convention, copy);
+    target->finished = false;
 }
 
 void target_add_routine_convention(lgl_target *target, const char *symbol, uint32_t number)
@@ -209,6 +214,7 @@ void target_add_routine(lgl_target *target, const char *name, const char *symbol
         memmove(slot + 1, slot, (target->routines.count - 1 - place) * sizeof *slot);
     *slot = routine;
     target->routines_hash += routine_hash(routine);
+    target->finished = false;
 }
 
 void target_keep_routines(lgl_target *target, bool (*is_kept)(const void *user, const char *name), const void *user)

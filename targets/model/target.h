@@ -113,6 +113,7 @@ struct lgl_target {
     bool shorter_in_vectors[OP_COUNT]; /* on integers of several limbs */
     type_id legal[MOST_LEGAL_TYPES];
     uint32_t legal_count;
+    uint8_t first_places[256]; /* of the first types: 1 more than the place in `legal`, or 0 */
     VECTOR(struct op_on_type) lacks, extras;
     VECTOR(struct spelling) spellings;
     VECTOR(const char *) convention; /* clauses; if there are none, the shorthands stand for them */
@@ -147,7 +148,7 @@ struct lgl_target {
 
 /* Little-endian, with 32-bit pointers and ints, no carry, and no types yet. */
 lgl_target *target_new(lgl_context *context, const char *name);
-/* An unfinished copy, to be changed. */
+/* Whoever changes the copy clears its `finished`. */
 lgl_target *target_copy(const lgl_target *target);
 void target_free(lgl_target *target);
 const char *target_string(lgl_target *target, const char *string);
@@ -176,7 +177,15 @@ uint32_t target_routine_convention(const lgl_target *target, const char *symbol)
 const struct spelling *target_spelling(const lgl_target *target, enum op op, type_id type);
 
 /* A type's place in `legal`, or `legal_count`. */
-uint32_t target_legal_place(const lgl_target *target, type_id type);
+static inline uint32_t target_legal_place(const lgl_target *target, type_id type)
+{
+    if (type < COUNT_OF(target->first_places))
+        return target->first_places[type] ? target->first_places[type] - 1U : target->legal_count;
+    uint32_t place = 0;
+    while (place < target->legal_count && target->legal[place] != type)
+        place++;
+    return place;
+}
 
 static inline bool target_lists(const lgl_target *target, type_id type)
 {

@@ -125,10 +125,10 @@ static struct term *join(struct records *records, enum term_kind kind, const str
     size_t unit = kind == TERM_STRING ? 1 : sizeof *a->items;
     uint64_t count = (uint64_t)a->head.count + b->head.count;
     afford_bytes(records, 2 * count * unit);
-    ARENA_RESERVE(records->context, &records->context->scratch, records->buffer, count * unit + 1);
+    ARENA_RESERVE(records->context, &records->context->scratch, records->buffer, (size_t)count * unit + 1);
     void *joined = memcpy(records->buffer.items, a->items, a->head.count * unit);
     memcpy(records->buffer.items + a->head.count * unit, b->items, b->head.count * unit);
-    return kind == TERM_STRING ? term_string(records, joined, count)
+    return kind == TERM_STRING ? term_string(records, joined, (size_t)count)
                                : term_list_of(records, a->head.type, joined, (uint32_t)count);
 }
 

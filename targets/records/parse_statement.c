@@ -225,7 +225,7 @@ static void parse_range(struct parser *parser, place_id place, const struct term
     uint64_t count = (uint64_t)(first < last ? last - first : first - last) + 1;
     afford_nodes(records, place, numbers->count + count);
     afford_bytes(records, count * sizeof(struct term));
-    ARENA_RESERVE(records->context, &records->context->scratch, *numbers, count);
+    ARENA_RESERVE(records->context, &records->context->scratch, *numbers, (size_t)count);
     for (int64_t i = 0; i < (int64_t)count; i++)
         numbers->items[numbers->count++] = term_int(records, first < last ? first + i : first - i);
 }

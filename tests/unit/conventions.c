@@ -45,6 +45,8 @@ static const char *const lowerings[][3] = {
     {"x86-64", "(" FIVE "i128 struct, i32)", "(" FIVE "i64, i64, i32)"},
     {"x86-64", "(ptr byval size 12 align 4, i65)", "(ptr byval size 12 align 4, i64, i64)"},
     {"x86-64", "() -> i128, i128", "(ptr sret size 32 align 16)"},
+    {"x86-64", "() -> float, float, half", "() -> float, float, <8 x i16>"},
+    {"x86-64", "(<1 x half>)", "(<8 x i16>)"},
     {"aarch64", "(i32, i128, bfloat array, bfloat member)", "(i32, i64 padding, i64, i64, half array, half member)"},
     {"avr", "(i8 struct, i32 member)", "(i8 struct, i16 member, i16 member)"},
     {"s390x", "(i16 noext, i129)", "(i32 noext, ptr)"},
@@ -127,16 +129,20 @@ static const char *const foreign_heads[][2] = {
     {"triple \"x86_64-linux-gnux32\"", "triple is little-endian with 32-bit pointers"},
 };
 
+static lgl_status legalize_under(const char *head, const lgl_options *options)
+{
+    lgl_module *module = module_of(scratch_format(context, "%s\nfunction @f(%%x: i128) -> i128 {\n  ret %%x\n}", head));
+    return lgl_legalize(module_find(module, "f")->function, options);
+}
+
 TEST(a_module_for_another_layout_is_refused_unless_an_option_permits_it)
 {
-    lgl_module *module = module_of(
-        scratch_format(context, "%s\nfunction @f(%%x: i128) -> i128 {\n  ret %%x\n}", foreign_heads[iteration][0]));
     lgl_options *options = lgl_options_new(described("x86-64"));
-    lgl_function *f = module_find(module, "f")->function;
-    ck_assert_int_eq(lgl_legalize(f, options), LGL_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(legalize_under(foreign_heads[iteration][0], options), LGL_ERROR_UNSUPPORTED);
     ck_assert_msg(strstr(context->message, foreign_heads[iteration][1]), "%s", context->message);
+    ck_assert_int_eq(legalize_under("triple \"x86_64-linux-gnu\"", options), LGL_OK);
     ck_assert_int_eq(lgl_options_set(options, LGL_OPTION_ANY_LAYOUT, 1), LGL_OK);
-    ck_assert_int_eq(lgl_legalize(f, options), LGL_OK);
+    ck_assert_int_eq(legalize_under(foreign_heads[iteration][0], options), LGL_OK);
 }
 
 TEST(sixty_legal_types_fit_one_target)

@@ -128,10 +128,9 @@ lgl_target *target_for_machine(lgl_context *context, const struct machine_facts 
 static const struct variant *variant_for(struct chooser *c, const struct machine_facts *facts, lgl_target *ready)
 {
     struct variant wanted = {machine_target(c->family, facts), departures_of(c->family, facts), ready, NULL};
-    for (const struct variant *known = c->variants.items; known && known < c->variants.items + c->variants.count;
-         known++)
-        if (!strcmp(known->name, wanted.name) && known->departures == wanted.departures)
-            return known;
+    for (uint32_t i = 0; i < c->variants.count; i++)
+        if (!strcmp(c->variants.items[i].name, wanted.name) && c->variants.items[i].departures == wanted.departures)
+            return &c->variants.items[i];
     wanted.target = ready ? ready : make_variant(c->context, wanted.name, wanted.departures, NULL);
     target_adopt_layout(wanted.target, c->module->data_layout);
     for (size_t i = 0; i < departure_count; i++)

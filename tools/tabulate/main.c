@@ -28,8 +28,12 @@ static void put_word(struct tables *t, uint32_t word)
 
 static void put_text(struct tables *t, const char *string)
 {
-    uint32_t offset = string ? 1 : 0;
-    while (string && offset < t->text.count && strcmp(t->text.items + offset, string) != 0)
+    if (!string) {
+        put_word(t, 0);
+        return;
+    }
+    uint32_t offset = 1;
+    while (offset < t->text.count && strcmp(t->text.items + offset, string) != 0)
         offset += (uint32_t)strlen(t->text.items + offset) + 1;
     for (size_t i = 0, size = offset == t->text.count ? strlen(string) + 1 : 0; i < size; i++)
         VECTOR_PUSH(t->context, t->text, string[i]);

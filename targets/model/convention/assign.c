@@ -10,6 +10,7 @@ struct item item_for_param(const struct planner *p, struct param param, uint32_t
     facts |= (param.flags & PARAM_BYVAL ? FACT_BYVAL : 0) | (param.flags & PARAM_SRET ? FACT_SRET : 0);
     facts |=
         (param.flags & PARAM_INREG ? FACT_INREG : 0) | (param.flags & PARAM_GROUPING ? FACT_MEMBER : FACT_HOMOGENEOUS);
+    facts |= role == FACT_RESULT && p->source->result_count > 1 ? FACT_MEMBER : 0;
     return (struct item){.facts = facts, .type = param.type, .members = 1, .cc = p->source->convention};
 }
 

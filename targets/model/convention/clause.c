@@ -101,12 +101,13 @@ static void read_condition(struct clause_reader *r, struct clause *clause)
         read_type_choice(r, &clause->types, is_negated);
     } else if (accept_text(r, "part=")) {
         read_type_choice(r, &clause->parts, is_negated);
-    } else if ((place = accept_listed(r, quantity_words, &takes)) >= 0) {
+    } else {
+        place = accept_listed(r, quantity_words, &takes);
+        if (place < 0)
+            refuse_clause(r, "a condition or a colon");
         clause->bounded |= 1U << place;
         clause->outside |= (uint32_t)is_negated << place;
         clause->bounds[place] = expect_bounds(r, UINT32_MAX);
-    } else {
-        refuse_clause(r, "a condition or a colon");
     }
 }
 
