@@ -144,7 +144,7 @@ TEST(a_type_may_be_refined_between_two_legalizations)
     refine(self, STRUCT(integer(77), pointer(function)));
     lgl_function *next = parsed_function(text);
     legalize_function(next, options);
-    ck_assert_uint_eq(signature_at(context, next->symbol->signature)->result_count, 5);
+    ck_assert_uint_eq(signature_at(context, next->symbol->signature)->param_count, 2); /* the result goes by pointer */
     signature_id flat = target_flatten_function(options->target, type_from_handle(context, function));
     ck_assert_uint_eq(signature_at(context, flat)->params[1].type, 77);
 }
