@@ -11,6 +11,16 @@ static bool is_remainder(enum op op)
     return op == OP_UREM || op == OP_SREM;
 }
 
+static bool is_quotient(enum op op)
+{
+    return op == OP_UDIV || op == OP_SDIV;
+}
+
+static enum op partner_op(enum op op)
+{
+    return is_remainder(op) ? quotient_op(op) : op == OP_UDIV ? OP_UREM : OP_SREM;
+}
+
 /* The rule for a constant divisor shifts, or multiplies if that pays. */
 static bool needs_no_division(builder *b, value divisor)
 {
@@ -77,8 +87,6 @@ static bool is_that_division(const void *key, uint32_t node)
 /* `unpaired` has one division of each kind and operands. Sharing can merge later nodes, and reuse their slots. */
 SELDOM static void pair_divisions(builder *b)
 {
-    static const enum op partners[] = {OP_UREM, OP_SREM, OP_UDIV, OP_SDIV};
-    _Static_assert(OP_SDIV == OP_UDIV + 1 && OP_UREM == OP_UDIV + 2 && OP_SREM == OP_UDIV + 3, "as in `partners`");
     lgl_function *f = b->f;
     struct node_span all = schedule_by_first_use(f).all;
     struct dominators dominators = dominators_of(f);
@@ -86,9 +94,9 @@ SELDOM static void pair_divisions(builder *b)
     for (uint32_t i = 0, last_serial = f->last_serial; i < all.count; i++) {
         node_id node = all.nodes[i];
         enum op op = node_at(f, node)->op;
-        if (op < OP_UDIV || op > OP_SREM || node_at(f, node)->serial > last_serial)
+        if (!(is_quotient(op) || is_remainder(op)) || node_at(f, node)->serial > last_serial)
             continue;
-        struct division_key key = {f, partners[op - OP_UDIV], operand(f, node, 1), operand(f, node, 2)};
+        struct division_key key = {f, partner_op(op), operand(f, node, 1), operand(f, node, 2)};
         uint32_t hash = (uint32_t)hash_mix(hash_mix(0, node_at(f, key.x)->serial), node_at(f, key.y)->serial);
         node_id partner = index_find(&unpaired, hash, is_that_division, &key);
         if (partner && dominates(&dominators, node_at(f, partner)->block, node_at(f, node)->block)) {
@@ -110,9 +118,9 @@ void share_divisions(builder *b)
 {
     bool has_quotient = false, lacks_remainder = false;
     for (const struct node *node = node_at(b->f, 1), *end = node_at(b->f, b->f->nodes.count); node < end; node++) {
-        if (node->op < OP_UDIV || node->op > OP_SREM)
+        if (!is_quotient(node->op) && !is_remainder(node->op))
             continue;
-        has_quotient |= !is_remainder(node->op);
+        has_quotient |= is_quotient(node->op);
         lacks_remainder |= is_remainder(node->op) && !has(b, node->op, node->type);
     }
     if (!has_quotient || !lacks_remainder)
