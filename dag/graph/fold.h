@@ -39,7 +39,7 @@ ALWAYS_INLINE unsigned look_for_folds(const builder *b, enum op op, type_id type
     unsigned seen = first->op == OP_CONST ? SEEN_CONSTANT : 0;
     if (count == 1)
         return seen | (first->type == type ? SEEN_SAME_TYPE : 0) |
-               (first->op < OP_COUNT && op_is(first->op, TRAIT_SEEN_THROUGH) ? SEEN_SOURCE : 0);
+               (op_is(first->op, TRAIT_SEEN_THROUGH) ? SEEN_SOURCE : 0);
     seen |= in[count - 2] == in[count - 1] ? SEEN_SAME : 0;
     if (count > 2 || !is_constant(b, in[1]))
         return seen;

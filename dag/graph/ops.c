@@ -21,7 +21,7 @@ enum {
     LIBM = TRAIT_LIBM
 };
 
-const struct op_info op_table[OP_COUNT] = {
+const struct op_info op_table[OP_FREE + 1] = {
 #define LGL_OP(name, text, shape, op_class, detail, extension, traits, stem)                                           \
     {text, stem, SHAPE_##shape, CLASS_##op_class, DETAIL_##detail, EXTEND_##extension, traits},
 #include <legalize/ops.def>

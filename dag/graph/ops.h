@@ -82,7 +82,8 @@ struct op_info {
     uint16_t traits;
 };
 
-extern const struct op_info op_table[OP_COUNT];
+/* Any slot's op may index it: OP_RESULT and OP_FREE have empty rows. */
+extern const struct op_info op_table[OP_FREE + 1];
 
 static inline bool op_is(enum op op, unsigned traits)
 {
