@@ -3,6 +3,10 @@ AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -I. $(LLVM_CFLAGS) $(JEMALLOC_CFLA
 	$(CHECK_CFLAGS) -D_POSIX_C_SOURCE=200809L
 # WERROR=-Werror, in the environment, makes warnings fatal.
 AM_CFLAGS = -std=c11 -fvisibility=hidden -Wall -Wextra -Wconversion $(WERROR)
+# libtool compiles each file once for each kind of library, and only the installed one needs both.
+if SHARED
+AM_LIBTOOLFLAGS = --tag=disable-static
+endif
 
 include sources.mk
 

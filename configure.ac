@@ -11,6 +11,7 @@ AC_PROG_AWK
 AM_PROG_AR
 LT_INIT([pic-only])
 AC_SUBST([enable_static])
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 
 AC_ARG_VAR([CC_FOR_BUILD], [the C compiler for generators, which run on the build machine])
 AS_IF([test "$cross_compiling" = yes], [: "${CC_FOR_BUILD:=cc}"], [: "${CC_FOR_BUILD:=$CC}"])

@@ -16,6 +16,7 @@ lib_LTLIBRARIES = liblegalize.la
 liblegalize_la_SOURCES = amalgamation/legalize.c
 # Unwind tables would be a ninth of it. A debugger has those of -g, and CFLAGS=-fasynchronous-unwind-tables restores them.
 liblegalize_la_CFLAGS = $(AM_CFLAGS) -fno-asynchronous-unwind-tables
+liblegalize_la_LIBTOOLFLAGS =
 # current:revision:age. A release that adds functions raises current and age; any other raises revision.
 liblegalize_la_LDFLAGS = -version-info 1:0:1 -no-undefined
 

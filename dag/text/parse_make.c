@@ -155,7 +155,7 @@ static node_id make_operation(struct maker *m, const struct line *line)
     if (line->op == OP_PIN)
         claim_pin_number(m->body, line);
     /* The verifier sees nodes once they are made, but CSE could not even hold this one. */
-    if (!op_is(line->op, TRAIT_UNIQUE) && (m->operands.count > MOST_MERGEABLE_OPERANDS || m->types.count > 2))
+    if (!op_is(line->op, TRAIT_UNIQUE) && (m->operands.count > MOST_FIXED_OPERANDS || m->types.count > 2))
         fail_at(m->body->lexer, line->place, "%s has too many %s", op_table[line->op].name,
                 m->types.count > 2 ? "results" : "operands");
     return node_make(m->b.f, &(struct node_request){.op = line->op,

@@ -112,19 +112,20 @@ TYPES(DECLARE)
     }
 TYPES(DEFINE)
 #else
-static void report(const char *type, const char *kind, int is_right)
+static __attribute__((noinline)) void report(const char *call, int is_right)
 {
-    printf("%s %s %s\n", type, kind, is_right ? "ok" : "is wrong");
+    fputs(call, stdout);
+    puts(is_right ? " ok" : " is wrong");
 }
 
 #define CALL(T, VALUE, SAME)                                                                                           \
-    report(#T, "early", first_##T(VALUE, 77) && second_##T(1, VALUE, 77));                                             \
-    report(#T, "late",                                                                                                 \
+    report(#T " early", first_##T(VALUE, 77) && second_##T(1, VALUE, 77));                                             \
+    report(#T " late",                                                                                                 \
            sixth_##T(1, 2, 3, 4, 5, VALUE, 77, VALUE) && last_##T(1, 2, 3, 4, 5, 6, 7, SOME_FLOATS, VALUE, 77, 2.5));  \
-    report(#T, "variadic",                                                                                             \
-           variadic_##T(0, VALUE, 77) && variadic_##T(1, 0, VALUE, 77) && variadic_##T(4, 0, 0, 0, 0, VALUE, 77) &&    \
-               variadic_##T(6, 0, 0, 0, 0, 0, 0, VALUE, 77));                                                          \
-    report(#T, "result", is_##T(result_##T()));
+    report(#T " variadic", variadic_##T(0, VALUE, 77) && variadic_##T(1, 0, VALUE, 77) &&                              \
+                               variadic_##T(4, 0, 0, 0, 0, VALUE, 77) &&                                               \
+                               variadic_##T(6, 0, 0, 0, 0, 0, 0, VALUE, 77));                                          \
+    report(#T " result", is_##T(result_##T()));
 
 int main(void)
 {

@@ -33,7 +33,7 @@ legalize_to() {
     output=$1
     shift
     legalize --target="$target" --check --emit=llvm -o "$output" "$@"
-    sed '/^define .*@lgl\.\(.mulh\|add\|sub\)/,/^}/d' "$output" >code.ll
+    sed '/^define .*@lgl\.\(.mulh\|.mul\.wide\|add\|sub\)/,/^}/d' "$output" >code.ll
     ! grep -E "= (add|sub|mul|and|xor|phi|icmp [a-z]+)( n[su]w)* ($illegal) " code.ll || die "illegal types are left"
 }
 

@@ -77,7 +77,7 @@ value add_limbs(builder *b, enum op op, value *x, const value *y, uint32_t count
         add_limbs(b, op, x, y, used + 1, false);
         return wants_carry ? zero(b, limb) : 0;
     }
-    if (INJECTED(&b->engine->options, FAULT_WRONG_CARRY) && op == OP_ADD && count > 1)
+    if (b->engine && INJECTED(&b->engine->options, FAULT_WRONG_CARRY) && op == OP_ADD && count > 1)
         x[0] = add(b, x[0], y[0]), x++, y++, count--;
     /* Plain arithmetic folds, and carries do not. */
     bool is_plain = count == 1 || (are_constant(b, x, count) && are_constant(b, y, count));
