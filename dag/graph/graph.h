@@ -19,7 +19,6 @@ typedef uint32_t blob_id;
 
 /* An operation of a fixed shape has at most MOST_FIXED_OPERANDS; a call or a `build` may have up to LIMIT_OPERANDS. */
 enum { MOST_FIXED_OPERANDS = 6, LIMIT_OPERANDS = (1 << 21) - 1 };
-enum { MOST_MERGEABLE_OPERANDS = MOST_FIXED_OPERANDS }; /* superseded */
 
 struct node {
     uint16_t op;

@@ -114,16 +114,24 @@ SELDOM static void pair_divisions(builder *b)
     }
 }
 
+/* Pairing schedules the whole function, so first this looks among a few users of the remainder's dividend. */
+static bool may_have_quotient(const lgl_function *f, node_id remainder)
+{
+    enum { MOST_USERS_SEEN = 32 };
+    uint32_t seen = 0;
+    FOR_EACH_USE (f, use, operand(f, remainder, 1))
+        if (is_quotient(node_at(f, use_at(f, use)->user)->op) || ++seen > MOST_USERS_SEEN)
+            return true;
+    return false;
+}
+
 void share_divisions(builder *b)
 {
-    bool has_quotient = false, lacks_remainder = false;
-    for (const struct node *node = node_at(b->f, 1), *end = node_at(b->f, b->f->nodes.count); node < end; node++) {
-        if (!is_quotient(node->op) && !is_remainder(node->op))
-            continue;
-        has_quotient |= is_quotient(node->op);
-        lacks_remainder |= is_remainder(node->op) && !has(b, node->op, node->type);
-    }
-    if (!has_quotient || !lacks_remainder)
+    const struct node *node = node_at(b->f, 1), *end = node_at(b->f, b->f->nodes.count);
+    while (node < end && !(is_remainder(node->op) && !has(b, node->op, node->type) &&
+                           may_have_quotient(b->f, (node_id)(node - node_at(b->f, 0)))))
+        node++;
+    if (node == end)
         return;
     struct arena_mark mark = arena_mark(&b->context->scratch);
     pair_divisions(b);
