@@ -11,6 +11,7 @@ class AArch64 : Target {
   let PointerBits = 64;
   let AtomicBits = 64;
   let Carry = ValueCarry;
+  let Lacks = [Ops<["minimum", "maximum"], [fp128]>]; // LLVM 22 cannot compile them
   let VectorLacks = RarelyVectorized;
   let ShorterInVectors = ["ctpop"];
 

@@ -10,7 +10,7 @@ class ARM : Target {
   let AtomicBits = 32;
   let MaxAlign = 8;
   let Carry = ValueCarry;
-  let Lacks = [Ops<Division>];
+  let Lacks = [Ops<Division>, Ops<["minimum", "maximum"], [double]>]; // LLVM 22 cannot compile the last two
   let VectorLacks = RarelyVectorized;
 
   let Convention = [

@@ -19,10 +19,10 @@ class RISCV32 : Target {
     "result: integer-registers=2 spill"
   ];
 
-  // libgcc's and picolibc's, which has no roundeven, and whose fma and sqrtl are not exact.
+  // libgcc's and picolibc's, whose fma, sqrtl, ceil and trunc are not exact. Its other roundings are left out too.
   defvar floats = ["sf", "df", "tf"];
-  defvar libm = !filter(stem, LibmRoutines<[""]>.All, !and(!ne(stem, "roundeven"), !ne(stem, "fma")));
-  defvar libml = !filter(stem, libm, !ne(stem, "sqrt"));
+  defvar libml = Transcendental # ["fmod", "frexp", "ldexp"];
+  defvar libm = libml # ["sqrt"];
   let Routines = !listconcat(IntegerRoutines<["si", "di"]>.All, FloatRoutines<floats>.All, PowiRoutines<floats>.All,
                              ResizeRoutines<["sf"], ["df"]>.All, ResizeRoutines<["sf", "df"], ["tf"]>.All,
                              ConversionRoutines<floats, ["si", "di"]>.All, Joined<libm, ["f", ""]>.All);

@@ -169,6 +169,10 @@ static enum mark try_cell(struct table *table, const struct toy *toy, enum op op
     kernel_list kernels = kernels_for(table->context, op, type, table->is_quick ? QUICK_NARROW_BITS : NARROW_BITS,
                                       goes_further ? MOST_EXHAUSTED_BITS : NARROW_BITS);
     for (uint32_t i = 0; i < kernels.count; i++) {
+        /* The high halves of lanes' products: with no multiplier, those take a loop, which the solver cannot follow. */
+        if (op == OP_TRUNC && strstr(kernels.items[i], " = mul ") &&
+            !target_has(toy->target, OP_MUL, toy->target->widest))
+            continue;
         enum mark mark = try_kernel(toy, kernels.items[i]);
         table->kernels[mark]++;
         worst = mark > worst ? mark : worst;

@@ -191,4 +191,24 @@ END
     done
 }
 
+test_three_loaded_lanes_make_one_integer_on_a_big_endian_machine() {
+    cat >in.ll <<'END'
+target triple = "s390x-unknown-linux-gnu"
+@from = global [3 x i32] [i32 1, i32 2, i32 3]
+@to = global [3 x i32] zeroinitializer
+define void @copy(ptr %in, ptr %out) noinline {
+  %lanes = load <3 x i32>, ptr %in, align 1
+  %bits = bitcast <3 x i32> %lanes to i96
+  store i96 %bits, ptr %out, align 1
+  ret void
+}
+define signext i32 @main() {
+  call void @copy(ptr @from, ptr @to)
+  %last = load i32, ptr getelementptr (i32, ptr @to, i64 2)
+  ret i32 %last
+}
+END
+    returns 3 s390x-z13 -O0
+}
+
 run_tests

@@ -135,7 +135,11 @@ static LLVMValueRef spell_low_access(const struct helper_body *s)
     unsigned count = (unsigned)(bits / LLVMSizeOfTypeInBits(s->w->bridge->layout, LLVMGetElementType(vector)));
     if (s->in[1])
         return spell_store(s, pick_lanes(s->w, s->in[1], NULL, 0, count, 1));
-    return pick_lanes(s->w, spell_load(s, vector, count), NULL, 0, LLVMGetVectorSize(vector), 1);
+    LLVMValueRef low = spell_load(s, vector, count);
+    /* On a big-endian machine, LLVM 22 may join a lane of this and the next bytes into a load at the wrong address. */
+    if (LLVMByteOrder(s->w->bridge->layout) == LLVMBigEndian)
+        low = LLVMBuildFreeze(s->w->builder, low, "");
+    return pick_lanes(s->w, low, NULL, 0, LLVMGetVectorSize(vector), 1);
 }
 
 static LLVMValueRef spell_interleaved_load(const struct helper_body *s)
