@@ -21,8 +21,10 @@ struct state {
     int color_stride, depth_stride, rows, blend;
 };
 
+/* NOLINTBEGIN(misc-use-internal-linkage): the compiler must keep them, as entry points */
 void shade(const struct state *state, int x, int y, unsigned coverage);
 int transform(const char *vertices, int stride, unsigned count, const floats *matrix, floats *out);
+/* NOLINTEND(misc-use-internal-linkage) */
 
 static inline ints pick(ints mask, ints yes, ints no)
 {

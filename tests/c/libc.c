@@ -53,6 +53,7 @@ __attribute__((noinline)) static float sum_of_halves(int count, ...)
 }
 #endif
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): a static one would lose its calling convention */
 __attribute__((noinline)) struct large reversed(struct large in)
 {
     return (struct large){{in.words[4], in.words[3], in.words[2], in.words[1], in.words[0]}};

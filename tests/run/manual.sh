@@ -101,6 +101,12 @@ test_the_conventions_page_is_true() {
     run_page conventions.md
 }
 
+test_the_readme_is_true() {
+    needs LLVM
+    command -v tcc >/dev/null || exit $SKIPPED
+    run_page ../README.md
+}
+
 test_the_shapes_page_is_true() {
     run_page shapes.md
 }
