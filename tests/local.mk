@@ -10,7 +10,7 @@ check_PROGRAMS += $(TOOL_UNIT_TESTS)
 endif
 endif
 if HAVE_Z3
-TESTS += $(SCRIPT_TESTS) tests/prove/quick tests/prove/command
+TESTS += tests/prove/quick $(SCRIPT_TESTS) tests/prove/command
 check_DATA = tests/prove/table$(EXEEXT)
 endif
 

@@ -21,7 +21,7 @@ enum mark { MARK_NONE, MARK_PROVED, MARK_EXHAUSTED, MARK_UNSETTLED, MARK_WRONG, 
 
 static const char mark_letters[] = ".PE?X";
 
-enum { QUICK_SAMPLE = 12, QUICK_NARROW_BITS = 5, NARROW_BITS = 9 };
+enum { QUICK_SAMPLE = 36, QUICK_NARROW_BITS = 5, NARROW_BITS = 9 };
 
 struct toy {
     lgl_target *target;
