@@ -132,7 +132,7 @@ struct around *around_start(const struct command *command, const struct source *
     struct around *a = arena_zeroed(context, &context->permanent, sizeof *a);
     wanted += *wanted == '%';
     *a = (struct around){command, input->module, &context->permanent,
-                         .trace = {input->options->trace, input->options->trace_user}};
+                         .trace = {.print = input->options->trace, .user = input->options->trace_user}};
     a->serial = wanted[strspn(wanted, "0123456789")] ? 0 : (uint32_t)strtoul(wanted, NULL, 10);
     struct value_names names = value_names_of(source, input);
     for (symbol_id id = 1; id <= input->module->symbols.count; id++) {
