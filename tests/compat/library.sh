@@ -50,6 +50,7 @@ test_the_shared_library_is_small_and_needs_only_libc() {
 
 test_the_library_has_no_mutable_global() {
     needs_library liblegalize.a
+    ! nm "$libraries/liblegalize.a" | grep -q __asan_ || exit $SKIPPED # AddressSanitizer adds globals of its own
     size -A "$libraries/liblegalize.a" >sections
     has sections .text
     awk '$1 ~ /^\.t?(data|bss)/ && $1 !~ /^\.data\.rel\.ro/ && $2 > 0 { print; found = 1 } END { exit found }' sections
