@@ -68,6 +68,11 @@ static void follow_moves(lgl_function *f, const value *moved)
         if (node->op == OP_RESULT)
             node->owner = moved[node->owner];
     }
+    function_move_roots(f, moved);
+}
+
+void function_move_roots(lgl_function *f, const uint32_t *moved)
+{
     for (block_id id = 0; id < f->blocks.count; id++) {
         struct block *block = block_at(f, id);
         block->entry = moved[block->entry];

@@ -150,6 +150,9 @@ void function_free(lgl_function *f);
 void function_trim(lgl_function *f);
 /* Closes up a graph that is mostly free slots. Nodes up to that serial keep theirs. */
 void function_compact(lgl_function *f, uint32_t last_fixed_serial);
+
+/* Points the blocks and pins at the slots that their nodes have moved to. */
+void function_move_roots(lgl_function *f, const uint32_t *moved);
 /* Makes room for about that many more nodes. */
 void function_reserve(lgl_function *f, uint32_t nodes);
 

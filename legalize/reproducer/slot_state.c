@@ -175,14 +175,7 @@ static void move_values(lgl_function *f, id_list values, const struct slot_state
             *use = (struct use){.value = moved[use->value], .user = state->at.items[i]};
         }
     }
-    for (block_id id = 0; id < f->blocks.count; id++) {
-        struct block *block = block_at(f, id);
-        block->entry = moved[block->entry];
-        block->params = moved[block->params];
-        block->terminator = moved[block->terminator];
-    }
-    for (uint32_t i = 0; i < f->pins.count; i++)
-        f->pins.items[i] = moved[f->pins.items[i]];
+    function_move_roots(f, moved);
 }
 
 static void link_free_slots(lgl_function *f, id_list slots)
