@@ -24,7 +24,7 @@ function placeTree(root, latest) {
   const placed = [];
   let columns = 0;
   const place = (cell, depth) => {
-    const children = [...cell.children]
+    const children = [...new Set(cell.children)]
       .filter((child) => parentOf(child) === cell)
       .sort((a, b) => latest.has(b) - latest.has(a))
       .slice(0, MOST_CHILDREN)

@@ -7,9 +7,7 @@ const MOST_NODES = 26,
 const BOX = { width: 178, height: 36, gapX: 12, gapY: 22, letters: 25 };
 
 function subjectsOf(moment) {
-  return [moment.subject, moment.from, moment.to, ...(moment.others ?? []), ...(moment.made ?? [])]
-    .map((serial) => run.nodeOf(serial))
-    .filter(Boolean);
+  return [moment.subject, ...(moment.others ?? [])].map((serial) => run.nodeOf(serial)).filter(Boolean);
 }
 
 function livesIn(node, step) {
@@ -115,7 +113,7 @@ function edgesInto(node, moment, places, active) {
     const from = run.nodeOf(serial),
       kind = run.kinds[serial];
     const isNear = [node, from].some((end) => active.includes(end) || end === selected);
-    const isActive = moment.kind === "updated" && moment.subject === node.serial && moment.to === serial;
+    const isActive = moment.kind === "updated" && moment.subject === node.serial && moment.others[1] === serial;
     return isOnShow(from)
       ? {
           key: `${node.serial} ${i}`,

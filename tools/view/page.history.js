@@ -1,5 +1,6 @@
 /* Reads what record.c has logged. A run is a list of moments, and whatever changes has a timeline of [moment, value]
- * pairs. So any moment can be shown at once, in either direction. */
+ * pairs. So any moment can be shown at once, in either direction. What only a few nodes or moments are ever asked
+ * for stays in the log until then. */
 
 /* How many items are at or before a time. */
 function countUntil(items, time, timeOf) {
@@ -25,30 +26,91 @@ function plus(list, item) {
   return list;
 }
 
+function argumentsOf(log, entry, first = 0) {
+  const numbers = new Array(log[entry + END] - entry - ARGUMENTS - first);
+  for (let i = 0; i < numbers.length; i++) numbers[i] = log[entry + ARGUMENTS + first + i];
+  return numbers;
+}
+
+/* Of the entries that are linked back from this one. */
+function timelineOf(log, last, valueOf) {
+  const timeline = [];
+  for (let entry = last; entry >= 0; entry = log[entry + PREVIOUS]) timeline.push([log[entry + TIME], valueOf(entry)]);
+  return timeline.reverse();
+}
+
+/* A `node` entry has its serial, its block, its name, its results with their kinds, its operands, and its text. The two
+ * lists start with their lengths. */
+const RESULTS = ARGUMENTS + 3;
+const operandsAt = (log, entry) => entry + RESULTS + 1 + 2 * log[entry + RESULTS];
+
+class GraphNode {
+  constructor(owner, entry) {
+    const { log } = owner;
+    this.run = owner;
+    this.serial = log[entry + ARGUMENTS];
+    this.block = strings[log[entry + ARGUMENTS + 1]];
+    this.name = strings[log[entry + ARGUMENTS + 2]];
+    this.born = owner.now;
+    this.lastForm = this.lastState = -1;
+    this.users = this.fates = this.sources = NONE;
+    this.madeIn = owner.now ? owner.step : null;
+    this.takenIn = this.knownForms = null;
+    this.isIllegal = false;
+  }
+
+  /* An operand that was not yet analysed has no serial that lasts. */
+  get forms() {
+    const { log, owners } = this.run;
+    return (this.knownForms ??= timelineOf(log, this.lastForm, (entry) => {
+      const first = operandsAt(log, entry) + 1,
+        end = first + log[first - 1];
+      return {
+        text: textOf(log.subarray(end, log[entry + END])),
+        operands: [...log.subarray(first, end)].filter((serial) => owners[serial]),
+      };
+    }));
+  }
+
+  get states() {
+    const { log } = this.run;
+    return timelineOf(log, this.lastState, (entry) => strings[log[entry + ARGUMENTS + 1]]);
+  }
+}
+
+/* The worklist or the pending set, from the latest entry about it. */
+function listOf(log, entry) {
+  const [size, ...serials] = entry < 0 ? [0] : argumentsOf(log, entry);
+  return { size, serials };
+}
+
 class Run {
   constructor(log) {
+    this.log = log;
     this.nodes = [];
     this.owners = []; /* by a value's serial: its node */
     this.kinds = []; /* and whether it is a chain, glue or illegal */
     this.cells = [];
     this.moments = [];
-    this.steps = [{ index: 0, number: 0, first: 0, made: [] }]; /* as in a trace, only one with a rule is counted */
+    this.steps = [{ index: 0, number: 0, first: 0, made: NONE }]; /* as in a trace, only one with a rule is counted */
     this.links = [];
     this.events = { merge: [], lookup: [] };
-    this.worklist = this.pendingSet = { size: 0, serials: [] };
-    this.spent = [];
-    this.admitted = [];
-    for (const entry of log) this[entry[0]](entry);
-    for (const node of this.nodes) node.forms.forEach((form) => this.noteUses(node, form[1]));
+    this.worklist = this.pendingSet = this.queued = -1;
+    this.spent = this.admitted = NONE;
+    this.merging = this.violated = this.failed = null;
+    for (let entry = 0; entry < log.length; entry = log[entry + END]) {
+      log[entry + TIME] = this.now;
+      this[strings[log[entry + KIND]]](entry, log[entry + ARGUMENTS], log[entry + ARGUMENTS + 1]);
+    }
+    for (const node of this.nodes)
+      for (let entry = node.lastForm; entry >= 0; entry = log[entry + PREVIOUS]) this.noteUses(node, entry);
   }
 
-  /* An operand that was not yet analysed has no serial that lasts. */
-  noteUses(user, form) {
-    if (!form.operands.every((serial) => this.owners[serial]))
-      form.operands = form.operands.filter((serial) => this.owners[serial]);
-    for (const serial of form.operands) {
-      const used = this.owners[serial];
-      if (used.users.at(-1) !== user) used.users = plus(used.users, user);
+  noteUses(user, entry) {
+    const list = operandsAt(this.log, entry);
+    for (let i = 1; i <= this.log[list]; i++) {
+      const used = this.owners[this.log[list + i]];
+      if (used && used.users.at(-1) !== user) used.users = plus(used.users, user);
     }
   }
 
@@ -63,74 +125,58 @@ class Run {
   }
 
   cellAt(index) {
-    return (this.cells[index] ??= { index, parents: [], serials: [], children: new Set(), expunged: Infinity });
+    return (this.cells[index] ??= { index, parents: NONE, serials: NONE, children: NONE, expunged: Infinity });
   }
 
-  moment(kind, fields) {
-    const moment = {
-      kind,
-      time: this.now,
-      step: this.step,
-      worklist: this.worklist,
-      pending: this.pendingSet,
-      ...fields,
-    };
-    this.step.last = this.now;
+  /* `others` are the other values that it is about, such as what the subject became. */
+  moment(kind, subject, others) {
+    const { now: time, step, worklist, pendingSet: pending } = this;
+    const moment = { kind, time, step, worklist, pending, subject, others };
+    step.last = time;
     this.events[kind]?.push(moment);
     this.moments.push(moment);
     return moment;
   }
 
-  /* One method for each kind of entry in the log. These are changes of state, which come before their event. */
+  /* One method for each kind of entry, which gets its first two arguments as well. These are changes of state, which
+   * come before their event. */
 
-  node(entry) {
-    const serial = entry[1],
-      firstOperand = 6 + 2 * entry[5];
+  node(entry, serial) {
+    const { log } = this;
     let node = this.owners[serial];
     if (!node) {
-      node = this.owners[serial] = {
-        serial,
-        block: entry[3],
-        name: entry[4],
-        born: this.now,
-        forms: NONE,
-        states: NONE,
-        users: NONE,
-        fates: NONE,
-        sources: NONE,
-        madeIn: this.now ? this.step : null,
-        takenIn: null,
-        isIllegal: false,
-      };
+      node = this.owners[serial] = new GraphNode(this, entry);
       this.nodes.push(node);
-      if (node.block) node.madeIn?.made.push(node);
+      if (node.block && node.madeIn) node.madeIn.made = plus(node.madeIn.made, serial);
     }
-    for (let i = 6; i < firstOperand; i += 2) {
-      this.owners[entry[i]] = node;
-      this.kinds[entry[i]] = entry[i + 1];
-      node.isIllegal ||= entry[i + 1] === "illegal";
+    for (let i = entry + RESULTS + 1; i < operandsAt(log, entry); i += 2) {
+      this.owners[log[i]] = node;
+      this.kinds[log[i]] = strings[log[i + 1]];
+      node.isIllegal ||= strings[log[i + 1]] === "illegal";
     }
-    node.forms = plus(node.forms, [this.now, { text: entry[2], operands: entry.slice(firstOperand) }]);
+    log[entry + PREVIOUS] = node.lastForm;
+    node.lastForm = entry;
   }
 
-  state(entry) {
-    const node = this.owners[entry[1]];
-    node.states = plus(node.states, [this.now, entry[2]]);
+  state(entry, serial) {
+    this.log[entry + PREVIOUS] = this.owners[serial].lastState;
+    this.owners[serial].lastState = entry;
   }
 
-  work([, size, ...serials]) {
-    this.worklist = { size, serials };
+  work(entry) {
+    this.worklist = entry;
   }
-  pending([, size, ...serials]) {
-    this.pendingSet = { size, serials };
+  pending(entry) {
+    this.pendingSet = entry;
   }
 
-  cell([, index, parent, serial]) {
+  cell(entry, index, parent) {
     const cell = this.cellAt(index),
       above = parent === index ? null : this.cellAt(parent);
-    if (!cell.parents.length || at(cell.parents, this.now) !== above) cell.parents.push([this.now, above]);
-    cell.serials.push([this.now, serial]);
-    above?.children.add(cell);
+    cell.serials = plus(cell.serials, [this.now, this.log[entry + ARGUMENTS + 2]]);
+    if (cell.parents.at(-1)?.[1] === above) return;
+    cell.parents = plus(cell.parents, [this.now, above]);
+    if (above) above.children = plus(above.children, cell);
   }
 
   /* And these are the events. Small ones are only noted on the next moment. */
@@ -142,87 +188,92 @@ class Run {
     this.moment("end");
   }
   done() {
-    this.moment("done", { subject: this.step.node.serial, spent: this.spent.splice(0) });
+    this.moment("done", this.step.node.serial).spent = this.spent;
+    this.spent = NONE;
   }
-  updated([, subject, from, to]) {
-    this.moment("updated", { subject, from, to });
+  updated(entry, subject, from) {
+    this.moment("updated", subject, [from, this.log[entry + ARGUMENTS + 2]]);
   }
-  violation([, subject, name]) {
-    this.violated = { subject, name };
+  violation(_, subject, name) {
+    this.violated = { subject, name: strings[name] };
   }
-  failure([, message]) {
-    this.failed = this.moment("failure", { message, ...this.violated });
+  failure(_, message) {
+    this.failed = Object.assign(this.moment("failure", this.violated?.subject), { message: strings[message] });
   }
 
-  take([kind, subject]) {
-    const number = this.step.number + (kind === "take" ? 1 : 0),
+  take(entry, subject) {
+    const kind = strings[this.log[entry + KIND]],
+      isLegal = kind === "pass",
       node = this.nodeOf(subject);
-    node.takenIn = { index: this.steps.length, number, first: this.now, node, made: [], isLegal: kind === "pass" };
+    const number = this.step.number + (isLegal ? 0 : 1);
+    node.takenIn = { index: this.steps.length, number, first: this.now, last: 0, node, made: NONE, isLegal, rule: "" };
     this.steps.push(node.takenIn);
     if (this.admitted.length)
-      this.moment("admit", { subject, admitted: this.admitted.splice(0), worklist: this.queued });
-    this.moment(kind, { subject });
+      Object.assign(this.moment("admit", subject), { admitted: this.admitted, worklist: this.queued });
+    this.admitted = NONE;
+    this.moment(kind, subject);
   }
 
-  pass(entry) {
-    this.take(entry);
+  pass(entry, subject) {
+    this.take(entry, subject);
   }
 
-  rule([, name]) {
-    this.step.rule = name;
-    this.moment("rule", { subject: this.step.node.serial, made: this.step.made.map((node) => node.serial) });
+  rule(_, name) {
+    this.step.rule = strings[name];
+    this.moment("rule", this.step.node.serial, this.step.made.slice());
   }
 
   fate(kind, subject, others) {
-    const moment = this.moment(kind, { subject, others });
+    const moment = this.moment(kind, subject, others);
     const node = this.nodeOf(subject);
     node.fates = plus(node.fates, moment);
-    for (const other of others.map((serial) => this.nodeOf(serial)))
+    for (const serial of others) {
+      const other = this.nodeOf(serial);
       if (other && other.sources.at(-1) !== moment) other.sources = plus(other.sources, moment);
+    }
     return moment;
   }
 
-  parts([, subject, ...parts]) {
-    this.fate("parts", subject, parts);
+  parts(entry, subject) {
+    this.fate("parts", subject, argumentsOf(this.log, entry, 1));
   }
-  replace([, subject, to]) {
+  replace(_, subject, to) {
     this.fate("replace", subject, [to]);
   }
-  merge([, subject, to]) {
+  merge(_, subject, to) {
     this.merging = Object.assign(this.fate("merge", subject, [to]), { expunged: [] });
   }
 
-  link([, index]) {
+  link(_, index) {
     this.links.push({ time: this.now, cell: this.cells[index] });
   }
 
   /* The path is shown once more as it was. */
-  compress(entry) {
-    const cell = this.cells[entry[1]];
+  compress(entry, index) {
+    const cell = this.cells[index];
     const [[, former], [, root]] = cell.parents.slice(-2);
     cell.parents.at(-1)[0]++;
-    this.link(entry);
-    this.moment("lookup", { cell, former, root });
-    this.moment("compress", { cell, former, root });
+    this.link(entry, index);
+    for (const kind of ["lookup", "compress"]) Object.assign(this.moment(kind), { cell, former, root });
   }
 
-  expunge([, serial, index]) {
+  expunge(_, serial, index) {
     this.cells[index].expunged = this.now;
     this.merging?.expunged.push(serial);
   }
 
-  analysed([, subject]) {
-    this.moment("analysed", { subject });
+  analysed(_, subject) {
+    this.moment("analysed", subject);
   }
 
-  admit([, subject]) {
-    this.admitted.push(subject);
+  admit(_, subject) {
+    this.admitted = plus(this.admitted, subject);
     this.queued = this.worklist;
   }
 
-  deleted([, subject]) {
-    if (this.merging) this.moment("merged", { subject, others: this.merging.others, expunged: this.merging.expunged });
-    else this.spent.push(subject);
+  deleted(_, subject) {
+    if (this.merging) this.moment("merged", subject, this.merging.others).expunged = this.merging.expunged;
+    else this.spent = plus(this.spent, subject);
     this.merging = null;
   }
 }

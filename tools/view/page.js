@@ -56,7 +56,10 @@ function chips(serials, count = serials.length) {
   return [serials.slice(0, MOST_CHIPS).map(chip), count > MOST_CHIPS ? ` and ${count - MOST_CHIPS} more` : ""];
 }
 
-const listChips = (list) => (list.size ? chips(list.serials, list.size) : none("empty"));
+function listChips(entry) {
+  const { size, serials } = listOf(run.log, entry);
+  return size ? chips(serials, size) : none("empty");
+}
 
 /* Keeps an SVG group's children in step with a list, so that those which stay can glide to their new places. */
 function reconcile(id, items, make, update) {
@@ -118,7 +121,7 @@ const captions = {
     "The rule ",
     element("b", {}, m.step.rule),
     " fires, and makes ",
-    m.made.length ? chips(m.made) : "no new node",
+    m.others.length ? chips(m.others) : "no new node",
     ".",
   ],
   parts: (m) => ["The parts of ", chip(m.subject), " are recorded, for its users to read: ", chips(m.others), "."],
@@ -127,9 +130,9 @@ const captions = {
     "RAUW changes an operand of ",
     chip(m.subject),
     " from ",
-    chip(m.from),
+    chip(m.others[0]),
     " to ",
-    chip(m.to),
+    chip(m.others[1]),
     stateOf(run.nodeOf(m.subject)) === "pending" ? ". It is New again, so it is in the pending set." : ".",
   ],
   merge: (m) => [chip(m.subject), " now equals ", chips(m.others), ", so CSE merges them."],
@@ -285,9 +288,9 @@ function show(when) {
   const moment = run.moments[time];
   drawStory(moment);
   drawGraph(moment);
-  drawForest(moment);
   drawMerges();
   drawSelection();
+  drawForest(moment); /* after those, since a scroll bar narrows it */
   fill("worklist", listChips(moment.worklist));
   fill("pending", listChips(moment.pending));
   clearTimeout(addressTimer); /* browsers limit how often the address may change */
@@ -313,7 +316,7 @@ function showNext(kind, backwards) {
 
 function openRun(index, when) {
   byId("run").selectedIndex = index;
-  run = new Run(JSON.parse(logs[index].textContent));
+  run = new Run(decode(logs[index].textContent));
   selected = layout = null;
   for (const id of ["edges", "nodes", "links", "cells"]) fill(id);
   byId("slider").max = run.moments.length - 1;

@@ -1,4 +1,4 @@
-/* Each entry of the log is an array: the name of a method of `Run` in page.history.js, and its arguments. Values go by
+/* Each entry of the log has the name of a method of `Run` in page.history.js as its kind. Values go by
  * serial. An event's entry follows those for what has changed since the last, which is found by looking at the engine.
  */
 #include "tools/view/record.h"
@@ -20,7 +20,6 @@ struct recorder {
     const struct value_names *names;
     const struct engine *e; /* NULL between runs */
     lgl_function *f;
-    struct text entries; /* of this event */
     VECTOR(struct logged_slot) slots;
     uint32_t cell_count, worklist_count, queued_before_step, pending_count;
     uint32_t worklist_hash, pending_hash;
@@ -33,20 +32,17 @@ static const char pending_state[] = "pending";
 
 static void open_entry(struct recorder *r, const char *kind)
 {
-    text_add(&r->entries, ",[\"");
-    text_add(&r->entries, kind);
-    text_add(&r->entries, "\"");
+    log_open(&r->recording.writer, kind);
 }
 
 static void close_entry(struct recorder *r)
 {
-    text_add(&r->entries, "]");
+    log_close(&r->recording.writer, &r->recording.runs.items[r->recording.runs.count - 1].log);
 }
 
-static void add_number(struct recorder *r, uint64_t number)
+static void add_number(struct recorder *r, uint32_t number)
 {
-    text_add(&r->entries, ",");
-    print_number(&r->entries, number);
+    log_number(&r->recording.writer, number);
 }
 
 static void add_serial(struct recorder *r, value v)
@@ -54,17 +50,9 @@ static void add_serial(struct recorder *r, value v)
     add_number(r, node_at(r->f, v)->serial);
 }
 
-/* With `<` escaped, nothing in it can end the element that holds the log. */
 static void add_string(struct recorder *r, const char *string)
 {
-    text_add(&r->entries, ",\"");
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ' || strchr("\"\\<", *string))
-            text_format(&r->entries, "\\u%04x", *string);
-        else
-            text_append(&r->entries, string, 1);
-    }
-    text_add(&r->entries, "\"");
+    log_string(&r->recording.writer, string);
 }
 
 /* An entry with up to three values; 0 ends them. */
@@ -74,18 +62,6 @@ static void log_values(struct recorder *r, const char *kind, value a, value b, v
     for (const value *v = (const value[]){a, b, c, 0}; *v; v++)
         add_serial(r, *v);
     close_entry(r);
-}
-
-static void flush_entries(struct recorder *r)
-{
-    struct recorded_run *run = &r->recording.runs.items[r->recording.runs.count - 1];
-    uint32_t comma = !run->log.count && r->entries.bytes.count;
-    uint32_t size = r->entries.bytes.count - comma;
-    if (!size)
-        return;
-    VECTOR_RESERVE(r->context, run->log, size);
-    memcpy(run->log.items + run->log.count, r->entries.bytes.items + comma, size);
-    run->log.count += size;
 }
 
 /* Nodes */
@@ -117,7 +93,6 @@ static void log_form(struct recorder *r, node_id node, const char *text)
     const char *name = value_name(r->names, f, node);
     open_entry(r, "node");
     add_serial(r, node);
-    add_string(r, text);
     add_string(r, block == NO_BLOCK ? "" : describe_block(f, block));
     add_string(r, *name && node_at(f, node)->op != OP_PARAMS ? scratch_format(r->context, "%%%s", name) : "");
     add_number(r, value_type(f, node) ? result_count(f, node) : 0);
@@ -125,9 +100,14 @@ static void log_form(struct recorder *r, node_id node, const char *text)
         add_serial(r, v);
         add_string(r, kind_of(r, v));
     }
+    id_list operands = {0};
     for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
         if (node_at(f, operand(f, node, i))->block != NO_BLOCK)
-            add_serial(r, operand(f, node, i));
+            SCRATCH_PUSH(r->context, operands, operand(f, node, i));
+    add_number(r, operands.count);
+    for (uint32_t i = 0; i < operands.count; i++)
+        add_serial(r, operands.items[i]);
+    log_text_and_serials(&r->recording.writer, text);
     close_entry(r);
 }
 
@@ -216,6 +196,7 @@ static void begin_run(struct recorder *r, const struct engine *e)
     r->f = e->b.f;
     r->slots.count = r->worklist_count = r->pending_count = r->worklist_hash = r->pending_hash = 0;
     r->cell_count = 1;
+    log_restart(&r->recording.writer);
     print_name(&name, '@', r->f->symbol->name);
     VECTOR_PUSH(r->context, r->recording.runs,
                 (struct recorded_run){.name = module_string(r->f->module, text_string(&name))});
@@ -340,14 +321,12 @@ static void record_event(void *user, const struct engine *e, const struct event 
     if (event->kind != EVENT_BEGIN && !r->e)
         return;
     struct arena_mark mark = arena_mark(&r->context->scratch);
-    r->entries = (struct text){.context = r->context};
     if (event->kind == EVENT_BEGIN)
         begin_run(r, e);
     if (event->kind != EVENT_ANALYSED)
         log_rule(r);
     log_changes(r, event);
     log_event(r, event);
-    flush_entries(r);
     r->e = event->kind == EVENT_END ? NULL : e;
     arena_release(r->context, &r->context->scratch, mark);
 }
@@ -359,13 +338,14 @@ static void destroy_recorder(lgl_context *context, struct owned *owned)
         VECTOR_FREE(context, r->recording.runs.items[i].log);
     VECTOR_FREE(context, r->recording.runs);
     VECTOR_FREE(context, r->slots);
+    arena_free(context, &r->recording.writer.arena);
     memory_release(context, r, sizeof *r);
 }
 
 struct recording *recording_start(lgl_options *options, const struct value_names *names)
 {
     struct recorder *r = owned_new(options->target->context, sizeof *r, destroy_recorder);
-    r->context = options->target->context;
+    r->context = r->recording.writer.context = options->target->context;
     r->names = names;
     options->observe = record_event;
     options->observer_user = r;
@@ -377,11 +357,9 @@ void recording_fail(struct recording *recording, const char *message)
     struct recorder *r = (struct recorder *)recording;
     if (!r->e && !(recording->runs.count && r->f->broken))
         return;
-    r->entries = (struct text){.context = r->context};
     log_rule(r);
     open_entry(r, "failure");
     add_string(r, message);
     close_entry(r);
-    flush_entries(r);
     recording->has_failed = true;
 }

@@ -2,17 +2,19 @@
 #ifndef TOOLS_VIEW_RECORD_H
 #define TOOLS_VIEW_RECORD_H
 
+#include "tools/view/log.h"
 #include "tools/view/value_names.h"
 
 struct recorded_run {
     const char *name; /* the function's, as `@name` */
     uint64_t steps;
-    VECTOR(char) log; /* the items of a JSON array, with no `<` */
+    log_digits log;
 };
 
 struct recording {
     struct owned owned;
     VECTOR(struct recorded_run) runs;
+    struct log_writer writer;
     bool has_failed; /* in the last run */
 };
 

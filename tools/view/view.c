@@ -31,17 +31,20 @@ static void add_attribute(struct text *page, const char *name, const char *words
 /* Each log is parsed only when its function is chosen. */
 static void add_runs(struct text *page, const struct recording *recording, const char *title)
 {
+    text_add(page, "<script id=\"strings\" type=\"application/json\">");
+    print_log_strings(page, &recording->writer);
+    text_add(page, "</script>\n");
     for (uint32_t i = 0; i < recording->runs.count; i++) {
         const struct recorded_run *run = &recording->runs.items[i];
-        text_format(page, "<script class=\"run\" type=\"application/json\" data-steps=\"%ju\"", (uintmax_t)run->steps);
+        text_format(page, "<script class=\"run\" type=\"text/plain\" data-steps=\"%ju\"", (uintmax_t)run->steps);
         add_attribute(page, "name", run->name);
         if (!i)
             add_attribute(page, "title", title);
         if (recording->has_failed && i + 1 == recording->runs.count)
             add_attribute(page, "failed", "true");
-        text_add(page, ">[");
+        text_add(page, ">");
         text_append(page, run->log.items, run->log.count);
-        text_add(page, "]</script>\n");
+        text_add(page, "</script>\n");
     }
 }
 
