@@ -114,7 +114,7 @@ static signature_id expect_signature(struct lexer *lexer, struct written_params 
     return signature_intern(lexer->context, &signature);
 }
 
-static bool accept_attribute(struct parser *p, struct symbol *symbol)
+static bool accept_attribute(struct parser *p, struct symbol *symbol, struct text *passed_on)
 {
     struct lexer *lexer = &p->lexer;
     int linkage = accept_one_of(lexer, linkage_words);
@@ -133,6 +133,8 @@ static bool accept_attribute(struct parser *p, struct symbol *symbol)
         symbol->section = module_string(p->module, expect_string(lexer));
     else if (accept_word(lexer, "personality"))
         symbol->personality = expect_symbol(lexer, p->module)->id;
+    else if (accept_word(lexer, "attribute"))
+        text_format(passed_on, "\n%s", expect_string(lexer));
     else if (symbol->kind == SYMBOL_FUNCTION && accept_word(lexer, "was"))
         symbol->source_signature = expect_signature(lexer, &(struct written_params){0});
     else
@@ -222,8 +224,10 @@ static void parse_symbol(struct parser *p)
     struct written_params params = {0};
     if (symbol->kind == SYMBOL_FUNCTION)
         symbol->signature = expect_signature(lexer, &params);
-    while (accept_attribute(p, symbol))
+    struct text passed_on = {.context = lexer->context};
+    while (accept_attribute(p, symbol, &passed_on))
         continue;
+    symbol->attributes = passed_on.bytes.count ? module_string(p->module, text_string(&passed_on) + 1) : NULL;
     if (symbol->kind == SYMBOL_FUNCTION)
         verify_symbol_at(p, symbol->id);
     bool has_body = accept_mark(lexer, "{");
@@ -253,6 +257,7 @@ static void parse_statement(struct parser *p)
     if (accept_one_of(&p->lexer, symbol_kind_words) >= 0)
         parse_symbol(p);
     else if (!accept_setting(p, "triple", &module->triple) && !accept_setting(p, "cpu", &module->cpu) &&
+             !accept_setting(p, "features", &module->features) && !accept_setting(p, "abi", &module->abi) &&
              !accept_setting(p, "layout", &module->data_layout) && !accept_debug_entry(&p->lexer, module) &&
              !(p->extension && p->extension->read_statement(p->extension->user, &p->lexer, module)))
         fail_expecting(&p->lexer, "a statement, such as 'function' or 'data'");

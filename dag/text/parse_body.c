@@ -250,8 +250,9 @@ static void parse_result_types(struct reader *r, struct line *line)
     r->chain_line = gives_chain ? body->lines.count + 1 : r->chain_line;
 }
 
-/* A debug value or a chained operation starts a new location, since the numbers keep them in order. */
-static uint32_t parse_location(struct reader *r, enum op op)
+/* Each line has its own, since the numbers keep calls and debug values in order, and any operation may become a call.
+ */
+static uint32_t parse_location(struct reader *r)
 {
     lgl_function *f = r->body.f;
     struct location location = {0};
@@ -262,9 +263,7 @@ static uint32_t parse_location(struct reader *r, enum op op)
         location.scope = accept_scope(r->lexer, f);
     }
     f->locations_are_in_order = true;
-    struct location last = location_at(f, f->location_count);
-    bool repeats = last.line == location.line && last.column == location.column && last.scope == location.scope;
-    return repeats && op != OP_DEBUG_VALUE && !op_is(op, TRAIT_CHAINED) ? f->location_count : location_new(f, location);
+    return location_new(f, location);
 }
 
 static bool is_op_named(const void *key, uint32_t id)
@@ -330,7 +329,7 @@ static void parse_line(struct reader *r)
         body->operands.items[line.operands.first] = expect_operand(r);
     line.operands.count = body->operands.count - line.operands.first;
     parse_result_types(r, &line);
-    line.location = parse_location(r, line.op);
+    line.location = parse_location(r);
     SCRATCH_PUSH(r->context, body->lines, line);
     open_block(r)->lines.count++;
 }

@@ -5,6 +5,7 @@
 #include "dag/text/format.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { BYTES_A_LINE = 32 };
 
@@ -60,6 +61,11 @@ static void print_attributes(struct text *text, const lgl_module *module, const 
         print_string(text, symbol->section);
     }
     print_reference(text, " personality ", module, symbol->personality);
+    for (const char *line = symbol->attributes; line && *line; line += *line == '\n') {
+        text_add(text, " attribute ");
+        print_bytes(text, line, strcspn(line, "\n"));
+        line += strcspn(line, "\n");
+    }
     if (symbol->source_signature) {
         text_add(text, " was ");
         print_signature(text, symbol->source_signature, false);
@@ -146,6 +152,8 @@ void print_module_contents(struct text *text, lgl_module *module)
     start_debug_numbers(module);
     print_setting(text, "triple", module->triple);
     print_setting(text, "cpu", module->cpu);
+    print_setting(text, "features", module->features);
+    print_setting(text, "abi", module->abi);
     print_setting(text, "layout", module->data_layout);
     for (symbol_id id = 1; id <= module->symbols.count; id++) {
         if (symbol_at(module, id)->is_spare)

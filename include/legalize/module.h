@@ -17,7 +17,9 @@ LGL_API lgl_context *lgl_module_context(const lgl_module *module);
 typedef enum lgl_module_property {
     LGL_MODULE_TRIPLE = 0,
     LGL_MODULE_CPU = 1,
-    LGL_MODULE_LAYOUT = 2 /* LLVM's data layout */
+    LGL_MODULE_LAYOUT = 2,   /* LLVM's data layout */
+    LGL_MODULE_FEATURES = 3, /* such as "+avx,-sse4a" */
+    LGL_MODULE_ABI = 4       /* such as "lp64d" */
 } lgl_module_property;
 
 /* What the front end compiled for. Each is NULL until it is set. */
@@ -95,6 +97,7 @@ typedef struct lgl_symbol_details {
     const char *personality;        /* the function that unwinding consults */
     lgl_debug_entry debug;          /* its DISubprogram or DIGlobalVariableExpression */
     uint32_t address_space;
+    const char *attributes; /* a function's, one a line, such as "returns_twice\ntarget-cpu=z13"; only passed on */
 } lgl_symbol_details;
 
 /* Declares a function or data, defines data (with LGL_SYMBOL_DEFINED) or an alias, or gives a function with a body its

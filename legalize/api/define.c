@@ -7,7 +7,7 @@
 
 static const char **setting_of(lgl_module *module, lgl_module_property property)
 {
-    const char **settings[] = {&module->triple, &module->cpu, &module->data_layout};
+    const char **settings[] = {&module->triple, &module->cpu, &module->data_layout, &module->features, &module->abi};
     REQUIRE(module->context, (unsigned)property < COUNT_OF(settings), "there is no module property %u",
             (unsigned)property);
     return settings[property];
@@ -62,6 +62,7 @@ static void import_details(lgl_module *module, struct symbol *symbol, const lgl_
     symbol->source_signature = optional_signature(context, details->source_signature);
     symbol->personality = optional_symbol(module, details->personality);
     symbol->space = details->address_space;
+    symbol->attributes = details->attributes ? module_string(module, details->attributes) : NULL;
     symbol->debug = 0;
     if (details->debug)
         symbol->debug = entry_of_kind(context, details->debug,
@@ -142,6 +143,7 @@ bool lgl_module_details(const lgl_module *module, const char *name, lgl_symbol_d
         .source_signature = symbol->source_signature ? signature_handle(context, symbol->source_signature) : 0,
         .personality = symbol->personality ? symbol_at(module, symbol->personality)->name : NULL,
         .debug = entry_handle(context, symbol->debug),
-        .address_space = symbol->space};
+        .address_space = symbol->space,
+        .attributes = symbol->attributes};
     return true;
 }

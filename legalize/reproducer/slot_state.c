@@ -9,7 +9,7 @@
  * operand's index, moves to the head of its list. */
 #include "legalize/reproducer/slot_state.h"
 
-#include "dag/graph/slots.h"
+#include "dag/graph/cse.h"
 #include "dag/text/format.h"
 
 struct slot_state {
@@ -207,18 +207,50 @@ static bool link_uses(lgl_function *f, id_list front)
     return front.count % 2 == 0;
 }
 
-static bool restore(lgl_function *f, id_list values, const struct slot_state *state)
+static bool fits(lgl_context *context, const struct slot_state *state, uint32_t value_count)
 {
-    if (state->at.count != values.count || state->serials.count != values.count ||
-        !are_distinct(f->context, state->at, state->free, values.count + state->free.count) ||
-        !are_distinct(f->context, state->serials, (id_list){0}, state->last_serial))
-        return false;
+    return state->at.count == value_count && state->serials.count == value_count &&
+           are_distinct(context, state->at, state->free, value_count + state->free.count) &&
+           are_distinct(context, state->serials, (id_list){0}, state->last_serial);
+}
+
+static bool enter_state(lgl_function *f, id_list values, const struct slot_state *state, bool is_reordered)
+{
     function_trim(f); /* the CSE table hashes slots, so it has to be rebuilt */
     move_values(f, values, state);
     link_free_slots(f, state->free);
     f->last_serial = state->last_serial;
-    f->is_reordered = true;
+    f->is_reordered = is_reordered;
     return link_uses(f, state->front);
+}
+
+/* The parser gives each line a location of its own, and the schedule compares them. */
+static void renumber_locations(lgl_function *f)
+{
+    struct location *old = SCRATCH(f->context, struct location, f->location_count + 1);
+    for (uint32_t i = 0; i <= f->location_count; i++)
+        old[i] = location_at(f, i);
+    const node_id *nodes = nodes_by_slot(f);
+    block_id *blocks = SCRATCH(f->context, block_id, f->node_count);
+    for (uint32_t i = 0; i < f->node_count; i++)
+        blocks[i] = node_at(f, nodes[i])->block == NO_BLOCK ? 0 : node_at(f, nodes[i])->block;
+    nodes = sorted_by(f->context, nodes, f->node_count, blocks, f->blocks.count);
+    f->location_count = f->places.count = f->origins.count = 0;
+    for (uint32_t i = 0; i < f->node_count; i++)
+        if (node_at(f, nodes[i])->location)
+            node_at(f, nodes[i])->location = location_new(f, old[node_at(f, nodes[i])->location]);
+}
+
+void renumber_as_parsed(lgl_function *f)
+{
+    struct arena_mark mark = arena_mark(&f->context->scratch);
+    id_list values = values_of(f, nodes_in_parse_order(f)), fresh = {0};
+    for (uint32_t i = 1; i <= values.count; i++)
+        SCRATCH_PUSH(f->context, fresh, i);
+    enter_state(f, values, &(struct slot_state){.at = fresh, .serials = fresh, .last_serial = fresh.count}, false);
+    renumber_locations(f);
+    cse_rebuild(f);
+    arena_release(f->context, &f->context->scratch, mark);
 }
 
 void read_slot_state(struct lexer *lexer, lgl_module *module)
@@ -237,6 +269,6 @@ void read_slot_state(struct lexer *lexer, lgl_module *module)
     state.last_serial = (uint32_t)expect_number(lexer, INT32_MAX);
     state.free = expect_list(lexer, "free", 0);
     state.front = expect_list(lexer, "front", 0);
-    if (!restore(symbol->function, values, &state))
+    if (!fits(lexer->context, &state, values.count) || !enter_state(symbol->function, values, &state, true))
         misfit(lexer, place);
 }

@@ -30,12 +30,18 @@ chooses() {
     legalize --emit=llvm --target="$1" in.ll >named.ll
     exits 0 legalize --emit=llvm in.ll
     cmp out named.ll
+    legalize --no-legalize in.ll -o in.dag
+    legalize --target="$1" in.dag >named.dag
+    legalize in.dag | cmp - named.dag
 }
 
 refused_for() {
     exits 1 legalize --emit=llvm in.ll
     has err "$1"
     has err 'insist with --target'
+    legalize --no-legalize in.ll -o in.dag
+    exits 1 legalize in.dag
+    has err "$1"
 }
 
 test_the_cpu_and_the_features_choose_within_a_family() {

@@ -22,7 +22,8 @@ legalize_both_ways() {
 
 # check_dwarf NAME: compiles NAME.ll to NAME.o, and dumps its debug information to NAME.dwarf.
 check_dwarf() {
-    llc-22 -O2 -relocation-model=pic -filetype=obj "$1.ll" -o "$1.o" 2>warnings
+    features=$(sed -n 's/.*"target-abi", !"lp64d".*/+d/p' "$1.ll") # or llc warns, even of clang's own output
+    llc-22 -O2 -mattr="$features" -relocation-model=pic -filetype=obj "$1.ll" -o "$1.o" 2>warnings
     [ ! -s warnings ] || die "$(cat warnings)"
     llvm-dwarfdump-22 --verify --quiet "$1.o" 2>warnings
     llvm-dwarfdump-22 "$1.o" >"$1.dwarf" 2>warnings

@@ -197,7 +197,7 @@ static inline lgl_module *copy_module(lgl_module *from)
     struct copier c = {.from = from, .to = lgl_module_new(context)};
     lgl_symbol symbol;
     lgl_symbol_details details;
-    for (lgl_module_property property = LGL_MODULE_TRIPLE; property <= LGL_MODULE_LAYOUT; property++)
+    for (lgl_module_property property = LGL_MODULE_TRIPLE; property <= LGL_MODULE_ABI; property++)
         ASSERT_OK(lgl_module_set(c.to, property, lgl_module_get(from, property)));
     for (size_t i = 0; lgl_module_symbol(from, i, &symbol); i++) {
         if (lgl_module_details(from, symbol.name, &details) && details.debug)

@@ -84,8 +84,7 @@ static void read_dag(const struct command *command, const struct source *source,
         run->options.target = command->target ? command->target : with_extras(run->options.target);
         return;
     }
-    struct machine_facts facts = {
-        .triple = run->module->triple, .layout = run->module->data_layout, .cpu = run->module->cpu};
+    struct machine_facts facts = module_facts(run->module);
     struct guard naming_the_input;
     if (GUARD_FAILED(command->context, &naming_the_input))
         fail_in_file(command->context, source->name);

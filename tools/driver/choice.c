@@ -275,6 +275,44 @@ static void give_own_target(lgl_function *f, lgl_target *target)
     }
 }
 
+/* The value of a line `key=value`, or NULL if that is empty; or `otherwise` if there is no such line. */
+static const char *attribute_value(lgl_context *context, const struct symbol *symbol, const char *key,
+                                   const char *otherwise)
+{
+    for (const char *line = symbol->attributes; line && *line; line += strcspn(line, "\n"), line += *line == '\n') {
+        if (strncmp(line, key, strlen(key)) != 0 || line[strlen(key)] != '=')
+            continue;
+        const char *text = line + strlen(key) + 1;
+        return strcspn(text, "\n") ? arena_string(context, &context->scratch, text, strcspn(text, "\n")) : NULL;
+    }
+    return otherwise;
+}
+
+static struct machine_facts function_facts(const lgl_module *module, const struct symbol *symbol)
+{
+    lgl_context *context = module->context;
+    const char *soft_float = attribute_value(context, symbol, "use-soft-float", NULL);
+    return (struct machine_facts){module->triple,
+                                  module->data_layout,
+                                  module->abi,
+                                  attribute_value(context, symbol, "target-cpu", module->cpu),
+                                  attribute_value(context, symbol, "target-features", module->features),
+                                  soft_float && !strcmp(soft_float, "true")};
+}
+
+struct machine_facts module_facts(const lgl_module *module)
+{
+    for (symbol_id id = 1; id <= module->symbols.count; id++)
+        if (symbol_at(module, id)->function)
+            return function_facts(module, symbol_at(module, id));
+    return function_facts(module, &(struct symbol){0});
+}
+
+static bool is_same_text(const char *a, const char *b)
+{
+    return a == b || (a && b && !strcmp(a, b));
+}
+
 void choose_for_functions(lgl_module *module, struct bridge *bridge, lgl_target *target,
                           const struct machine_facts *facts, bool keeps_one, struct refusal_listener *listener)
 {
@@ -285,13 +323,9 @@ void choose_for_functions(lgl_module *module, struct bridge *bridge, lgl_target 
         lgl_function *f = symbol_at(module, id)->function;
         if (!f)
             continue;
-        struct machine_facts own = *facts;
-#ifdef HAVE_LLVM
-        if (bridge)
-            bridge_function_facts(bridge, id, &own);
-#endif
-        /* LLVM keeps one copy of each string. */
-        if (own.cpu != last.cpu || own.features != last.features || own.uses_soft_float != last.uses_soft_float)
+        struct machine_facts own = function_facts(module, f->symbol);
+        if (!is_same_text(own.cpu, last.cpu) || !is_same_text(own.features, last.features) ||
+            own.uses_soft_float != last.uses_soft_float)
             variant = variant_for(&c, &own, NULL);
         last = own;
         if (variant->target != target && !keeps_one)

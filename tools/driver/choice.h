@@ -10,6 +10,9 @@ struct bridge;
 /* The writers and the evaluator know every operation. Returns the target. */
 lgl_target *with_extras(lgl_target *target);
 
+/* With the CPU and the features of its first definition. */
+struct machine_facts module_facts(const lgl_module *module);
+
 /* The target for such a machine, with its system's own calling convention. Fails if there is none. */
 lgl_target *target_for_machine(lgl_context *context, const struct machine_facts *facts);
 

@@ -63,6 +63,13 @@ void add_named_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const ch
     add_attribute(holder, index, LLVMCreateEnumAttribute(LLVMGetValueContext(holder), attribute_kind(name), number));
 }
 
+void add_string_attribute(LLVMValueRef function, const char *key, const char *text)
+{
+    add_attribute(function, FUNCTION_INDEX,
+                  LLVMCreateStringAttribute(LLVMGetValueContext(function), key, (unsigned)strlen(key), text,
+                                            (unsigned)strlen(text)));
+}
+
 LLVMTypeRef function_type_of(LLVMValueRef holder)
 {
     return LLVMIsAFunction(holder) ? LLVMGlobalGetValueType(holder) : LLVMGetCalledFunctionType(holder);

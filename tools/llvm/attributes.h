@@ -25,6 +25,7 @@ uint64_t argument_alignment(LLVMValueRef holder, unsigned argument);
 
 void add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 void add_named_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name, uint64_t number);
+void add_string_attribute(LLVMValueRef function, const char *key, const char *text);
 
 LLVMTypeRef function_type_of(LLVMValueRef holder);
 /* A call's include the variadic ones. */

@@ -52,13 +52,6 @@ struct machine_facts bridge_facts(struct bridge *bridge)
     return facts;
 }
 
-void bridge_function_facts(const struct bridge *bridge, symbol_id function, struct machine_facts *facts)
-{
-    LLVMValueRef global = function <= bridge->sources.count ? bridge->sources.items[function - 1].global : NULL;
-    if (LLVMIsAFunction(global))
-        note_function_facts(global, facts);
-}
-
 bool bridge_is_in_constant(const struct bridge *bridge, symbol_id symbol)
 {
     LLVMValueRef global = symbol <= bridge->sources.count ? bridge->sources.items[symbol - 1].global : NULL;

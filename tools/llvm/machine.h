@@ -10,8 +10,6 @@ struct bridge;
 /* With the CPU and the features of its first definition, or else of its first declaration that has any. */
 struct machine_facts bridge_facts(struct bridge *bridge);
 
-/* After reading. Replaces the CPU and the features with one function's own. */
-void bridge_function_facts(const struct bridge *bridge, symbol_id function, struct machine_facts *facts);
 /* After reading. Whether data or an alias holds the symbol's address. */
 bool bridge_is_in_constant(const struct bridge *bridge, symbol_id symbol);
 

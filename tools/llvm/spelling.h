@@ -51,7 +51,7 @@ bool is_signalling_compare(LLVMValueRef v);
 const char *metadata_argument(lgl_context *context, LLVMValueRef call, unsigned index);
 
 /* What the detail of a `barrier` says. */
-enum { BARRIER_ORDERS, BARRIER_FENCES };
+enum { BARRIER_ORDERS, BARRIER_FENCES, BARRIER_SIGNALS };
 
 /* For binary operators and casts: OP_COUNT, or 0, for any other. */
 enum op op_for_opcode(LLVMOpcode opcode);

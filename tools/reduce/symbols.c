@@ -68,6 +68,8 @@ void drop_attributes(lgl_module *module, struct selection *selection)
             symbol->debug = 0;
         if (symbol->personality && is_chosen(selection))
             symbol->personality = 0;
+        if (symbol->attributes && is_chosen(selection))
+            symbol->attributes = NULL;
     }
 }
 

@@ -11,9 +11,9 @@ struct intrinsic constrained_intrinsic(const char *stem)
     return intrinsic_with_stem(!strcmp(stem, "trunc") ? "ftrunc" : !strcmp(stem, "fcmps") ? "fcmp" : stem);
 }
 
-static value held_in_order(struct reader *r, value v)
+static value behind_barrier(struct reader *r, value v, unsigned kind)
 {
-    return build(&r->b, OP_BARRIER, type_of(&r->b, v), 0, BARRIER_ORDERS, v, 0, 0);
+    return build(&r->b, OP_BARRIER, type_of(&r->b, v), 0, kind, v, 0, 0);
 }
 
 /* A runtime's routines for less and greater signal on any NaN, and a quiet compare must not. */
@@ -53,9 +53,9 @@ struct values read_constrained(struct reader *r, LLVMValueRef call, const struct
     struct operation operation =
         spelled_operation(r, call, intrinsic, value_arguments(call) + (intrinsic->form == FORM_TEST), &in);
     for (uint32_t i = 0; i < operation.count; i++)
-        in[i] = held_in_order(r, in[i]);
+        in[i] = behind_barrier(r, in[i], is_signalling_compare(call) ? BARRIER_SIGNALS : BARRIER_ORDERS);
     value result = operation.op == OP_FCMP && would_signal(r, call, &operation)
                        ? compare_without_nans(r, &operation, read_type(r, call))
                        : build_like(r, operation, LLVMTypeOf(call)).items[0];
-    return one_value(r, held_in_order(r, result));
+    return one_value(r, behind_barrier(r, result, BARRIER_ORDERS));
 }

@@ -1,4 +1,5 @@
 /* A function's blocks and the ways between them. Phis become parameters, and unreachable blocks are dropped. */
+#include "legalize/reproducer/slot_state.h"
 #include "tools/llvm/read/reader.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -221,6 +222,6 @@ void read_function(struct reader *r, LLVMValueRef function, struct symbol *symbo
         read_block(r, block);
     r->instruction = NULL;
     read_noted_records(r);
-    function_trim(r->b.f);
+    renumber_as_parsed(r->b.f);
     arena_release(r->context, &r->bridge->function_arena, mark);
 }

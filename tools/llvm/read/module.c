@@ -1,5 +1,6 @@
 /* A module's symbols, and the order in which the reader goes through them. */
 #include "tools/llvm/debug.h"
+#include "tools/llvm/passed_on.h"
 #include "tools/llvm/read/reader.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -127,6 +128,7 @@ static void read_code(struct reader *r, LLVMValueRef function, struct symbol *sy
     r->bridge->sources.items[symbol->id - 1].signature = symbol->signature;
     const struct symbol *personality =
         LLVMHasPersonalityFn(function) ? map_find(&r->bridge->symbols, LLVMGetPersonalityFn(function)) : NULL;
+    read_attributes(r->module, function, symbol);
     symbol->personality = personality ? personality->id : 0;
     if (symbol->flags & SYMBOL_DEFINED)
         read_function(r, function, symbol);
@@ -208,27 +210,12 @@ static const char *kept_string(lgl_module *module, const char *string)
     return string && *string ? module_string(module, string) : NULL;
 }
 
-/* The graph has one CPU for all functions, so it names none if they differ. */
-static const char *common_cpu(const struct bridge *bridge)
-{
-    const char *common = NULL;
-    for (LLVMValueRef f = LLVMGetFirstFunction(bridge->module); f; f = LLVMGetNextFunction(f)) {
-        const char *cpu = string_attribute_text(f, "target-cpu");
-        if (LLVMIsDeclaration(f))
-            continue;
-        if (common && strcmp(common, cpu) != 0)
-            return NULL;
-        common = cpu;
-    }
-    return common;
-}
-
 lgl_module *bridge_read(struct bridge *bridge, lgl_target *target, bool whole)
 {
     lgl_context *context = bridge->context;
     lgl_module *module = module_new(context);
     module->triple = kept_string(module, bridge_triple(bridge));
-    module->cpu = kept_string(module, common_cpu(bridge));
+    read_machine(bridge, module);
     module->data_layout = kept_string(module, bridge_layout(bridge));
     choose_layout(bridge, module->data_layout, target);
     struct reader r = {.bridge = bridge, .context = context, .module = module, .target = target, .whole = whole};

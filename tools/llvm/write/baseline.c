@@ -36,13 +36,11 @@ static llvm_list definitions_of(struct writer *w)
     for (uint32_t i = 0; i < w->bridge->sources.count; i++)
         if (w->bridge->sources.items[i].block_count)
             SCRATCH_PUSH(w->context, functions, w->bridge->sources.items[i].global);
+    for (symbol_id id = 1; !w->bridge->has_source && id <= w->module->symbols.count; id++)
+        if (symbol_at(w->module, id)->function && !(symbol_at(w->module, id)->flags & SYMBOL_GENERATED) &&
+            w->globals[id])
+            SCRATCH_PUSH(w->context, functions, w->globals[id]);
     return functions;
-}
-
-static void add_string(struct writer *w, LLVMValueRef function, const char *key, const char *text)
-{
-    add_attribute(function, FUNCTION_INDEX,
-                  LLVMCreateStringAttribute(w->bridge->llvm, key, (unsigned)strlen(key), text, (unsigned)strlen(text)));
 }
 
 /* Each with a comma before and after it. Functions with the same features give one list. */
@@ -95,7 +93,7 @@ static void give_features(struct writer *w, LLVMValueRef function, llvm_list fun
                 text_add(&common, feature + 1);
         }
     if (--common.bytes.count)
-        add_string(w, function, features_key, text_string(&common) + 1);
+        add_string_attribute(function, features_key, text_string(&common) + 1);
 }
 
 static void give_shared(LLVMValueRef function, llvm_list functions, const char *key)
@@ -118,8 +116,6 @@ static void give_caution(LLVMValueRef function, llvm_list functions, unsigned ki
 
 static void define_baseline(struct writer *w, LLVMValueRef function, llvm_list functions)
 {
-    if (!functions.count && w->module->cpu)
-        add_string(w, function, "target-cpu", w->module->cpu);
     if (!functions.count)
         return;
     for (size_t i = 0; i < COUNT_OF(shared_strings); i++)
@@ -144,8 +140,8 @@ void give_baseline(struct writer *w, LLVMValueRef function, const struct symbol 
         define_baseline(w, function, functions);
     /* A routine's loops must not be turned back into calls of a library that may not be there. */
     if (symbol->flags & SYMBOL_GENERATED)
-        add_string(w, function, "no-builtins", "");
+        add_string_attribute(function, "no-builtins", "");
     /* The operation that the call stands for was no safepoint. */
     if (any_has_collector(functions))
-        add_string(w, function, "gc-leaf-function", "");
+        add_string_attribute(function, "gc-leaf-function", "");
 }

@@ -17,6 +17,16 @@ void write_barrier(struct writer *w, node_id node)
     w->values[node].condition = w->values[x].condition;
 }
 
+void note_signalling(struct writer *w, node_id id)
+{
+    const struct node *node = node_at(w->f, id);
+    bool signals = node->op == OP_BARRIER && node->detail == BARRIER_SIGNALS;
+    for (uint32_t i = 0; node->op != OP_BARRIER && i < node->operand_count; i++)
+        signals |= value_type(w->f, operand(w->f, id, i)) != TYPE_CHAIN &&
+                   w->values[node_of(w->f, operand(w->f, id, i))].signals;
+    w->values[id].signals = signals;
+}
+
 /* What the origin says of the rounding mode or the exceptions; or else what assumes the least. */
 static LLVMValueRef setting(struct writer *w, const char *prefix, const char *least)
 {
@@ -36,7 +46,7 @@ static LLVMValueRef constrained_form(struct writer *w, node_id node, LLVMValueRe
     unsigned count = 2;
     switch (op_table[op].shape) {
     case SHAPE_FLOAT_COMPARE:
-        stem = is_signalling_compare(w->origin) ? "fcmps" : "fcmp";
+        stem = w->values[node].signals ? "fcmps" : "fcmp";
         types[0] = types[1];
         count = 1;
         break;

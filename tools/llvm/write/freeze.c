@@ -6,8 +6,8 @@
 
 struct trail {
     struct writer *w;
-    value *last_read; /* by location: the value that a node there was last seen to read */
-    id_list *callers; /* by block: pairs of a terminator and the operand where its arguments for the block start */
+    value **last_read; /* by location: the value that a node of its instruction was last seen to read */
+    id_list *callers;  /* by block: pairs of a terminator and the operand where its arguments for the block start */
     bool *is_reached;
     id_list unvisited;
 };
@@ -50,9 +50,9 @@ static bool is_read_twice(struct trail *s, value v)
         const struct node *user = node_at(f, id);
         if (user->op == OP_DEBUG_VALUE || picks_lanes(user->op) || user->op == OP_FREEZE)
             continue;
-        is_by_rule = is_by_rule || (s->last_read[user->location] == v && id != previous) ||
+        is_by_rule = is_by_rule || (*s->last_read[user->location] == v && id != previous) ||
                      (op_table[user->op].op_class == CLASS_LANEWISE && !is_as_written(s->w, user));
-        s->last_read[user->location] = v;
+        *s->last_read[user->location] = v;
         previous = id;
         readers++;
     }
@@ -102,13 +102,27 @@ static bool reach_operands(struct trail *s, value v)
     return true;
 }
 
+static value **cells_by_instruction(struct writer *w)
+{
+    uint32_t count = w->f->location_count + 1;
+    value *room = SCRATCH_ZEROED(w->context, value, count), **cells = SCRATCH(w->context, value *, count);
+    struct map by_origin = map_new(w->context, &w->context->scratch);
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMValueRef origin = origin_at(w, i);
+        value *shared = origin ? map_find(&by_origin, origin) : NULL;
+        cells[i] = shared ? shared : &room[i];
+        if (origin && !shared)
+            map_add(&by_origin, origin, cells[i]);
+    }
+    return cells;
+}
+
 const bool *find_values_to_freeze(struct writer *w)
 {
     const lgl_function *f = w->f;
     bool *marks = arena_zeroed(w->context, &w->bridge->function_arena, f->nodes.count * sizeof *marks);
     struct arena_mark mark = arena_mark(&w->context->scratch);
-    struct trail s = {w, SCRATCH_ZEROED(w->context, value, f->location_count + 1),
-                      SCRATCH_ZEROED(w->context, id_list, f->blocks.count),
+    struct trail s = {w, cells_by_instruction(w), SCRATCH_ZEROED(w->context, id_list, f->blocks.count),
                       SCRATCH_ZEROED(w->context, bool, f->nodes.count), (id_list){0}};
     find_callers(&s);
     FOR_EACH_NODE (f, n)

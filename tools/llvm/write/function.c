@@ -23,8 +23,8 @@ static void write_value_node(struct writer *w, node_id node)
         return;
     if (!write_vector_operation(w, node) && !write_arithmetic(w, node) && !write_memory_operation(w, node) &&
         !write_intrinsic(w, node))
-        fail(w->context, LGL_ERROR_UNSUPPORTED, "LLVM IR cannot spell this '%s'",
-             op_table[node_at(w->f, node)->op].name);
+        fail(w->context, LGL_ERROR_UNSUPPORTED, "LLVM IR cannot spell this '%s'%s",
+             op_table[node_at(w->f, node)->op].name, w->target ? "" : " until it is legalized for a target");
 }
 
 static void write_node(struct writer *w, node_id node)
@@ -32,6 +32,8 @@ static void write_node(struct writer *w, node_id node)
     enum op op = node_at(w->f, node)->op;
     struct arena_mark mark = arena_mark(&w->context->scratch);
     set_location(w, node_at(w->f, node)->location);
+    if (w->f->symbol->flags & SYMBOL_STRICT)
+        note_signalling(w, node);
     switch (op) {
     case OP_ENTRY:
     case OP_PARAMS:

@@ -1,6 +1,7 @@
 /* Writing a module. New bodies grow beside the source's, from which they take what the graph does not hold; the old
  * ones go at the end, when nothing can ask for them any more. */
 #include "tools/llvm/debug.h"
+#include "tools/llvm/passed_on.h"
 #include "tools/llvm/write/writer.h"
 
 #include <llvm-c/Analysis.h>
@@ -168,6 +169,7 @@ static struct bridge *empty_bridge(const lgl_module *module, const lgl_target *t
         LLVMSetDataLayout(bridge->module, module->data_layout);
     if (module->triple)
         LLVMSetTarget(bridge->module, module->triple);
+    write_abi(bridge, module);
     return bridge;
 }
 

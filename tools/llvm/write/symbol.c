@@ -1,4 +1,5 @@
 /* Declaring functions: new ones from the module's symbols, and successors for the source's. */
+#include "tools/llvm/passed_on.h"
 #include "tools/llvm/write/writer.h"
 
 #include <llvm-c/Comdat.h>
@@ -65,7 +66,10 @@ LLVMValueRef declare_function(struct writer *w, const struct symbol *symbol)
     set_linkage(function, symbol);
     if (is_routine)
         add_named_attribute(function, FUNCTION_INDEX, "nounwind", 0);
-    give_baseline(w, function, symbol);
+    if (!w->bridge->has_source)
+        write_attributes(w->module, function, symbol);
+    if (w->bridge->has_source || is_routine)
+        give_baseline(w, function, symbol);
     return function;
 }
 

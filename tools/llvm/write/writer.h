@@ -11,6 +11,7 @@ typedef VECTOR(LLVMValueRef) llvm_list;
 struct written {
     LLVMValueRef llvm;
     LLVMValueRef condition; /* the i1 that a truth value or glue was made from; or NULL */
+    bool signals;           /* of a node: it is part of a signalling compare */
 };
 
 struct writer {
@@ -133,6 +134,7 @@ void give_baseline(struct writer *w, LLVMValueRef function, const struct symbol 
 
 /* constrained.c. The first returns false for an operation that LLVM has no constrained form of. */
 bool write_constrained(struct writer *w, node_id node);
+void note_signalling(struct writer *w, node_id id);
 void write_barrier(struct writer *w, node_id node);
 
 /* carry.c */
