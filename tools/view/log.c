@@ -56,8 +56,9 @@ void log_text_and_serials(struct log_writer *w, const char *text)
     uint32_t place = w->arguments.count;
     log_number(w, 0);
     while (*text) {
-        text_append(&pattern, text, 1);
-        if (*text++ != '%' || *text < '1' || *text > '9')
+        bool starts_serial = text[0] == '%' && text[1] >= '1' && text[1] <= '9';
+        text_append(&pattern, text++, 1);
+        if (!starts_serial)
             continue;
         uint32_t serial = 0;
         for (int digits = 0; digits < LONGEST_SERIAL && *text >= '0' && *text <= '9'; digits++)
