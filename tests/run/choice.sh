@@ -88,6 +88,21 @@ armv7-linux-gnueabihf|"target-features"="+neon"|<4 x i32>|NEON
 END
 }
 
+test_a_cpu_with_popcnt_counts_limbs_in_its_own_registers() {
+    needs LLVM
+    while read -r counted attributes; do
+        printf 'target triple = "x86_64-linux-gnu"\ndefine i128 @f(i128 %%x) %s {\n%s\n%s\n}\n' "$attributes" \
+            '%n = call i128 @llvm.ctpop.i128(i128 %x)' 'ret i128 %n' >in.ll
+        exits 0 legalize --emit=llvm in.ll
+        has out "@llvm.ctpop.$counted("
+    done <<'END'
+v16i8
+i64 "target-features"="+popcnt"
+i64 "target-cpu"="x86-64-v2"
+v16i8 "target-cpu"="nehalem" "target-features"="-popcnt"
+END
+}
+
 test_the_abi_flag_outweighs_the_features() {
     module riscv32-linux-gnu '"target-features"="+f,+d"' double
     abi ilp32

@@ -98,6 +98,7 @@ static lgl_target *make_variant(lgl_context *context, const char *name, uint64_t
         if (row->lost_modes || row->lost_libm)
             target_keep_routines(target, survives, row);
         target->known_ops = row->loses_extras ? FIRST_RELEASE_OPS : target->known_ops;
+        target->shorter_in_vectors[OP_CTPOP] &= !row->counts_in_scalars;
     }
     for (uint32_t i = 0; i < own_count; i++)
         target_add_clause(target, own[i]);

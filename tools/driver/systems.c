@@ -59,6 +59,8 @@ static bool has_feature(facts *f, const char *implying, const char *needed, bool
     "x86-64-v3 haswell core-avx2 broadwell skylake alderlake raptorlake meteorlake arrowlake* lunarlake pantherlake "  \
     "wildcatlake gracemont sierraforest grandridge clearwaterforest bdver4 znver* " AVX512_CPUS
 #define AVX_CPUS "sandybridge corei7-avx ivybridge core-avx-i btver2 bdver* " AVX2_CPUS
+#define POPCNT_CPUS                                                                                                    \
+    "x86-64-v2 nehalem corei7 westmere silvermont slm goldmont* tremont amdfam10 barcelona btver1 " AVX_CPUS
 #define CPUS_WITHOUT_SSE                                                                                               \
     "generic i386 i486 i586 i686 pentium pentium-mmx pentiumpro pentium2 k6* winchip* c3 geode athlon athlon-tbird "   \
     "lakemont "
@@ -82,6 +84,11 @@ static bool has_avx_alone(facts *f)
 static bool has_avx512(facts *f)
 {
     return has_avx(f) && has_feature(f, FROM_AVX512, UP_TO_AVX "avx2 avx512f ", is_among_words(f->cpu, AVX512_CPUS));
+}
+
+static bool has_popcnt(facts *f)
+{
+    return has_feature(f, "popcnt ", "popcnt ", is_among_words(f->cpu, POPCNT_CPUS));
 }
 
 static bool lacks_sse2(facts *f)
@@ -235,6 +242,7 @@ const struct departure departures[] = {
     {NULL, is_unknown_system, "an unknown system, since the module has a data layout but no triple",
      .clauses = {ONLY_INTEGERS_OF_ONE_PART}, .lost_modes = "di ti tf ", .loses_extras = true},
 
+    {"x86-64", has_popcnt, .counts_in_scalars = true},
     {"x86-64", has_avx_alone, .loses_extras = true},
     {"x86-64", has_avx512, "AVX-512, which has vectors of 512 bits",
      .clauses = {"vector-parts parts=2..: refuse", "vector lanes=64.. type=i1: refuse",

@@ -19,6 +19,7 @@ struct departure {
     const char *lost_modes;  /* the types, by libgcc's names, whose routines give way to generated ones */
     const char *lost_libm;   /* the suffix of libm's routines for a type that is not its long double */
     bool loses_extras;
+    bool counts_in_scalars; /* it has an instruction for ctpop, which beats the vector unit's way */
 };
 
 extern const struct departure departures[];
