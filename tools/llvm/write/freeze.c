@@ -117,6 +117,18 @@ static value **cells_by_instruction(struct writer *w)
     return cells;
 }
 
+/* A code generator does not join a frozen narrow load with its extension. So the result of arithmetic on a promoted
+ * integer is frozen itself, in place of what it is made from. */
+static bool is_promoted_value(struct writer *w, value v)
+{
+    LLVMValueRef origin = LLVMIsAInstruction(origin_at(w, node_at(w->f, node_of(w->f, v))->location));
+    if (!origin || LLVMGetTypeKind(LLVMTypeOf(origin)) != LLVMIntegerTypeKind || value_type(w->f, v) > TYPE_I128)
+        return false;
+    unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(origin));
+    enum op op = node_at(w->f, v)->op;
+    return bits > 1 && bits < value_type(w->f, v) && (op_table[op].shape == SHAPE_INT_BINARY || op == OP_SELECT);
+}
+
 const bool *find_values_to_freeze(struct writer *w)
 {
     const lgl_function *f = w->f;
@@ -127,14 +139,17 @@ const bool *find_values_to_freeze(struct writer *w)
     find_callers(&s);
     FOR_EACH_NODE (f, n)
         FOR_EACH_RESULT (f, v, n)
-            if (node_at(f, n)->block != NO_BLOCK && is_read_twice(&s, v))
-                reach(&s, v);
+            if (node_at(f, n)->block != NO_BLOCK && is_read_twice(&s, v)) {
+                marks[v] = is_promoted_value(w, v);
+                if (!marks[v])
+                    reach(&s, v);
+            }
     while (s.unvisited.count) {
         value v = VECTOR_POP(s.unvisited);
         if (node_at(f, v)->op == OP_UNDEF)
             set_value(w, v, LLVMConstNull(written_type(w, v)));
         else
-            marks[v] = !reach_operands(&s, v);
+            marks[v] |= !reach_operands(&s, v);
     }
     arena_release(w->context, &w->context->scratch, mark);
     return marks;
