@@ -12,6 +12,28 @@ static const char *callee_name(struct machine *m, const struct outside_call *cal
     return describe_address(m, call->callee, call->address);
 }
 
+/* A lowered call lists the arguments that are in registers first, but va_arg finds them in the original's order. So the
+ * original's run notes its signatures, and the legalized run goes by the one with the same number. */
+static void add_variadic(struct machine *m, const struct outside_call *call, struct data *arguments)
+{
+    const struct signature *site = signature_at(m->context, call->signature);
+    struct crossing crossing;
+    if (m->side == ORIGINAL) {
+        VECTOR_PUSH(m->context, m->variadic_calls, call->signature);
+    } else if (m->variadic_calls_matched < m->variadic_calls.count &&
+               find_crossing(m, &crossing, m->variadic_calls.items[m->variadic_calls_matched++], call->signature) &&
+               crossing.params) {
+        const struct passing *end = crossing.params + crossing.source->param_count;
+        for (const struct passing *p = crossing.params + crossing.source->fixed_count; p < end; p++)
+            for (uint32_t i = 0; i < p->count && arguments->count < site->param_count; i++)
+                arguments->items[arguments->count++] = call->arguments.items[p->first + i];
+        return;
+    }
+    for (uint32_t i = site->fixed_count; i < site->param_count; i++)
+        if (!(site->params[i].flags & PARAM_PADDING))
+            arguments->items[arguments->count++] = call->arguments.items[i];
+}
+
 static bool call_inside(struct machine *m, lgl_function *f, const struct outside_call *call)
 {
     const struct signature *callee = signature_at(m->context, f->symbol->signature);
@@ -21,9 +43,10 @@ static bool call_inside(struct machine *m, lgl_function *f, const struct outside
         !has_types(callee->results, call->results.items, callee->result_count))
         stop(m, ENDING_FAULTED, "calls @%s with another signature than its own", f->symbol->name);
     struct data arguments = {SCRATCH(m->context, struct datum, site->param_count), 0};
-    for (uint32_t i = 0; i < site->param_count; i++)
-        if (i < site->fixed_count || !(site->params[i].flags & PARAM_PADDING))
-            arguments.items[arguments.count++] = call->arguments.items[i];
+    for (; arguments.count < site->fixed_count; arguments.count++)
+        arguments.items[arguments.count] = call->arguments.items[arguments.count];
+    if (site->variadic)
+        add_variadic(m, call, &arguments);
     return run_function(m, f, arguments, call->results);
 }
 

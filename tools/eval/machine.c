@@ -27,6 +27,7 @@ static void destroy(lgl_context *context, struct owned *owned)
     VECTOR_FREE(context, m->drawn);
     VECTOR_FREE(context, m->pages);
     VECTOR_FREE(context, m->calls);
+    VECTOR_FREE(context, m->variadic_calls);
     VECTOR_FREE(context, m->stack);
     VECTOR_FREE(context, m->argument_lists);
     memory_release(context, m, sizeof *m);
@@ -67,7 +68,7 @@ void machine_begin_run(struct machine *m, enum side side, uint64_t steps)
     m->stack.count = m->argument_lists.count = 0;
     m->call_counts[side] = m->fence_counts[side] = 0;
     if (side == ORIGINAL) {
-        m->choice_count = 0;
+        m->choice_count = m->variadic_calls.count = m->variadic_calls_matched = 0;
         m->met_open = m->has_odd_choices = false;
         memory_forget_runs(m);
     }

@@ -141,6 +141,8 @@ struct machine {
     bool met_open;        /* so a vague run would differ from this one */
     bool has_odd_choices; /* other than whether to fuse a multiply-add of inputs, in a format that the target has */
     uint32_t call_counts[SIDE_COUNT], fence_counts[SIDE_COUNT];
+    id_list variadic_calls; /* the signatures of the original's, where the callee has a body */
+    uint32_t variadic_calls_matched;
 
     /* These last for one run. */
     enum side side;
