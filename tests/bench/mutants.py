@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures how often `legalize verify` notices that one operation of a legalized function has been changed.
 
-Some changes make no difference, as in a lane that is later dropped. A change is not counted if LLVM's optimizer makes
-the same code with it as without it. Others of the kind remain, so 100% is out of reach.
+Some changes make no difference, as in a lane that is later dropped. One that goes unnoticed has no effect if LLVM's
+optimizer makes the same code with it as without it. Some of those that count as missed have none either.
 """
 
 import argparse
@@ -68,8 +68,8 @@ def measure(args: argparse.Namespace, name: str, mutant: Path) -> Counter[str]:
     outcomes: Counter[str] = Counter()
     for i in chosen:
         mutant.write_text("\n".join([*lines[:i], mutate(lines[i]) or "", *lines[i + 1:], ""]), encoding="utf-8")
-        outcome = ("harmless" if optimized(args.tool, mutant) == unchanged
-                   else "noticed" if is_noticed(args.tool, options, mutant) else "missed")
+        outcome = ("noticed" if is_noticed(args.tool, options, mutant)
+                   else "harmless" if optimized(args.tool, mutant) == unchanged else "missed")
         outcomes[outcome] += 1
         if args.missed and outcome == "missed":
             print(f"missed in @{name}: {lines[i].strip()}", file=sys.stderr)
@@ -77,9 +77,9 @@ def measure(args: argparse.Namespace, name: str, mutant: Path) -> Counter[str]:
 
 
 def row(title: str, outcomes: Counter[str]) -> str:
-    counted = outcomes["noticed"] + outcomes["missed"]
-    share = f"{outcomes['noticed'] / counted:.0%}" if counted else ""
-    return f"| {title} | {outcomes['harmless']} | {outcomes['missed']} | {outcomes['noticed']} | {share} |"
+    noticed, missed, harmless = outcomes["noticed"], outcomes["missed"], outcomes["harmless"]
+    shares = [f"{noticed / whole:.0%}" if whole else "" for whole in (noticed + missed + harmless, noticed + missed)]
+    return f"| {title} | {noticed} | {missed} | {harmless} | {' | '.join(shares)} |"
 
 
 def main() -> None:
@@ -92,7 +92,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the operations")
     parser.add_argument("--missed", action="store_true", help="list each operation whose change went unnoticed")
     args = parser.parse_args()
-    print("| Function | No effect | Missed | Noticed | Share noticed |\n|---|---|---|---|---|")
+    print("| Function | Noticed | Missed | No effect | Share of all | Without the last |\n|---|---|---|---|---|---|")
     total: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         if str(args.module).endswith(".c"):

@@ -38,6 +38,46 @@ test_a_second_file_is_checked_as_the_legalized_form() {
     has out 'counterexample (wrong.dag)'
 }
 
+test_variadic_arguments_that_lowering_reorders_are_read_in_their_own_order() {
+    cat >sum.dag <<'END'
+dag 1
+function @less(%a: i64, %b: i64, %c: i64, %d: i64, %e: i64, ...) -> i128 {
+  %list = slot i64 24 align 8 : ptr
+  va_start %list
+  %x = va_arg %list : i128
+  %y = va_arg %list : i64
+  %wide = zext %y : i128
+  %difference = sub %x, %wide : i128
+  ret %difference
+}
+function @f(%x: i128, %y: i64) -> i128 {
+  %r = call @less(i64 1, i64 2, i64 3, i64 4, i64 5, ..., %x, %y) : i128
+  ret %r
+}
+END
+    legalize --target=x86-64 sum.dag -o right.dag
+    has right.dag '..., %2, %0, %1)'
+    exits 0 legalize verify --target=x86-64 sum.dag right.dag
+    has out '@f: verified'
+    sed 's/%2, %0, %1)/%0, %1, %2)/' right.dag >wrong.dag
+    exits 3 legalize verify --target=x86-64 sum.dag wrong.dag
+}
+
+test_the_wrong_extension_of_an_index_is_noticed() {
+    cat >index.dag <<'END'
+dag 1
+function @f(%p: ptr, %row: i32, %stride: i32) -> i64 {
+  %start = mul %row, %stride : i32
+  %offset = zext %start : i64
+  %at = ptradd %p, %offset : ptr
+  %x = load %at align 16 : i64
+  ret %x
+}
+END
+    sed s/zext/sext/ index.dag >wrong.dag
+    exits 3 legalize verify --target=riscv64 index.dag wrong.dag
+}
+
 test_an_endless_loop_that_allocates_is_given_up() {
     cat >loop.dag <<'END'
 dag 1

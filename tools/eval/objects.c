@@ -12,10 +12,12 @@ static uint64_t sixteenths(const struct machine *m, uint64_t count)
     return (low_bits_mask(m->target->pointer_bits) / 16 + 1) * count;
 }
 
+/* Where pointers are wide, any 32-bit index is within it, so the two ways of extending one can be told apart. Only the
+ * bytes that are touched cost anything. */
 static uint64_t buffer_size(const struct machine *m)
 {
-    uint64_t size = sixteenths(m, 1) / 2;
-    return size < 1 << 20 ? size : 1 << 20;
+    uint64_t size = sixteenths(m, 1) / 2, most = (uint64_t)1 << (m->target->pointer_bits >= 64 ? 40 : 20);
+    return size < most ? size : most;
 }
 
 static uint64_t align_up(uint64_t address, uint64_t align)
