@@ -50,7 +50,7 @@ static void add_type(struct toy *toy, uint32_t lanes, uint32_t bits)
 /* A toy with a full vector unit, or with words that hold four bytes, is there for its vectors alone. */
 static bool add_vector_types(struct toy *toy)
 {
-    bool has_unit = toy->target->has[OP_ZEXT_LANES];
+    bool has_unit = toy->target->has[OP_ZEXT_LANES] & MASK_ALWAYS;
     toy->is_for_vectors = has_unit || toy->target->widest == TYPE_I32;
     for (uint32_t lanes = 4 - has_unit; toy->is_for_vectors && lanes <= 4U + has_unit; lanes++)
         add_type(toy, lanes, 8);

@@ -129,7 +129,7 @@ static value sum_in_narrower_lanes(builder *b, value v)
 /* 0 where there is no shorter way than adding the lanes. */
 static value short_sum(builder *b, type_id type, value v)
 {
-    value sum = b->target->has[OP_SUM_DIFFERENCES] ? sum_of_distances(b, v) : 0;
+    value sum = b->target->has[OP_SUM_DIFFERENCES] & MASK_ALWAYS ? sum_of_distances(b, v) : 0;
     if (sum)
         return resize(b, sum, type, EXTEND_ZERO);
     sum = action_for(b, type_of(b, v)) == ACTION_SPLIT ? sum_in_narrower_lanes(b, v) : 0;
