@@ -44,6 +44,7 @@ static void define_routine(builder *caller, struct symbol *symbol, const operati
         params[i] = type_bits(&b, types[i]) ? unary(&b, OP_FREEZE, param) : param;
     }
     give(&b, body(&b, &(operation){o->op, 0, o->detail, o->count, o->result_count, params, o->types}));
+    make_fair_copy(symbol);
     symbol->flags |= SYMBOL_GENERATED;
     symbol->linkage = LINKAGE_INTERNAL;
 }

@@ -10,6 +10,8 @@
 value call_generated(builder *b, const char *stem, const operation *o, rule *body);
 /* The routine that such a call has. */
 const struct symbol *generated_routine(builder *b, const char *stem, const operation *o, rule *body);
+/* fair_copy.c: replaces a routine's body by the same, in an order that no C compiler has chosen. */
+SELDOM void make_fair_copy(struct symbol *routine);
 /* Starts a loop whose variables begin as `values` and are then stored there. Returns its head. */
 block_id loop_begin(builder *b, value *values, uint32_t count);
 /* Goes round again with `next` while the condition holds. */
