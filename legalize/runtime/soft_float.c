@@ -120,6 +120,11 @@ value soft_float(builder *b, const operation *o, enum rounding mode)
 {
     if (op_table[o->op].shape == SHAPE_FLOAT_COMPARE)
         return compare_by_outcome(b, o);
+    if (o->op == OP_NEARBYINT && mode == ROUND_DYNAMIC && !has(b, o->op, TYPE_FLOAT) &&
+        !float_routine(b, o->op, TYPE_FLOAT))
+        refuse(b, o,
+               "the function is strict, and only nearbyint on float tells the rounding mode without raising "
+               "inexact; list that operation, or nearbyintf among the routines");
     if (o->op == OP_FSUB) {
         value in[] = {o->in[0], unary(b, OP_FNEG, o->in[1])};
         return call_soft_routine(b, &(operation){OP_FADD, 0, 0, 2, 1, in, o->types}, soft_routines, mode);

@@ -186,16 +186,22 @@ static value reaches(builder *b, value x, uint32_t bits)
 }
 
 /* A larger half that is too large for fp128 to see the fraction beside it is even: any other even number of its sign
- * can stand in for it. */
+ * can stand in for it. The machine does only exact sums here, so that it raises nothing. */
 static value round_pair_to_integer(builder *b, const operation *o)
 {
     struct halves x = halves_of(b, o->in[0]);
-    RETURN_IF(b, bit_not(b, reaches(b, x.high, EVEN_INTEGER_BITS)), through_quad(b, o));
+    b->f->symbol->flags |= o->detail == ROUND_DYNAMIC ? SYMBOL_STRICT : 0;
+    WHEN (b, bit_not(b, reaches(b, x.high, EVEN_INTEGER_BITS))) {
+        value whole = unary(b, o->op, to_quad(b, o->in[0], ROUND_TO_ODD));
+        give(b, soft_convert(b, OP_FPEXT, TYPE_PPC_FP128, whole, ROUND_NEAREST_EVEN));
+    }
+    RETURN_IF(b, is_extreme(b, x.high), alone(b, x.high));
     RETURN_IF(b, reaches(b, x.low, DOUBLE_FRACTION_BITS), o->in[0]);
     value stand_in = binary(b, OP_COPYSIGN, float_power_of_two(b, TYPE_DOUBLE, EVEN_INTEGER_BITS, false), x.high);
     value whole = unary(b, o->op, to_quad(b, double_double(b, stand_in, x.low), ROUND_TO_ODD));
     x.low = to_double(b, binary(b, OP_FSUB, whole, cast(b, OP_FPEXT, TYPE_FP128, stand_in)));
-    return canonical_pair(b, x);
+    value high = soft_binary(b, OP_FADD, x.high, x.low, ROUND_NEAREST_EVEN);
+    return double_double(b, high, binary(b, OP_FADD, binary(b, OP_FSUB, x.high, high), x.low));
 }
 
 static value scale_pair(builder *b, const operation *o)

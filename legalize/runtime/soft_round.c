@@ -119,8 +119,7 @@ value soft_round_to_integer(builder *b, const operation *o)
     struct soft_format f = soft_format_of(b, o->types[0]);
     value bits = soft_bits(b, &f, o->in[0]);
     enum rounding mode = o->detail;
-    if (mode == ROUND_DYNAMIC && o->op == OP_NEARBYINT &&
-        (has(b, o->op, TYPE_FLOAT) || float_routine(b, o->op, TYPE_FLOAT)))
+    if (mode == ROUND_DYNAMIC && o->op == OP_NEARBYINT)
         mode = ROUND_DYNAMIC_QUIETLY;
     value whole_bits = plus(b, soft_field(b, &f, bits), -(int64_t)f.bias);
     RETURN_IF(b, compare_to(b, whole_bits, TEST_SGE, f.fraction_bits), soft_quieted(b, &f, bits));

@@ -138,4 +138,41 @@ END
     run_checks
 }
 
+test_nearbyint_of_a_pair_follows_the_mode_and_raises_nothing() {
+    on_x86_64
+    triple=aarch64-linux-gnu cpu=armv8-a emulator=qemu-aarch64 attributes=strictfp
+    cat >checks.ll <<'END'
+declare i32 @feclearexcept(i32)
+declare i32 @fetestexcept(i32)
+define i128 @zero_if_inexact(i128 %bits) strictfp noinline {
+  %x = bitcast i128 %bits to ppc_fp128
+  call i32 @feclearexcept(i32 16) strictfp
+  %r = call ppc_fp128 @llvm.experimental.constrained.nearbyint(ppc_fp128 %x, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  %flag = call i32 @fetestexcept(i32 16) strictfp
+  %is_clear = icmp eq i32 %flag, 0
+  %whole = bitcast ppc_fp128 %r to i128
+  %result = select i1 %is_clear, i128 %whole, i128 0
+  ret i128 %result
+}
+END
+    # 2^60 + 2.5 and 2^70 + 2.5, to nearest and upward.
+    for row in '0 4000' '4194304 4008'; do
+        mode=${row% *} zeros=000000000000
+        for high in 43b0 4450; do
+            gives i128 128 "${row#* }$zeros$high$zeros" 'call i128 @zero_if_inexact(i128 %a) strictfp' \
+                "i128 u0x4004$zeros$high$zeros"
+        done
+    done
+    run_checks
+}
+
+test_a_strict_nearbyint_is_refused_where_it_would_raise_inexact() {
+    printf 'include "Target.td"\ndef T : Target { let Legal = [i32, float]; let Lacks = [Ops<["nearbyint"]>]; }\n' >t.td
+    printf 'dag 1\nfunction @f(%%x: double) -> double {\n %%r = nearbyint %%x : double\n ret %%r\n}\n' >in.dag
+    exits 0 legalize --target=t.td in.dag
+    sed -i 's/-> double/& strict/' in.dag
+    exits 1 legalize --target=t.td in.dag
+    has err nearbyintf
+}
+
 run_tests
