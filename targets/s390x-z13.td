@@ -28,7 +28,7 @@ class S390xZ13 : S390x {
   ];
 
   defvar narrow = [v16i8, v8i16, v4i32];
-  let Extras = [Ops<["load_low", "store_low"], Vectors128>, Ops<HighMultiply, narrow>,
+  let Extras = [Ops<["store_low"], Vectors128>, Ops<HighMultiply, narrow>,
                 Ops<["zext_lanes", "sext_lanes", "trunc_pack", "usat_pack", "ssat_pack", "udot", "sdot"],
                     narrow # [v2i64]>];
   let Spellings = [["umulh", "<16 x i8>", "llvm.s390.vmlhb"], ["smulh", "<16 x i8>", "llvm.s390.vmhb"],
