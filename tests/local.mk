@@ -44,6 +44,5 @@ tests_prove_table_LDADD = $(TOOL_LIBS)
 .PHONY: prove
 prove: tests/prove/table$(EXEEXT)
 	$(srcdir)/tests/prove/run
-	tests/prove/table $(srcdir)/tests/prove/*.td
 
 include tests/bench/local.mk

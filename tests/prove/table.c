@@ -38,6 +38,7 @@ struct table {
     bool is_quick;
     uint64_t sample_state;
     uint32_t cells[MARK_COUNT], kernels[MARK_COUNT];
+    uint32_t scalar_kernels, vector_kernels;
 };
 
 static void add_type(struct toy *toy, uint32_t lanes, uint32_t bits)
@@ -175,6 +176,7 @@ static enum mark try_cell(struct table *table, const struct toy *toy, enum op op
             continue;
         enum mark mark = try_kernel(toy, kernels.items[i]);
         table->kernels[mark]++;
+        ++*(type_at(table->context, type)->lanes ? &table->vector_kernels : &table->scalar_kernels);
         worst = mark > worst ? mark : worst;
     }
     table->cells[worst]++;
@@ -255,6 +257,9 @@ static bool print_table(lgl_context *context, char **arguments)
     puts("");
     print_total("kernels", table.kernels);
     print_total("cells", table.cells);
+    printf("tried: %u kernels on scalars, %u on vectors\n", table.scalar_kernels, table.vector_kernels);
+    if (!table.only_op && !(table.scalar_kernels && table.vector_kernels))
+        return false;
     return table.cells[MARK_PROVED] + table.cells[MARK_EXHAUSTED] && !table.cells[MARK_UNSETTLED] &&
            !table.cells[MARK_WRONG];
 }
