@@ -17,9 +17,12 @@ static unsigned arena_of(void *user)
     return (uint16_t)(uintptr_t)user;
 }
 
-static int flags_for(void *user)
+/* A cache keeps a block for its own size alone, but the room of one function's input should serve another's output. */
+static int flags_for(void *user, size_t size)
 {
-    return MALLOCX_ARENA(arena_of(user)) | MALLOCX_TCACHE((uintptr_t)user >> CACHE_SHIFT);
+    enum { LARGEST_CACHED = 1 << 10 };
+    return MALLOCX_ARENA(arena_of(user)) |
+           (size > LARGEST_CACHED ? MALLOCX_TCACHE_NONE : MALLOCX_TCACHE((uintptr_t)user >> CACHE_SHIFT));
 }
 
 /* jemalloc's extended calls do not take a size of zero. */
@@ -30,18 +33,17 @@ static size_t at_least_one(size_t size)
 
 static void *allocate(void *user, size_t size)
 {
-    return mallocx(at_least_one(size), flags_for(user));
+    return mallocx(at_least_one(size), flags_for(user, size));
 }
 
 static void *resize(void *user, void *block, size_t old_size, size_t new_size)
 {
-    (void)old_size;
-    return rallocx(block, at_least_one(new_size), flags_for(user));
+    return rallocx(block, at_least_one(new_size), flags_for(user, old_size > new_size ? old_size : new_size));
 }
 
 static void release(void *user, void *block, size_t size)
 {
-    sdallocx(block, at_least_one(size), flags_for(user));
+    sdallocx(block, at_least_one(size), flags_for(user, size));
 }
 
 /* An arena starts with mappings of a few megabytes, which seldom hold a whole huge page. This makes its first one
