@@ -14,7 +14,7 @@ TESTS += tests/prove/quick $(SCRIPT_TESTS) tests/prove/command
 check_DATA = tests/prove/table$(EXEEXT)
 endif
 
-tests_libharness_la_SOURCES = tests/unit/harness.c
+tests_libharness_la_SOURCES = tests/unit/harness.c tests/unit/guarded.c
 tests_libunguarded_la_SOURCES = tests/unit/harness.c tests/compat/unguarded.c
 LDADD = tests/libharness.la libcore.la $(CHECK_LIBS) $(JEMALLOC_LIBS)
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' LEGALIZE='$(abs_builddir)/tools/legalize';

@@ -133,63 +133,110 @@ value build_glued(builder *b, enum op op, value x, value y, value glue)
                 : make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 2, true);
 }
 
-/* For two crowded operands, such as a much-used pointer and an offset. */
-ALWAYS_INLINE node_id make_hashed(lgl_function *f, const struct node *fields, const value *in)
-{
-    struct index_entry *entry = NULL;
-    node_id node = cse_probe(f, (struct cse_key){fields, in, 2, TYPE_NONE, 0}, &entry);
-    if (!entry)
-        return cse_merge(f, node, fields);
-    node = occupy_node(f, fields, in, 2, inherited_state(f, fields, in, 2));
-    cse_fill(f, entry, node);
-    return node;
-}
-
 /* Building in full: the folder, and then the graph. */
-static NEVER_INLINE value build_any(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x,
-                                    value y, value z)
+static NEVER_INLINE value build_any(builder *b, struct head head, uint32_t detail, value x, value y, value z)
 {
-    if (op_is(op, TRAIT_UNIQUE))
-        return build_unique(b, op, type, flags, detail, x, y, z);
+    if (op_is(head.op, TRAIT_UNIQUE))
+        return build_unique(b, head.op, head.type, head.flags, detail, x, y, z);
     value in[] = {x, y, z};
     struct node fields;
-    set_fields(&fields, b, op, type, flags, detail, z ? 3 : y ? 2 : 1);
+    set_fields(&fields, b, head.op, head.type, head.flags, detail, z ? 3 : y ? 2 : 1);
     value folded = fold(b, &fields, in);
     return folded ? folded : node_make_simple(b->f, &fields, in);
 }
 
-/* The part of that which most nodes need, and which calls nothing. Returns 0 if it is not enough. */
-ALWAYS_INLINE value build_plainly(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail,
-                                  const value *in, uint32_t count)
+/* What follows is the part of that which most nodes need. Each stage ends in a jump to the next, and so needs few
+ * registers. */
+ALWAYS_INLINE node_id make_plain(builder *b, struct head head, uint32_t detail, const value *in, uint32_t count)
 {
-    lgl_function *f = b->f;
-    if (UNLIKELY(!has_room(f, 1) || op_is(op, TRAIT_UNIQUE) || look_for_folds(b, op, type, in, count)))
-        return 0;
     struct node fields;
-    set_fields(&fields, b, op, type, flags, detail, count);
-    struct cse_key key = {&fields, in, count, TYPE_NONE, 0};
-    const struct node *sparse = sparse_operand(f, key);
-    if (count == 2 && !sparse && index_room(&f->cse))
-        return make_hashed(f, &fields, in);
-    node_id twin = twin_among_users(f, sparse, key);
-    if (!twin)
-        return occupy_node(f, &fields, in, count, inherited_state(f, &fields, in, count));
-    return twin == TWIN_UNKNOWN ? 0 : cse_merge(f, twin, &fields);
+    set_fields(&fields, b, head.op, head.type, head.flags, detail, count);
+    return occupy_node(b->f, &fields, in, count, inherited_state(b->f, &fields, in, count));
 }
 
-value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z)
+static NEVER_INLINE node_id make_unary(builder *b, struct head head, uint32_t detail, value x)
 {
+    return make_plain(b, head, detail, &x, 1);
+}
+
+static NEVER_INLINE node_id make_binary(builder *b, struct head head, uint32_t detail, value x, value y)
+{
+    return make_plain(b, head, detail, (value[]){x, y}, 2);
+}
+
+static NEVER_INLINE node_id make_ternary(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+{
+    return make_plain(b, head, detail, (value[]){x, y, z}, 3);
+}
+
+/* For two crowded operands, such as a much-used pointer and an offset. */
+static NEVER_INLINE node_id make_hashed(builder *b, struct head head, uint32_t detail, value x, value y)
+{
+    struct node fields;
+    set_fields(&fields, b, head.op, head.type, head.flags, detail, 2);
+    struct index_entry *entry = NULL;
+    node_id node = cse_probe(b->f, (struct cse_key){&fields, (value[]){x, y}, 2, TYPE_NONE, 0}, &entry);
+    if (!entry)
+        return cse_merge(b->f, node, &fields);
+    node = make_binary(b, head, detail, x, y);
+    cse_fill(b->f, entry, node);
+    return node;
+}
+
+ALWAYS_INLINE value build_plainly(builder *b, struct head head, uint32_t detail, value x, value y, value z,
+                                  uint32_t count)
+{
+    lgl_function *f = b->f;
     value in[] = {x, y, z};
-    value v = z   ? build_plainly(b, op, type, flags, detail, in, 3)
-              : y ? build_plainly(b, op, type, flags, detail, in, 2)
-                  : build_plainly(b, op, type, flags, detail, in, 1);
-    return v ? v : build_any(b, op, type, flags, detail, x, y, z);
+    if (UNLIKELY(!has_room(f, 1) || op_is(head.op, TRAIT_UNIQUE) || look_for_folds(b, head.op, head.type, in, count)))
+        return build_any(b, head, detail, x, y, z);
+    struct cse_key key = {NULL, in, count, TYPE_NONE, 0};
+    const struct node *sparse = sparse_operand(f, key);
+    if (count == 2 && !sparse && index_room(&f->cse))
+        return make_hashed(b, head, detail, x, y);
+    if (UNLIKELY(may_have_twin(f, sparse, head.op, key)))
+        return build_any(b, head, detail, x, y, z);
+    return count == 1   ? make_unary(b, head, detail, x)
+           : count == 2 ? make_binary(b, head, detail, x, y)
+                        : make_ternary(b, head, detail, x, y, z);
+}
+
+static NEVER_INLINE value build_two(builder *b, struct head head, uint32_t detail, value x, value y)
+{
+    return build_plainly(b, head, detail, x, y, 0, 2);
+}
+
+static NEVER_INLINE value build_three(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+{
+    return build_plainly(b, head, detail, x, y, z, 3);
+}
+
+value build_headed(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+{
+    if (y)
+        return z ? build_three(b, head, detail, x, y, z) : build_two(b, head, detail, x, y);
+    return build_plainly(b, head, detail, x, 0, 0, 1);
 }
 
 value build_binary(builder *b, enum op op, value x, value y)
 {
-    value v = build_plainly(b, op, type_of(b, x), 0, 0, (value[]){x, y}, 2);
-    return v ? v : build_any(b, op, type_of(b, x), 0, 0, x, y, 0);
+    return build_two(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, 0, x, y);
+}
+
+value build_paired(builder *b, struct head head, type_id second, value x, value y, value z)
+{
+    lgl_function *f = b->f;
+    value in[] = {x, y, z};
+    struct cse_key key = {NULL, in, z ? 3 : 2, second, 0};
+    if (!y || !has_room(f, 2) || op_is(head.op, TRAIT_UNIQUE) || may_have_twin(f, sparse_operand(f, key), head.op, key))
+        return build_unfolded(
+            b, &(struct operation){head.op, head.flags, 0, y ? key.count : 1, 2, in, (type_id[]){head.type, second}},
+            NULL);
+    node_id node = z ? make_ternary(b, head, 0, x, y, z) : make_binary(b, head, 0, x, y);
+    if (node_at(f, node)->pass_state && !is_heritable(f, head.op, second))
+        node_at(f, node)->pass_state = 0;
+    add_result(f, node, node, 1, second);
+    return node;
 }
 
 value build_both(builder *b, value first, value second)

@@ -32,10 +32,26 @@ void builder_enter(builder *b, block_id block);
 
 /* Builds any operation but a leaf, stores its results, and returns the first (0 if none). `results` may be NULL. */
 value build_operation(builder *b, const struct operation *operation, value *results);
+
+/* How a node starts. It is passed as one word, so that all of a builder's arguments fit in registers. */
+struct head {
+    uint16_t op, flags;
+    type_id type;
+};
+
+value build_headed(builder *b, struct head head, uint32_t detail, value x, value y, value z);
+
 /* The same for one result and up to three operands; those left over are 0. */
-value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y, value z);
+static inline value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y,
+                          value z)
+{
+    return build_headed(b, (struct head){(uint16_t)op, (uint16_t)flags, type}, detail, x, y, z);
+}
+
 /* The same for two operands and a result of the first one's type. */
 value build_binary(builder *b, enum op op, value x, value y);
+/* For two results, which never fold. The second is the next result of the first. */
+value build_paired(builder *b, struct head head, type_id second, value x, value y, value z);
 /* The same for the two commonest chained operations. */
 value build_load(builder *b, type_id type, value address, union access access);
 void build_store(builder *b, value address, value x, union access access);

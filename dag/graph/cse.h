@@ -27,15 +27,22 @@ static inline bool node_is_mergeable(const struct node *node)
     return !op_is(node->op, TRAIT_UNIQUE) && !node->is_merging && node->operand_count <= MOST_FIXED_OPERANDS;
 }
 
-ALWAYS_INLINE bool is_twin(const lgl_function *f, node_id id, struct cse_key key)
+ALWAYS_INLINE bool has_operands(const lgl_function *f, const struct node *node, struct cse_key key)
 {
-    const struct node *node = node_at(f, id), *fields = key.fields;
-    if (node->op != fields->op || node->operand_count != key.count)
+    if (node->operand_count != key.count)
         return false;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < key.count; i++)
         if (use_at(f, node->operands + i)->value != key.operands[i])
             return false;
+    return true;
+}
+
+ALWAYS_INLINE bool is_twin(const lgl_function *f, node_id id, struct cse_key key)
+{
+    const struct node *node = node_at(f, id), *fields = key.fields;
+    if (node->op != fields->op || !has_operands(f, node, key))
+        return false;
     return (key.count ? node->detail == fields->detail : node->bits == fields->bits) && node->type == fields->type &&
            node->block == fields->block && value_type(f, node->next_result) == key.second && !node->is_merging &&
            id != key.self;
@@ -67,6 +74,20 @@ ALWAYS_INLINE node_id twin_among_users(const lgl_function *f, const struct node 
             return TWIN_UNKNOWN;
     }
     return 0;
+}
+
+/* A quicker look than that, which reads only the operation and the operands. */
+ALWAYS_INLINE bool may_have_twin(const lgl_function *f, const struct node *sparse, enum op op, struct cse_key key)
+{
+    if (!sparse)
+        return true;
+    uint32_t left = MOST_USES_SEARCHED;
+    for (uint32_t use = sparse->first_use; use; use = use_at(f, use)->next) {
+        const struct node *user = node_at(f, use_at(f, use)->user);
+        if (!--left || (user->op == op && has_operands(f, user, key)))
+            return true;
+    }
+    return false;
 }
 
 static inline uint32_t leaf_hash(enum op op, type_id type, uint64_t bits)
@@ -141,19 +162,42 @@ ALWAYS_INLINE void cse_remove(lgl_function *f, node_id node)
 
 /* Due after it has changed. Returns its twin, if it has one now; it is then merging. */
 node_id cse_insert(lgl_function *f, node_id id);
-/* Frees the table until it is next needed. */
-void cse_drop(lgl_function *f);
 void cse_rebuild(lgl_function *f);
 
-/* Makes a node an `op`, which is never merged, with no operands. Its results and their users stay. */
+/* Makes a node an `op`, which is never merged. Its results and their users stay, and so do its operands. */
 ALWAYS_INLINE void node_morph(lgl_function *f, node_id id, enum op op)
 {
-    struct node *node = node_at(f, id);
     cse_remove(f, id);
-    drop_operands(f, node);
-    node->op = (uint16_t)op;
-    node->flags = 0;
-    node->bits = 0;
+    node_at(f, id)->op = (uint16_t)op;
+    node_at(f, id)->flags = 0;
+}
+
+/* The one way in which a node goes; the listeners hear of it. `twin` has its users now, or is 0. */
+ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
+{
+    ASSERT(f->context, !node_is_used(f, id));
+    for (struct listener *listener = f->listeners; listener; listener = listener->next)
+        listener->deleted(listener, id, twin);
+    struct node *node = node_at(f, id);
+    if (node->op != OP_PARTS) { /* which has left all that behind */
+        if (op_is(node->op, TRAIT_ROOT))
+            leave_place(f, id);
+        cse_remove(f, id);
+        drop_operands(f, node);
+    }
+    f->node_count--;
+    f->is_reordered = true;
+    for (value next; id; id = next) {
+        node = node_at(f, id);
+        next = node->next_result;
+        node->op = OP_FREE;
+        node->serial = 0;
+        ASAN_POISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
+        if (UNLIKELY(f->reuse != REUSE_LIFO))
+            reuse_slot_otherwise(f, id);
+        else
+            reuse_slot_next(f, id);
+    }
 }
 
 #endif

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { ROOMY_SLOTS = 1 << 13, SLACK_SHARE = 16, MOST_BYTES_COPIED = 1 << 13, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
+enum { ROOMY_SLOTS = 1 << 13, SLACK_SHARE = 16, MOST_BYTES_COPIED = 1 << 18, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
 
 static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
 {
@@ -28,8 +28,7 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
     lgl_context *context = module->context;
     lgl_function *f = memory_allocate(context, sizeof *f);
-    *f = (lgl_function){
-        .context = context, .module = module, .symbol = symbol, .heredity.block = NO_BLOCK, .broken = true};
+    *f = (lgl_function){.context = context, .module = module, .symbol = symbol, .broken = true};
     symbol->function = f;
     symbol->flags |= SYMBOL_DEFINED;
     f->nodes.items = take_spare(&context->spare_nodes, &f->nodes.capacity, sizeof(struct node));
@@ -86,7 +85,7 @@ static void *shrink(lgl_context *context, void *items, uint32_t count, uint32_t 
 void function_trim(lgl_function *f)
 {
     lgl_context *context = f->context;
-    cse_drop(f);
+    forget_room(f);
     slots_unpoison(f);
     f->nodes.items =
         shrink(context, f->nodes.items, f->nodes.count, &f->nodes.capacity, sizeof(struct node), &context->spare_nodes);

@@ -57,8 +57,11 @@ ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, c
         if (twin)
             return cse_merge(f, twin, fields);
     }
-    bool may_inherit = result_count == 1 && !op_is(fields->op, TRAIT_UNIQUE);
-    uint8_t state = !may_inherit ? 0 : count ? inherited_state(f, fields, operands, count) : f->heredity.state;
+    uint8_t state = op_is(fields->op, TRAIT_UNIQUE) ? 0
+                    : count                         ? inherited_state(f, fields, operands, count)
+                                                    : f->heredity.state;
+    if (state && result_count > 1 && !is_heritable(f, fields->op, types[1]))
+        state = 0;
     node_id id = occupy_node(f, fields, operands, count, state);
     if (entry) {
         node_at(f, id)->is_crowded = !count;
@@ -111,7 +114,7 @@ node_id node_make(lgl_function *f, const struct node_request *request)
     return id;
 }
 
-static void leave_place(lgl_function *f, node_id id)
+void leave_place(lgl_function *f, node_id id)
 {
     const struct node *node = node_at(f, id);
     if (node->op == OP_PIN && f->pins.items[node->detail] == id)
@@ -122,41 +125,18 @@ static void leave_place(lgl_function *f, node_id id)
         block_at(f, node->block)->terminator = 0;
 }
 
-ALWAYS_INLINE void free_slot(lgl_function *f, node_id slot)
+void reuse_slot_otherwise(lgl_function *f, node_id slot)
 {
-    struct node *node = node_at(f, slot);
     enum reuse reuse = f->reuse;
-    node->op = OP_FREE;
-    node->serial = 0;
-    ASAN_POISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
-    if (UNLIKELY(reuse == REUSE_RANDOM))
+    if (reuse == REUSE_RANDOM)
         reuse = f->first_free && random_next(&f->reuse_seed) & 1 ? REUSE_LIFO : REUSE_FIFO;
     if (reuse == REUSE_LIFO) {
-        node->block = f->first_free;
-        f->first_free = slot;
+        reuse_slot_next(f, slot);
     } else if (reuse == REUSE_FIFO) {
-        node->block = 0;
+        node_at(f, slot)->block = 0;
         *(f->first_free ? &node_at(f, f->last_free)->block : &f->first_free) = slot;
         f->last_free = slot;
     }
-}
-
-void node_destroy(lgl_function *f, node_id node, node_id twin)
-{
-    ASSERT(f->context, !node_is_used(f, node));
-    for (struct listener *listener = f->listeners; listener; listener = listener->next)
-        listener->deleted(listener, node, twin);
-    if (op_is(node_at(f, node)->op, TRAIT_ROOT))
-        leave_place(f, node);
-    cse_remove(f, node);
-    drop_operands(f, node_at(f, node));
-    f->node_count--;
-    f->is_reordered = true;
-    do {
-        value next = node_at(f, node)->next_result;
-        free_slot(f, node);
-        node = next;
-    } while (node);
 }
 
 void node_delete(lgl_function *f, node_id node)

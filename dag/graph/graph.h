@@ -25,13 +25,18 @@ struct node {
     uint16_t flags;
     type_id type;
     block_id block;
+    union {
+        uint32_t location;
+        uint32_t result_index; /* of a later result */
+    };
     uint32_t serial; /* tells it from every other tenant of any slot, and is higher in a later one; 0 in a free slot */
-    uint32_t first_use;
-    uint8_t pass_state;      /* room for a pass's own use, as is `pass_words`; see `struct heredity` */
+    uint8_t pass_state;      /* room for a pass's own use; see `struct heredity` */
     unsigned is_crowded : 1; /* this value has too many users to look through: see cse.h */
     unsigned is_merging : 1; /* its users are moving to its twin */
     unsigned is_hashed : 1;  /* it is in the CSE table, unless that has been dropped */
     unsigned operand_count : 21;
+    uint32_t first_use;
+    value next_result;
     union {
         struct {
             uint32_t operands; /* the first of its entries in `uses` */
@@ -39,13 +44,10 @@ struct node {
         };
         uint64_t bits; /* a constant of up to 64 bits a lane, zero-extended; a wider one's blob */
         struct {
-            node_id owner;
-            uint32_t result_index;
+            node_id owner;      /* of a later result */
+            uint32_t pass_word; /* more room for a pass, in a later result or a `parts` node */
         };
     };
-    value next_result;
-    uint32_t location;
-    uint32_t pass_words[2]; /* in a new node, what the slot's last tenant left: a pass clears up after itself */
 };
 
 /* One operand of one node, linked among the uses of its value. */
@@ -93,16 +95,14 @@ enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
 enum { POOLED_OPERANDS = 4 };
 
-enum { HEREDITY_TYPES = 256 };
-
-/* A new node's `pass_state` is 0, unless a pass asks for this. Then a leaf is born with `state`. So is a node of
- * `block` whose operands all have it, if its operation allows each of their types and its own; but never a call or an
- * atomic. */
+/* A new node's `pass_state` is 0, unless a pass asks for this. Then a leaf is born with `state`, a single bit. So is a
+ * node of `block` whose operands all have it, if its operation allows each of their types and its own; but never a call
+ * or an atomic. */
 struct heredity {
     uint8_t state;
-    block_id block;          /* NO_BLOCK if no pass asks */
+    block_id block;
     const uint32_t *allowed; /* by operation: masks of types */
-    const uint32_t *masks;   /* by type, for the first HEREDITY_TYPES; a node with any other inherits nothing */
+    const id_list *masks;    /* by type */
 };
 
 struct lgl_function {
@@ -133,7 +133,7 @@ struct lgl_function {
     enum reuse reuse;
     uint64_t reuse_seed;
     bool is_reordered;   /* slot order, serial order and the order of dependence may differ */
-    bool cse_dropped;    /* by function_trim; the next use of the table rebuilds it */
+    bool cse_dropped;    /* by cse_drop; the next use of the table rebuilds it */
     bool has_pass_marks; /* a pass has used the nodes' room, and the next must clear it */
     bool has_debug_values, has_undef;
     bool locations_are_in_order; /* their numbers follow the source, whether or not they say anything */
@@ -146,11 +146,12 @@ struct lgl_function {
 lgl_function *function_new(lgl_module *module, struct symbol *symbol);
 /* Frees the body. The symbol stays. */
 void function_free(lgl_function *f);
-/* Gives back the memory that only building needs. */
+/* Gives back the room for more nodes. */
 void function_trim(lgl_function *f);
+/* Frees the CSE table until it is next needed. */
+void cse_drop(lgl_function *f);
 /* Closes up a graph that is mostly free slots. Nodes up to that serial keep theirs. */
 void function_compact(lgl_function *f, uint32_t last_fixed_serial);
-
 /* Points the blocks and pins at the slots that their nodes have moved to. */
 void function_move_roots(lgl_function *f, const uint32_t *moved);
 /* Makes room for about that many more nodes. */

@@ -9,11 +9,18 @@ static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
     return node_make_simple(b->f, &fields, NULL);
 }
 
-static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits)
+/* `entry` is its place in the table, or NULL if that is not known. */
+static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits, struct index_entry *entry)
 {
+    lgl_function *f = b->f;
     struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
     fields.bits = bits;
-    return node_make_simple(b->f, &fields, NULL);
+    if (!entry || !has_room(f, 1) || !index_room(&f->cse))
+        return node_make_simple(f, &fields, NULL);
+    entry->hash = leaf_hash(OP_CONST, type, bits);
+    cse_fill(f, entry, occupy_node(f, &fields, NULL, 0, f->heredity.state));
+    node_at(f, entry->id)->is_crowded = true;
+    return entry->id;
 }
 
 /* Rules ask for the same few constants over and over. */
@@ -21,14 +28,14 @@ ALWAYS_INLINE value find_constant(builder *b, type_id type, uint64_t bits)
 {
     const lgl_function *f = b->f;
     for (uint32_t i = leaf_hash(OP_CONST, type, bits); f->cse.capacity; i++) {
-        value found = f->cse.entries[i & (f->cse.capacity - 1)].id;
-        const struct node *node = node_at(f, found);
-        if (node->op == OP_CONST && node->type == type && node->bits == bits)
-            return found;
-        if (!found)
-            break;
+        struct index_entry *entry = &f->cse.entries[i & (f->cse.capacity - 1)];
+        const struct node *node = node_at(f, entry->id);
+        if (node->op == OP_CONST && node->bits == bits && node->type == type)
+            return entry->id;
+        if (!entry->id)
+            return constant_leaf(b, type, bits, entry);
     }
-    return constant_leaf(b, type, bits);
+    return constant_leaf(b, type, bits, NULL);
 }
 
 static NEVER_INLINE value constant_of_any_type(builder *b, type_id type, uint64_t bits)
@@ -55,7 +62,7 @@ value constant_from_words(builder *b, type_id type, const uint64_t *words, uint3
     uint64_t *whole = SCRATCH(b->context, uint64_t, total);
     for (uint32_t i = 0; i < total; i++)
         whole[i] = i < count ? words[i] & low_bits_mask(width - i * 64) : 0;
-    return constant_leaf(b, type, blob_intern(b->f, whole, total * sizeof *whole));
+    return find_constant(b, type, blob_intern(b->f, whole, total * sizeof *whole));
 }
 
 value constant_ones(builder *b, type_id type, uint32_t low, uint32_t high)

@@ -65,3 +65,19 @@ unsigned op_own_flags(enum op op)
     default: return 0;
     }
 }
+
+bool has_integer_shape(enum op op)
+{
+    switch (op_table[op].shape) {
+    case SHAPE_INT_UNARY:
+    case SHAPE_INT_BINARY:
+    case SHAPE_INT_TERNARY:
+    case SHAPE_OVERFLOW:
+    case SHAPE_CARRY:
+    case SHAPE_GLUE_START:
+    case SHAPE_GLUE_NEXT:
+    case SHAPE_INT_COMPARE:
+    case SHAPE_INT_TO_INT: return true;
+    default: return false;
+    }
+}

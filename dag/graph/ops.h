@@ -90,6 +90,9 @@ static inline bool op_is(enum op op, unsigned traits)
     return op_table[op].traits & traits;
 }
 
+/* Whether its shape says that no operand or result is a float. */
+bool has_integer_shape(enum op op);
+
 /* OP_COUNT if there is none. */
 enum op op_named(const char *name, size_t length);
 

@@ -13,7 +13,7 @@ struct move {
 
 ALWAYS_INLINE void retarget(lgl_function *f, uint32_t use, value to)
 {
-    use_unlink(f, use);
+    use_unlink(f, use_at(f, use));
     use_link(f, use, to);
     f->is_reordered = true;
 }

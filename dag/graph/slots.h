@@ -26,9 +26,8 @@ static inline void use_link(lgl_function *f, uint32_t id, value v)
     node_at(f, v)->first_use = id;
 }
 
-static inline void use_unlink(lgl_function *f, uint32_t id)
+static inline void use_unlink(lgl_function *f, const struct use *use)
 {
-    const struct use *use = use_at(f, id);
     use_at(f, use->next)->previous = use->previous;
     if (use->previous)
         use_at(f, use->previous)->next = use->next;
@@ -47,29 +46,26 @@ ALWAYS_INLINE bool has_room(const lgl_function *f, uint32_t slots)
 
 ALWAYS_INLINE node_id occupy_slot(lgl_function *f, const struct node *fields, uint32_t count, uint8_t state)
 {
-    node_id id = f->first_free;
-    if (id) {
-        f->first_free = node_at(f, id)->block;
-        ASAN_UNPOISON_MEMORY_REGION(&node_at(f, id)->first_use, POISONED_BYTES);
-    } else {
-        id = f->nodes.count++;
-        node_at(f, id)->pass_words[0] = node_at(f, id)->pass_words[1] = 0;
-    }
+    node_id id = f->first_free ? f->first_free : f->nodes.count++;
     struct node *node = node_at(f, id);
+    if (f->first_free) {
+        f->first_free = node->block;
+        ASAN_UNPOISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
+    }
     node->op = fields->op;
     node->flags = fields->flags;
     node->type = fields->type;
     node->block = fields->block;
+    node->location = fields->location;
     node->serial = ++f->last_serial;
-    node->first_use = node->next_result = 0;
     node->pass_state = state;
     node->is_crowded = node->is_merging = node->is_hashed = false;
     node->operand_count = count & LIMIT_OPERANDS;
+    node->first_use = node->next_result = 0;
     if (count) /* a load wider than the store that set it would stall */
         node->detail = fields->detail;
     else
         node->bits = fields->bits;
-    node->location = fields->location;
     return id;
 }
 
@@ -84,27 +80,27 @@ ALWAYS_INLINE uint32_t take_operands(lgl_function *f, uint32_t count)
     return f->uses.count - count;
 }
 
-ALWAYS_INLINE uint32_t heredity_mask(const struct heredity *heredity, type_id type)
+static inline bool is_heritable(const lgl_function *f, enum op op, type_id type)
 {
-    return type < HEREDITY_TYPES ? heredity->masks[type] : UINT32_MAX;
+    return f->heredity.masks->items[type] & f->heredity.allowed[op];
 }
 
-/* For a node whose second result, if it has one, is a chain or glue. */
+/* It looks at no result but the first. */
 ALWAYS_INLINE uint8_t inherited_state(const lgl_function *f, const struct node *fields, const value *operands,
                                       uint32_t count)
 {
-    const struct heredity *heredity = &f->heredity;
-    if (fields->block != heredity->block)
-        return 0;
-    uint32_t masks = heredity_mask(heredity, fields->type);
-    uint8_t state = heredity->state;
+    uint8_t state = f->heredity.state;
 #pragma GCC unroll 3
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         state &= node_at(f, operands[i])->pass_state;
-        if (value_type(f, operands[i]) != fields->type)
-            masks |= heredity_mask(heredity, value_type(f, operands[i]));
-    }
-    return state == heredity->state && !(masks & ~heredity->allowed[fields->op]) ? state : 0;
+    if (!state || fields->block != f->heredity.block)
+        return 0;
+    const uint32_t *masks = f->heredity.masks->items;
+    uint32_t needed = masks[fields->type];
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++)
+        needed |= masks[value_type(f, operands[i])];
+    return needed & ~f->heredity.allowed[fields->op] ? 0 : state;
 }
 
 /* Makes a node and its first result, when there is room. */
@@ -131,21 +127,16 @@ ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, co
 ALWAYS_INLINE value add_result(lgl_function *f, node_id owner, value previous, uint32_t index, type_id type)
 {
     const struct node *node = node_at(f, owner);
-    value id = occupy_slot(f, &(struct node){.op = OP_RESULT, .type = type, .block = node->block}, 0, node->pass_state);
+    struct node fields = {.op = OP_RESULT, .type = type, .block = node->block, .result_index = index};
+    value id = occupy_slot(f, &fields, 0, node->pass_state);
     node_at(f, id)->owner = owner;
-    node_at(f, id)->result_index = index;
     return node_at(f, previous)->next_result = id;
 }
 
-ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
+/* Gives back a run of operands, which is not empty, and is on no use list. */
+ALWAYS_INLINE void free_operands(lgl_function *f, uint32_t first, uint32_t count)
 {
-    uint32_t first = node->operands, count = node->operand_count;
-    if (!count)
-        return;
-    node->operand_count = 0;
-    for (uint32_t use = first; use != first + count; use++)
-        use_unlink(f, use);
-    for (; count > POOLED_OPERANDS; first += 2, count -= 2) {
+    for (; UNLIKELY(count > POOLED_OPERANDS); first += 2, count -= 2) {
         use_at(f, first)->next = f->free_operands[2];
         f->free_operands[2] = first;
     }
@@ -153,7 +144,26 @@ ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
     f->free_operands[count] = first;
 }
 
-/* The one way in which a node goes; the listeners hear of it. `twin` has its users now, or is 0. */
-void node_destroy(lgl_function *f, node_id node, node_id twin);
+ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
+{
+    uint32_t count = node->operand_count;
+    if (!count)
+        return;
+    node->operand_count = 0;
+    for (const struct use *use = use_at(f, node->operands), *end = use + count; use != end; use++)
+        use_unlink(f, use);
+    free_operands(f, node->operands, count);
+}
+
+static inline void reuse_slot_next(lgl_function *f, node_id slot)
+{
+    node_at(f, slot)->block = f->first_free;
+    f->first_free = slot;
+}
+
+/* For any order of reuse but the usual. */
+SELDOM void reuse_slot_otherwise(lgl_function *f, node_id slot);
+/* Takes a terminator, `params` or pin out of its block, or out of `pins`. */
+void leave_place(lgl_function *f, node_id id);
 
 #endif

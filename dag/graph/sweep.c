@@ -56,7 +56,7 @@ static void put_debug_uses_last(lgl_function *f, value v, id_list *others)
             SCRATCH_PUSH(f->context, *others, use);
     while (others->count) {
         uint32_t use = VECTOR_POP(*others);
-        use_unlink(f, use);
+        use_unlink(f, use_at(f, use));
         use_link(f, use, v);
     }
 }

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Enough for most calls, which then neither grow the arena nor unwind it. */
+enum { LASTING_SCRATCH = 1 << 14 };
+
 static void *allocate_with_malloc(void *user, size_t size)
 {
     (void)user;
@@ -30,6 +33,8 @@ static lgl_status fill_tables(lgl_context *context)
     if (GUARD_FAILED(context, &guard))
         return context->status;
     type_table_init(context);
+    arena_reserve(context, &context->scratch, LASTING_SCRATCH);
+    guard.scratch = arena_mark(&context->scratch);
     return guard_leave(context, &guard);
 }
 
@@ -76,21 +81,6 @@ lgl_status lgl_context_status(const lgl_context *context)
 const char *lgl_context_message(const lgl_context *context)
 {
     return context ? context->message : "the context is null";
-}
-
-struct guard *guard_enter(lgl_context *context, struct guard *guard)
-{
-    guard->outer = context->guard;
-    guard->scratch = arena_mark(&context->scratch);
-    context->guard = guard;
-    return guard;
-}
-
-lgl_status guard_leave(lgl_context *context, struct guard *guard)
-{
-    context->guard = guard->outer;
-    arena_release(context, &context->scratch, guard->scratch);
-    return LGL_OK;
 }
 
 void fail_again(lgl_context *context)

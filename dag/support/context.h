@@ -65,9 +65,21 @@ struct lgl_context {
 
 #define GUARD_FAILED(context, guard) setjmp(guard_enter(context, guard)->jump)
 
-struct guard *guard_enter(lgl_context *context, struct guard *guard);
+static inline struct guard *guard_enter(lgl_context *context, struct guard *guard)
+{
+    guard->outer = context->guard;
+    guard->scratch = arena_mark(&context->scratch);
+    context->guard = guard;
+    return guard;
+}
+
 /* Returns LGL_OK. A guard that failed has been left already. */
-lgl_status guard_leave(lgl_context *context, struct guard *guard);
+static inline lgl_status guard_leave(lgl_context *context, struct guard *guard)
+{
+    context->guard = guard->outer;
+    arena_release(context, &context->scratch, guard->scratch);
+    return LGL_OK;
+}
 
 _Noreturn void fail(lgl_context *context, lgl_status status, const char *format, ...) PRINTF_LIKE(3);
 /* With LGL_ERROR_LIMIT. `what` is a subject and its verb, such as "the graph exceeds". */
@@ -101,6 +113,11 @@ void owned_free(lgl_context *context, struct owned *owned);
 static inline uint64_t budget_for_estimates(const lgl_context *context)
 {
     return context->max_nodes > CHEAP_TO_BUILD ? context->max_nodes : CHEAP_TO_BUILD;
+}
+
+static inline const struct signature *signature_at(const lgl_context *context, signature_id id)
+{
+    return context->signatures.all.items[id - 1];
 }
 
 static inline const struct type *type_at(const lgl_context *context, type_id type)

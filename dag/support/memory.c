@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 16, LARGE_ARRAY = 1 << 19, LARGEST_SMALL_BLOCK = 1 << 12 };
+enum { FIRST_CHUNK = 512, LARGEST_CHUNK = 1 << 16, LARGE_ARRAY = 1 << 19, LARGEST_SMALL_BLOCK = 1 << 15 };
 
 struct chunk {
     struct chunk *previous;
@@ -92,6 +92,12 @@ void *arena_grow(lgl_context *context, struct arena *arena, size_t size)
     return chunk + 1;
 }
 
+void arena_reserve(lgl_context *context, struct arena *arena, size_t size)
+{
+    if (!arena_has_room(arena, size))
+        arena->next = arena_grow(context, arena, arena_rounded(size));
+}
+
 void arena_unwind(lgl_context *context, struct arena *arena, struct arena_mark mark)
 {
     while (arena->chunk != mark.chunk) {
@@ -148,6 +154,18 @@ void *vector_grow(lgl_context *context, struct arena *arena, void *items, uint32
         memcpy(moved, items, old_size);
     *capacity = (uint32_t)grown;
     return moved;
+}
+
+void *vector_reach(lgl_context *context, void *items, uint32_t *count, uint32_t *capacity, size_t index,
+                   size_t item_size)
+{
+    enum { STRIDE = 32 };
+    size_t reached = index + STRIDE;
+    if (reached > *capacity)
+        items = vector_grow(context, NULL, items, capacity, reached, item_size);
+    memset((char *)items + *count * item_size, 0, (reached - *count) * item_size);
+    *count = (uint32_t)reached;
+    return items;
 }
 
 uint32_t index_find(const struct index *index, uint32_t hash, index_match *matches, const void *key)
@@ -247,7 +265,17 @@ static int compare_keys(const void *a, const void *b)
 
 void sort_keys(uint64_t *keys, size_t count)
 {
-    qsort(keys, count, sizeof *keys, compare_keys);
+    enum { FEW_KEYS = 24 };
+    if (count > FEW_KEYS) {
+        qsort(keys, count, sizeof *keys, compare_keys);
+        return;
+    }
+    for (size_t next = 1, place; next < count; next++) {
+        uint64_t key = keys[next];
+        for (place = next; place && keys[place - 1] > key; place--)
+            keys[place] = keys[place - 1];
+        keys[place] = key;
+    }
 }
 
 uint32_t *sorted_by(lgl_context *context, const uint32_t *ids, uint32_t count, const uint32_t *keys, uint32_t limit)

@@ -10,6 +10,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+/* For what most runs never call, or call once a module. It is compiled for size, as is whatever must call it. */
+#define SELDOM __attribute__((cold))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 void *memory_allocate(lgl_context *context, size_t size);
@@ -29,6 +31,8 @@ struct arena_mark {
 };
 
 void *arena_grow(lgl_context *context, struct arena *arena, size_t size);
+/* After this, that many bytes take no further allocation. */
+void arena_reserve(lgl_context *context, struct arena *arena, size_t size);
 void arena_unwind(lgl_context *context, struct arena *arena, struct arena_mark mark);
 void arena_free(lgl_context *context, struct arena *arena);
 void *arena_zeroed(lgl_context *context, struct arena *arena, size_t size);
@@ -79,6 +83,8 @@ static inline void arena_release(lgl_context *context, struct arena *arena, stru
 
 void *vector_grow(lgl_context *context, struct arena *arena, void *items, uint32_t *capacity, size_t needed,
                   size_t item_size);
+void *vector_reach(lgl_context *context, void *items, uint32_t *count, uint32_t *capacity, size_t index,
+                   size_t item_size);
 
 #define ARENA_RESERVE(context, arena, vector, extra)                                                                   \
     (UNLIKELY((size_t)(vector).count + (extra) > (vector).capacity)                                                    \
@@ -89,6 +95,12 @@ void *vector_grow(lgl_context *context, struct arena *arena, void *items, uint32
     (ARENA_RESERVE(context, arena, vector, 1), (vector).items[(vector).count] = (__VA_ARGS__), (void)(vector).count++)
 #define VECTOR_RESERVE(context, vector, extra) ARENA_RESERVE(context, NULL, vector, extra)
 #define VECTOR_PUSH(context, vector, ...) ARENA_PUSH(context, NULL, vector, __VA_ARGS__)
+/* Lengthens it with zeros until it has that index. */
+#define VECTOR_REACH(context, vector, index)                                                                           \
+    (UNLIKELY((index) >= (vector).count)                                                                               \
+         ? (void)((vector).items = vector_reach(context, (vector).items, &(vector).count, &(vector).capacity, index,   \
+                                                sizeof *(vector).items))                                               \
+         : (void)0)
 #define VECTOR_POP(vector) ((vector).items[--(vector).count])
 #define VECTOR_FREE(context, vector)                                                                                   \
     (memory_release(context, (vector).items, (vector).capacity * sizeof *(vector).items), (vector).items = NULL,       \

@@ -58,11 +58,6 @@ signature_id signature_of_types(lgl_context *context, const type_id *params, uin
                                                          .fixed_count = param_count});
 }
 
-const struct signature *signature_at(const lgl_context *context, signature_id id)
-{
-    return context->signatures.all.items[id - 1];
-}
-
 void signature_table_free(lgl_context *context)
 {
     VECTOR_FREE(context, context->signatures.all);

@@ -47,7 +47,6 @@ signature_id signature_intern(lgl_context *context, const struct signature *sign
 /* A C signature with no flags. */
 signature_id signature_of_types(lgl_context *context, const type_id *params, uint32_t param_count,
                                 const type_id *results, uint32_t result_count);
-const struct signature *signature_at(const lgl_context *context, signature_id id);
 void signature_table_free(lgl_context *context);
 
 #endif

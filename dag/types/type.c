@@ -27,6 +27,8 @@ static const struct named_type {
 
 void type_table_init(lgl_context *context)
 {
+    /* Live contexts have different addresses, and the library keeps no counter to tell them apart by. */
+    context->types.tag = (uint32_t)((uintptr_t)context / sizeof *context % UINT32_MAX) + 1;
     struct type_table *table = &context->types;
     VECTOR_RESERVE(context, table->all, TYPE_FIXED_COUNT);
     VECTOR_PUSH(context, table->all, (struct type){0});

@@ -12,17 +12,6 @@ static const type_id simple_types[] = {
     [LGL_TYPE_CHAIN] = TYPE_CHAIN, [LGL_TYPE_GLUE] = TYPE_GLUE,
 };
 
-/* Never 0. Live contexts have different addresses, and the library keeps no counter to tell them apart by. */
-static uint32_t tag_of(const lgl_context *context)
-{
-    return (uint32_t)((uintptr_t)context / sizeof *context % UINT32_MAX) + 1;
-}
-
-lgl_type type_handle(const lgl_context *context, type_id type)
-{
-    return (lgl_type)tag_of(context) << 32 | type;
-}
-
 /* The id that the handle was made with. */
 static type_id own_id(lgl_context *context, lgl_type handle)
 {
@@ -31,7 +20,8 @@ static type_id own_id(lgl_context *context, lgl_type handle)
         fail(context, LGL_ERROR_INVALID, "the type is null: the call that should have made it failed");
     }
     type_id type = (type_id)handle;
-    if (handle >> 32 != tag_of(context) || type >= context->types.all.count || type_form(context, type) == FORM_DEBUG)
+    if (handle >> 32 != context->types.tag || type >= context->types.all.count ||
+        type_form(context, type) == FORM_DEBUG)
         fail(context, LGL_ERROR_INVALID, "the type does not belong to this context");
     return type;
 }

@@ -14,7 +14,11 @@ static inline void pass_on_lack_of_memory(lgl_context *context)
 }
 
 /* TYPE_NONE is void. */
-lgl_type type_handle(const lgl_context *context, type_id type);
+static inline lgl_type type_handle(const lgl_context *context, type_id type)
+{
+    return (lgl_type)context->types.tag << 32 | type;
+}
+
 /* What the handle means now. Fails for 0 and for a handle of another context. */
 type_id type_from_handle(lgl_context *context, lgl_type handle);
 /* The type of a value of it in a graph: a typed pointer gives TYPE_PTR. Fails unless that is one value (chain and glue

@@ -48,20 +48,13 @@ void reject_types(const struct checker *c, const char *rule)
            list_types(c, in, c->operation.count), list_types(c, out, c->operation.result_count));
 }
 
-/* The commonest operations have nothing to check beyond their shape, which is seen at a glance. */
-static bool is_plain_arithmetic(const lgl_function *f, const struct operation *o)
-{
-    if ((unsigned)o->op >= OP_COUNT || o->count != 2 || o->result_count != 1 || o->flags || o->detail)
-        return false;
-    enum shape shape = op_table[o->op].shape;
-    return (shape == SHAPE_INT_BINARY || shape == SHAPE_FLOAT_BINARY) && op_table[o->op].detail == DETAIL_NONE &&
-           value_type(f, o->in[0]) == o->types[0] && value_type(f, o->in[1]) == o->types[0] &&
-           type_at(f->context, o->types[0])->kind == (shape == SHAPE_INT_BINARY ? KIND_INT : KIND_FLOAT);
-}
-
 void verify_operation(lgl_function *f, const struct operation *operation)
 {
-    if (is_plain_arithmetic(f, operation))
+    if ((unsigned)operation->op < OP_COUNT && operation->count == 2 && operation->result_count == 1 &&
+        !operation->flags && !operation->detail &&
+        is_plain_arithmetic(f->context, operation->op, operation->types[0]) &&
+        value_type(f, operation->in[0]) == operation->types[0] &&
+        value_type(f, operation->in[1]) == operation->types[0])
         return;
     struct checker c = checker_new(f, VERIFY_FINISHED);
     c.operation = *operation;

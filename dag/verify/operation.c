@@ -217,7 +217,7 @@ static const char *detail_fault(const struct checker *c)
     const lgl_function *f = c->f;
     uint32_t detail = c->operation.detail;
     switch (op_table[c->operation.op].detail) {
-    case DETAIL_NONE: return detail ? "takes no detail" : NULL;
+    case DETAIL_NONE: return detail && c->operation.op != OP_PARTS ? "takes no detail" : NULL;
     case DETAIL_SYMBOL: return detail - 1 < f->module->symbols.count ? NULL : "needs a symbol of its module";
     case DETAIL_BLOCK: return detail && detail < f->blocks.count ? NULL : "needs a block other than the entry";
     case DETAIL_SIGNATURE: return detail - 1 < c->context->signatures.all.count ? NULL : "needs a signature";

@@ -50,4 +50,12 @@ const struct symbol *find_alias_cycle(lgl_module *module);
 /* Every symbol and every body. */
 void verify_module(lgl_module *module);
 
+/* Whether two values of a type are all that the operation needs to give a third. Most are such. */
+static inline bool is_plain_arithmetic(const lgl_context *context, enum op op, type_id type)
+{
+    enum shape shape = op_table[op].shape;
+    return (shape == SHAPE_INT_BINARY || shape == SHAPE_FLOAT_BINARY) && op_table[op].detail == DETAIL_NONE &&
+           type_at(context, type)->kind == (shape == SHAPE_INT_BINARY ? KIND_INT : KIND_FLOAT);
+}
+
 #endif

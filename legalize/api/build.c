@@ -261,20 +261,20 @@ static NEVER_INLINE lgl_value build_one(lgl_function *f, lgl_op op, lgl_type typ
     return result;
 }
 
-/* Pure arithmetic with no detail has nothing to check but its values and its types. */
-static NEVER_INLINE lgl_value apply(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
+/* Pure arithmetic on two values of its own type has nothing else to check. */
+static NEVER_INLINE lgl_value apply(lgl_function *f, lgl_op op, lgl_type type, lgl_value x_handle, lgl_value y_handle)
 {
-    if ((unsigned)op >= OP_COUNT || op_table[op].op_class != CLASS_LANEWISE || op_is((enum op)op, TRAIT_UNIQUE) || !x)
-        return build_one(f, op, type, x, y);
-    struct client *client = start_building(f);
-    value in[] = {usable(client, x), 0};
-    in[1] = y ? usable(client, y) : 0;
-    client->is_checking = true;
-    type_id result = checked_type(client, type);
-    verify_operation(f, &(struct operation){(enum op)op, 0, 0, y ? 2 : 1, 1, in, &result});
-    value v = build(builder_of(client), (enum op)op, result, 0, 0, in[0], in[1], 0);
+    struct client *client = (struct client *)f->client;
+    value x = find_slot(f, x_handle), y = find_slot(f, y_handle);
+    if (!x || !y || f->context->callback_depth || client->schedules || (unsigned)op >= OP_COUNT ||
+        op_is((enum op)op, TRAIT_UNIQUE | TRAIT_INTERNAL) || value_type(f, x) != value_type(f, y) ||
+        type != client->first_type + value_type(f, x) ||
+        !is_plain_arithmetic(f->context, (enum op)op, value_type(f, x)))
+        return build_one(f, op, type, x_handle, y_handle);
+    client->is_unverified = client->is_checking = true;
+    value v = build_binary(&client->b, (enum op)op, x, y);
     client->is_checking = false;
-    return client->hook ? grant(client, v) : handle_of(client, v);
+    return tagged(client->tag, node_at(f, v)->serial, v);
 }
 
 lgl_value lgl_apply(lgl_function *function, lgl_op op, lgl_type type, lgl_value x, lgl_value y)

@@ -57,6 +57,7 @@ void client_fail(lgl_function *f)
     f->broken |= !client || !f->context->callback_depth;
     if (!client || client->failure)
         return;
+    client->described.slots = 0;
     if (client->is_checking && !client->hook) /* in a hook, the engine names the place */
         prefix_message(f->context, "in @%s, block %u: ", f->symbol->name, client->b.block);
     client->failure = f->context->status;

@@ -5,47 +5,52 @@
 
 #include <string.h>
 
+enum { FEW_RESULTS = 2 };
+
 static const char *kept_string(struct client *client, const char *string)
 {
     return string ? arena_string(client->f->context, &client->described.arena, string, strlen(string)) : NULL;
 }
 
 /* A description is one block: the record, then handles of its operands, its results and their types. */
-static lgl_node_info *describe_links(struct client *client, node_id id)
+ALWAYS_INLINE size_t description_size(const struct node *node, size_t most_results)
 {
-    const lgl_function *f = client->f;
-    const struct node *nodes = f->nodes.items;
-    uint32_t count = nodes[id].operand_count, results = 0, chains = 0;
-    for (value v = id; v; v = nodes[v].next_result)
-        results += nodes[v].type != TYPE_CHAIN && nodes[v].type != TYPE_NONE;
-    lgl_node_info *info = arena_allocate(f->context, &client->described.arena,
-                                         sizeof *info + (count + 2 * (size_t)results) * sizeof(lgl_value));
+    return sizeof(lgl_node_info) + (node->operand_count + 2 * most_results) * sizeof(lgl_value);
+}
+
+/* Fills in what every node has. */
+ALWAYS_INLINE void describe_links(const struct client *client, node_id id, lgl_node_info *info, size_t most_results)
+{
+    static const lgl_node_info blank;
+    const struct node *nodes = client->f->nodes.items, *node = &nodes[id];
+    size_t count = node->operand_count, chains = 0, results = 0;
     lgl_value *operands = (lgl_value *)(info + 1), *own = operands + count;
-    const struct use *uses = f->uses.items + (count ? nodes[id].operands : 0);
     uint32_t tag = client->tag;
+    *info = blank;
+    info->operation.op = (lgl_op)node->op;
+    info->operation.flags = node->flags;
+    info->node = tagged(tag, node->serial, id);
+    info->block = node->block;
     for (size_t i = 0; i < count; i++) {
-        value v = uses[i].value;
-        if (nodes[v].type == TYPE_CHAIN && chains == i) {
-            v = node_of(f, v);
+        value v = use_at(client->f, node->operands)[i].value;
+        if (UNLIKELY(nodes[v].type == TYPE_CHAIN) && chains == i) {
+            v = node_of(client->f, v);
             chains++;
         }
         operands[i] = tagged(tag, nodes[v].serial, v);
     }
-    for (size_t i = 0, v = id; i < results; v = nodes[v].next_result)
-        if (nodes[v].type != TYPE_CHAIN) {
-            own[i] = tagged(tag, nodes[v].serial, (value)v);
-            own[results + i++] = client->first_type + nodes[v].type;
-        }
-    static const lgl_node_info blank;
-    *info = blank;
     info->after = operands;
     info->after_count = chains;
     info->operation.operands = operands + chains;
     info->operation.operand_count = count - chains;
+    for (value v = id; v; v = nodes[v].next_result)
+        if (nodes[v].type != TYPE_CHAIN && nodes[v].type != TYPE_NONE) {
+            own[results] = tagged(tag, nodes[v].serial, v);
+            own[most_results + results++] = client->first_type + nodes[v].type;
+        }
     info->results = own;
-    info->operation.types = own + results;
+    info->operation.types = own + most_results;
     info->operation.result_count = results;
-    return info;
 }
 
 static void describe_access(const struct node *node, lgl_operation *operation)
@@ -119,15 +124,15 @@ static lgl_location describe_location(struct client *client, struct location loc
     return (lgl_location){location.scope ? described->file : NULL, location.line, location.column};
 }
 
-static const lgl_node_info *describe_anew(struct client *client, node_id id)
+static bool has_particulars(const struct node *node)
+{
+    return node->location || op_table[node->op].detail != DETAIL_NONE || op_is(node->op, TRAIT_TERMINATOR);
+}
+
+static NEVER_INLINE const lgl_node_info *describe_particulars(struct client *client, node_id id, lgl_node_info *info)
 {
     const lgl_function *f = client->f;
     const struct node *node = node_at(f, id);
-    lgl_node_info *info = describe_links(client, id);
-    info->operation.op = (lgl_op)node->op;
-    info->operation.flags = node->flags;
-    info->node = handle_of(client, id);
-    info->block = node->block;
     if (node->location) {
         info->location = describe_location(client, location_at(f, node->location));
         info->scope = entry_handle(f->context, location_at(f, node->location).scope);
@@ -140,6 +145,29 @@ static const lgl_node_info *describe_anew(struct client *client, node_id id)
     return info;
 }
 
+static NEVER_INLINE const lgl_node_info *describe_in(struct client *client, node_id id, lgl_node_info *info,
+                                                     size_t most_results)
+{
+    describe_links(client, id, info, most_results);
+    return has_particulars(node_at(client->f, id)) ? describe_particulars(client, id, info) : info;
+}
+
+static const lgl_node_info *describe_anew(struct client *client, node_id id)
+{
+    size_t results = result_count(client->f, id), size = description_size(node_at(client->f, id), results);
+    return describe_in(client, id, arena_allocate(client->f->context, &client->described.arena, size), results);
+}
+
+/* For the descriptions of a small function, in a size that the next is likely to ask for too. */
+static size_t likely_room(const lgl_function *f)
+{
+    enum { LEAST = 1 << 10, MOST = 1 << 14, BYTES_A_NODE = sizeof(lgl_node_info) + 64 };
+    size_t room = LEAST;
+    while (room < MOST && room < (size_t)f->node_count * BYTES_A_NODE)
+        room *= 2;
+    return room;
+}
+
 /* A hook or a listener reads a few nodes of a graph that keeps changing, so it gets no table. */
 const lgl_node_info *describe(struct client *client, node_id node)
 {
@@ -149,6 +177,7 @@ const lgl_node_info *describe(struct client *client, node_id node)
         return describe_anew(client, node);
     if (UNLIKELY(node >= described->slots)) {
         size_t slots = described->slots ? 2 * (size_t)f->nodes.count : f->nodes.count;
+        arena_reserve(f->context, &described->arena, likely_room(f));
         const lgl_node_info **table = arena_zeroed(f->context, &described->arena, slots * sizeof(lgl_node_info *));
         for (uint32_t i = 0; i < described->slots; i++)
             table[i] = described->by_slot[i];
@@ -170,34 +199,44 @@ static NEVER_INLINE const lgl_node_info *read_guarded(lgl_function *function, lg
 /* Whether describing it allocates only what the arena has room for. */
 ALWAYS_INLINE bool is_quickly_described(const lgl_function *f, const struct descriptions *described, node_id id)
 {
-    enum { MOST_RESULT_WORDS = 4 };
     const struct node *node = node_at(f, id);
     enum detail_kind detail = op_table[node->op].detail;
-    return (detail == DETAIL_NONE || detail == DETAIL_INT_TEST || detail == DETAIL_ACCESS) && !node->location &&
-           !node_at(f, node->next_result)->next_result &&
-           arena_has_room(&described->arena, sizeof(lgl_node_info) +
-                                                 (node->operand_count + (size_t)MOST_RESULT_WORDS) * sizeof(lgl_value));
+    return (detail == DETAIL_NONE || detail == DETAIL_INT_TEST || detail == DETAIL_ACCESS ||
+            (detail == DETAIL_BITS && node->type <= TYPE_I64)) &&
+           !node->location && !(node->next_result && node_at(f, node->next_result)->next_result) &&
+           arena_has_room(&described->arena, description_size(node, FEW_RESULTS) + sizeof node->bits);
 }
 
-static NEVER_INLINE const lgl_node_info *read_first_time(lgl_function *f, lgl_node handle, node_id node)
+/* Mostly this cannot fail, and sets no guard. */
+static NEVER_INLINE const lgl_node_info *read_slot(lgl_function *f, lgl_node handle)
 {
-    struct client *client = (struct client *)f->client;
-    if (!is_quickly_described(f, &client->described, node))
+    node_id node = f ? find_slot(f, handle) : 0;
+    struct client *client = node ? (struct client *)f->client : NULL;
+    if (!node || (node = node_of(f, node)) >= client->described.slots)
         return read_guarded(f, handle);
-    return client->described.by_slot[node] = describe_anew(client, node);
+    struct descriptions *described = &client->described;
+    if (described->by_slot[node])
+        return described->by_slot[node];
+    if (!is_quickly_described(f, described, node))
+        return read_guarded(f, handle);
+    lgl_node_info *info = arena_take(&described->arena, description_size(node_at(f, node), FEW_RESULTS));
+    described->by_slot[node] = info;
+    return describe_in(client, node, info, FEW_RESULTS);
 }
 
-/* A code generator reads each node, and then again for each use. Mostly that cannot fail, and sets no guard. */
+/* A code generator reads each node, and then again for each use. A handle that a description holds is good. */
+ALWAYS_INLINE const lgl_node_info *find_description(const lgl_function *f, lgl_node handle)
+{
+    const struct client *client = f ? (const struct client *)f->client : NULL;
+    const lgl_node_info *info =
+        client && (value)handle < client->described.slots ? client->described.by_slot[(value)handle] : NULL;
+    return info && info->node == handle ? info : NULL;
+}
+
 const lgl_node_info *lgl_read(lgl_function *function, lgl_node node)
 {
-    value slot = function ? find_slot(function, node) : 0;
-    if (slot) {
-        const struct descriptions *described = &((const struct client *)function->client)->described;
-        slot = node_of(function, slot);
-        if (slot < described->slots)
-            return described->by_slot[slot] ? described->by_slot[slot] : read_first_time(function, node, slot);
-    }
-    return read_guarded(function, node);
+    const lgl_node_info *info = find_description(function, node);
+    return info ? info : read_slot(function, node);
 }
 
 lgl_type lgl_value_type(lgl_function *function, lgl_value handle)
@@ -214,6 +253,8 @@ static NEVER_INLINE size_t report_handle(lgl_function *function, lgl_value handl
 
 size_t lgl_value_index(lgl_function *function, lgl_value handle)
 {
+    if (find_description(function, handle))
+        return (value)handle;
     value slot = function ? find_slot(function, handle) : 0;
     return slot ? slot : report_handle(function, handle);
 }

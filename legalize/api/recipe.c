@@ -2,6 +2,7 @@
 #include "legalize/api/recipe.h"
 
 #include "dag/graph/fold.h"
+#include "dag/verify/verify.h"
 
 #include <string.h>
 
@@ -25,10 +26,12 @@ static void destroy_recipe(lgl_context *context, struct owned *owned)
     memory_release(context, owned, sizeof(struct recipe));
 }
 
-static bool has_on_register(lgl_target *target, lgl_op op, lgl_type handle)
+/* Of a fixed scalar type. It allocates nothing. */
+ALWAYS_INLINE bool has_on_register(const lgl_target *target, lgl_op op, lgl_type handle)
 {
     lgl_type type = handle - type_handle(target->context, 0);
-    return type - 1 < TYPE_PTR && type < target->breakdowns.count && target_has(target, (enum op)op, (type_id)type);
+    return type - 1 < TYPE_PTR &&
+           target->has[op] & (type == TYPE_PTR ? MASK_PTR : target_legal_mask(target, (type_id)type));
 }
 
 /* Whether the second input is a constant whose value decides nothing: the operation is legal, and does not fold. Then
@@ -40,7 +43,7 @@ static bool takes_plain_constant(const struct request *request, uint64_t *bits)
     lgl_target *target = request->options->target;
     if (operation->operand_count != 2 || operation->result_count != 1 || (unsigned)operation->op >= OP_COUNT ||
         op_table[operation->op].op_class != CLASS_LANEWISE || inputs[0].words || !inputs[1].words ||
-        inputs[1].count != 1 || asks_for_shape(&target->shape))
+        inputs[1].count != 1 || target->asks_for_shape)
         return false;
     lgl_type width = inputs[1].type - type_handle(target->context, 0);
     if (width - 1 >= TYPE_I64 || !has_on_register(target, operation->op, inputs[0].type) ||
@@ -235,17 +238,54 @@ static NEVER_INLINE lgl_status lower_anew(const struct request *request, lgl_emi
 }
 
 /* Whatever no recipe accepts goes the long way, which also finds what is wrong with it. */
+static NEVER_INLINE lgl_status lower_by_recipe(const struct request *request, lgl_emitter *emit, void *user,
+                                               lgl_value *parts, size_t room)
+{
+    lgl_context *context = request->module->context;
+    if (context->recipes && request->operation->operand_count <= context->max_nodes)
+        for (struct recipe *recipe = *bucket_for((struct recipe_book *)context->recipes, request); recipe;
+             recipe = recipe->next)
+            if (accept(recipe, request) && recipe->outputs.count <= (parts ? room : 0))
+                return play(context, recipe, emit, user, parts);
+    return lower_anew(request, emit, user, parts, room);
+}
+
+ALWAYS_INLINE bool is_one_register(const lgl_input *input, lgl_type type)
+{
+    return input->type == type && input->count == 1 && input->parts && !input->words;
+}
+
+/* Plain arithmetic that the target has, on two registers, is its own answer. */
+ALWAYS_INLINE bool is_own_answer(const struct request *request)
+{
+    const lgl_operation *o = request->operation;
+    const lgl_target *target = request->options->target;
+    return o->operand_count == 2 && o->result_count == 1 && is_one_register(&request->inputs[0], o->types[0]) &&
+           is_one_register(&request->inputs[1], o->types[0]) &&
+           !(o->flags | o->detail | o->data_size | o->successor_count) && (unsigned)o->op < OP_COUNT &&
+           has_on_register(target, o->op, o->types[0]) &&
+           is_plain_arithmetic(target->context, (enum op)o->op, (type_id)o->types[0]) && !has_layout(request->module) &&
+           !target->asks_for_shape;
+}
+
 lgl_status lgl_lower(lgl_module *module, const lgl_options *options, const lgl_operation *operation,
                      const lgl_input *inputs, lgl_emitter *emit, void *user, lgl_value *parts, size_t room)
 {
     const struct request request = {module, options, operation, inputs};
-    lgl_context *context = module ? module->context : NULL;
-    if (context && options && operation && inputs && emit && context->recipes && !context->callback_depth &&
-        options->target->context == context && operation->operand_count <= context->max_nodes &&
-        (operation->types || !operation->result_count))
-        for (struct recipe *recipe = *bucket_for((struct recipe_book *)context->recipes, &request); recipe;
-             recipe = recipe->next)
-            if (accept(recipe, &request) && recipe->outputs.count <= (parts ? room : 0))
-                return play(context, recipe, emit, user, parts);
-    return lower_anew(&request, emit, user, parts, room);
+    if (!module || !options || !operation || !inputs || !emit || options->target->context != module->context ||
+        module->context->callback_depth || (!operation->types && operation->result_count))
+        return lower_anew(&request, emit, user, parts, room);
+    if (!is_own_answer(&request) || !parts || !room)
+        return lower_by_recipe(&request, emit, user, parts, room);
+    lgl_operation own = {.op = operation->op,
+                         .operands = (lgl_value[]){*inputs[0].parts, *inputs[1].parts},
+                         .operand_count = 2,
+                         .types = operation->types,
+                         .result_count = 1};
+    lgl_value result = 0;
+    lgl_status status = emit(user, &own, &result);
+    if (status != LGL_OK)
+        return report_emitter(module->context, status, own.op);
+    *parts = result;
+    return LGL_OK;
 }

@@ -9,11 +9,11 @@ enum { FEW_OPERANDS = 8 };
 
 static void check_tenant(struct engine *e, value v)
 {
-    const struct node *node = node_at(e->b.f, v);
-    if (node->pass_words[WORD_CELL] && e->cells.items[node->pass_words[WORD_CELL]].serial != node->serial)
+    uint32_t serial = node_at(e->b.f, v)->serial, cell = entry_of(e, v);
+    if (cell && e->cells.items[cell].serial != serial)
         violation(e, "stale-entry", v,
-                  scratch_format(e->b.context, "%%%u inherited the entry of %%%u, the last tenant of its slot",
-                                 node->serial, e->cells.items[node->pass_words[WORD_CELL]].serial));
+                  scratch_format(e->b.context, "%%%u inherited the entry of %%%u, the last tenant of its slot", serial,
+                                 e->cells.items[cell].serial));
 }
 
 /* Follows the map without changing it, so that checking leaves the run as it would have been. */
@@ -34,7 +34,7 @@ static const struct cell *checked_root(struct engine *e, uint32_t id, value v)
 
 static bool is_replaced(const struct engine *e, value v)
 {
-    uint32_t cell = node_at(e->b.f, v)->pass_words[WORD_CELL];
+    uint32_t cell = entry_of(e, v);
     return cell && e->cells.items[cell].parent != cell;
 }
 
@@ -44,8 +44,8 @@ static void check_entries(struct engine *e, node_id node)
     lgl_function *f = e->b.f;
     FOR_EACH_RESULT (f, v, node) {
         check_tenant(e, v);
-        if (node_at(f, v)->pass_words[WORD_CELL] && stage_of(f, node) != STAGE_PROCESSED)
-            checked_root(e, node_at(f, v)->pass_words[WORD_CELL], v);
+        if (entry_of(e, v) && stage_of(f, node) != STAGE_PROCESSED)
+            checked_root(e, entry_of(e, v), v);
     }
 }
 
@@ -81,8 +81,7 @@ static void check_count(struct engine *e, node_id id)
             violation(e, "replaced-unused", id, "it is not New, yet it uses a replaced value or a New node");
         unprocessed += stage_of(f, v) != STAGE_PROCESSED;
     }
-    if (stage_of(f, id) == STAGE_WAITING ? !unprocessed || node->pass_words[WORD_UNPROCESSED] != unprocessed
-                                         : unprocessed)
+    if (stage_of(f, id) == STAGE_WAITING ? !unprocessed || notes_on(e, id)->unprocessed != unprocessed : unprocessed)
         violation(
             e, "ready-count", id,
             scratch_format(f->context, "its stage or count disagrees with its %u unprocessed operands", unprocessed));

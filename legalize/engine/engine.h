@@ -29,8 +29,8 @@
  * Most nodes that rules make are legal and use only Processed ones, so analysis would have nothing to find. They are
  * born Processed, through the graph's `heredity`. Analysing them instead makes a run about a fifth longer.
  *
- * Every other move is made by one function: analyse.c has all but the one back to New, which is listener.c's. A step is
- * in step.c, and the loop in engine.c. There is one path. Checks and traces only observe it (observer.h), and
+ * Every other move is made by one function: worklist.c has the loop, and all but the one back to New, which is
+ * listener.c's. The step is in step.c. There is one path. Checks and traces only observe it (observer.h), and
  * docs/architecture.md names the invariants that they hold it to. */
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
@@ -41,22 +41,21 @@
 #include "targets/model/abi.h"
 
 /* A slot's `pass_state` is a stage and some marks. A later result has its node's stage only once that is Processed. */
-enum stage { STAGE_NEW, STAGE_WAITING, STAGE_READY, STAGE_PROCESSED };
+enum stage { STAGE_NEW, STAGE_WAITING, STAGE_READY, STAGE_PROCESSED = 4 };
 
 enum {
-    STAGE_MASK = 3,
-    MARK_PENDING = 1 << 2, /* in the pending set */
-    MARK_LEGAL = 1 << 3,   /* needs no rule */
-    MARK_AWAITED = 1 << 4, /* some user counts this value */
-    MARK_PARTS = 1 << 5,   /* this value has a record */
-    MARK_HELD = 1 << 6     /* a record names this value, so it is never spent */
+    STAGE_MASK = 7,
+    MARK_PENDING = 1 << 3, /* in the pending set */
+    MARK_LEGAL = 1 << 4,   /* needs no rule */
+    MARK_AWAITED = 1 << 5, /* some user counts this value */
+    MARK_PARTS = 1 << 6,   /* this value has a record, and its `pass_word` says where in `records` */
+    MARK_HELD = 1 << 7     /* a record names this value, so it is never spent */
 };
 
-/* A slot's `pass_words`. */
-enum {
-    WORD_CELL = 0,        /* the value's entry in ReplacedValues, or 0 */
-    WORD_UNPROCESSED = 1, /* while the node is Waiting or pending: how many of its operands are not Processed */
-    WORD_RECORD = 1       /* under MARK_PARTS: where in `records` the value's is */
+/* What only a few slots need. It stays when a node is deleted, so the listener must clear `cell`. */
+struct slot_notes {
+    uint32_t cell;        /* the value's entry in ReplacedValues, or 0 */
+    uint32_t unprocessed; /* while the node is Waiting or pending: how many of its operands are not Processed */
 };
 
 /* An entry of ReplacedValues, a union-find forest. A root says what the value is now. Cells outlive slots, so deleting
@@ -96,14 +95,16 @@ struct engine {
 
     node_id next_input, input_end; /* the slots that admission has yet to pass */
     uint32_t last_input_serial;
-    uint32_t last_fixed_serial; /* the embedder may hold handles up to this one, so analysis leaves their serials */
-    uint32_t serial_before_step, last_born_serial; /* between these are the nodes as the rule made them */
-    node_id spare; /* a `parts` node that only handed its record over, and can serve the next rule */
+    uint32_t last_fixed_serial;  /* the embedder may hold handles up to this one, so analysis leaves their serials */
+    uint32_t serial_before_step; /* above it are the nodes that the step under way has made */
+    uint32_t serial_after_rule;  /* above it are those that analysis has numbered */
+    node_id spare;               /* a `parts` node that only handed its record over, and can serve the next rule */
     uint64_t order_seed;
 
     id_list worklist, pending;
     id_list unanalysed; /* New nodes that the step under way has yet to analyse */
     VECTOR(struct cell) cells;
+    VECTOR(struct slot_notes) notes; /* by slot, as far as any has needed them */
     id_list records;
     id_list param_extensions; /* see rules/boundary/block_params.c */
 
@@ -132,7 +133,7 @@ static inline void set_stage(struct node *node, enum stage stage)
 
 static inline bool is_processed(const struct node *slot)
 {
-    return (slot->pass_state & STAGE_MASK) == STAGE_PROCESSED;
+    return slot->pass_state & STAGE_PROCESSED;
 }
 
 static inline bool is_pending(const lgl_function *f, node_id node)
@@ -146,35 +147,87 @@ static inline bool is_unanalysed(const struct node *node)
     return !(node->pass_state & (STAGE_MASK | MARK_PENDING));
 }
 
+static inline struct slot_notes *notes_on(struct engine *e, value v)
+{
+    VECTOR_REACH(e->b.context, e->notes, v);
+    return &e->notes.items[v];
+}
+
+/* Its cell, or 0. */
+static inline uint32_t entry_of(const struct engine *e, value v)
+{
+    return v < e->notes.count ? e->notes.items[v].cell : 0;
+}
+
 /* engine.c */
 /* The context's engine, set to work on a function. */
 struct engine *engine_attach(lgl_function *f, const lgl_options *options);
 /* Takes the function's nodes as they are now for its own. */
 void engine_begin(struct engine *e);
-/* Takes up to that many steps, and returns whether there may be more. */
-bool engine_run(struct engine *e, uint64_t most_steps);
 /* Cannot fail, and is due after a failure too. */
 void engine_detach(struct engine *e);
 
-/* sizing.c: makes room for the likely output, or refuses one that is far beyond the budget. */
-void engine_size_tables(struct engine *e);
-
-/* analyse.c */
+/* worklist.c */
+/* Takes up to that many steps, and returns whether there may be more. */
+bool engine_run(struct engine *e, uint64_t most_steps);
 /* Admits the function's own nodes until the worklist has that many, or none is left. */
 void engine_admit(struct engine *e, uint32_t queued);
-/* Analyses the New nodes that these values need, and the new roots. */
-void engine_analyse(struct engine *e, const value *values, uint32_t count);
+/* Analyses a New node that a rule made, and those that it needs; `depth` is how many users led to it. */
+void analyse_made(struct engine *e, node_id id, uint32_t depth);
+void analyse_the_rest(struct engine *e);
 /* Counts a node's unprocessed operands, and finds whether it is legal. */
 void engine_survey(struct engine *e, node_id node);
 /* Moves a New node on, given that count. */
 void engine_classify(struct engine *e, node_id node);
-/* Makes it Processed, and moves on the users that waited for it. */
-void engine_finish(struct engine *e, node_id node);
+void release_users(struct engine *e, value v);
+
+/* Makes a node Processed, and moves on the users that waited for it. */
+ALWAYS_INLINE void engine_finish(struct engine *e, struct node *nodes, value v)
+{
+    do {
+        set_stage(&nodes[v], STAGE_PROCESSED);
+        if (UNLIKELY(nodes[v].pass_state & MARK_AWAITED))
+            release_users(e, v);
+        v = nodes[v].next_result;
+    } while (v);
+}
+
+/* Gives a node the next serial, unless the embedder may hold a handle of it. */
+ALWAYS_INLINE void renumber(struct engine *e, struct node *node)
+{
+    if (node->serial <= e->last_fixed_serial)
+        return;
+    node->serial = ++e->b.f->last_serial;
+    for (value v = node->next_result; v; v = node_at(e->b.f, v)->next_result)
+        node_at(e->b.f, v)->serial = ++e->b.f->last_serial;
+}
+
+/* A value that a rule's answer names. If it was born Processed, it only needs its serial, once. */
+ALWAYS_INLINE void analyse_named(struct engine *e, struct node *nodes, value v, uint32_t depth)
+{
+    if (!is_processed(&nodes[v])) {
+        if (is_unanalysed(&nodes[node_of(e->b.f, v)]))
+            analyse_made(e, node_of(e->b.f, v), depth);
+    } else if (nodes[v].serial > e->serial_before_step && nodes[v].serial <= e->serial_after_rule) {
+        renumber(e, &nodes[node_of(e->b.f, v)]);
+    }
+}
+
+/* Analyses the New nodes that these values need, and the new roots. */
+ALWAYS_INLINE void engine_analyse(struct engine *e, const value *values, uint32_t count)
+{
+    e->serial_after_rule = e->b.f->last_serial;
+    for (uint32_t i = 0; i < count; i++)
+        analyse_named(e, e->b.f->nodes.items, values[i], 0);
+    if (UNLIKELY(e->unanalysed.count))
+        analyse_the_rest(e);
+}
 
 /* step.c */
-void engine_step(struct engine *e, node_id node);
+/* Gives a Ready node that is not legal to its rule, and makes it Processed. */
+void engine_rewrite(struct engine *e, node_id node);
 /* Returns whether the hook lowered it. There must be a hook. */
-bool engine_offer(struct engine *e, node_id node, value *results);
+SELDOM bool engine_offer(struct engine *e, node_id node, value *results);
 
 /* replaced.c */
 uint32_t cell_of(struct engine *e, value v);
@@ -190,9 +243,9 @@ void listener_detach(struct engine *e);
 void engine_replace(struct engine *e, value from, value to);
 
 /* observer.c */
-void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to);
+SELDOM void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to);
 /* Tells them of the nodes that a rule made for these values, now that all have their serials. */
-void announce_made(struct engine *e, const value *values, uint32_t count);
+SELDOM void announce_made(struct engine *e, const value *values, uint32_t count);
 /* Fails with LGL_ERROR_INVARIANT. */
 _Noreturn void violation(struct engine *e, const char *invariant, value v, const char *what);
 

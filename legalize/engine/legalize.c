@@ -27,7 +27,7 @@ static void tidy(struct engine *e)
 {
     lgl_function *f = e->b.f;
     listener_detach(e);
-    f->heredity.block = NO_BLOCK;
+    f->heredity.state = 0;
     if (f->has_undef)
         fix_undefined_operands(f);
     function_sweep(f);
@@ -87,15 +87,15 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
 {
     struct statistics *statistics = &f->module->statistics;
     statistics->nodes_before += f->symbol->flags & SYMBOL_GENERATED ? 0 : f->node_count;
-    bool is_shaped = asks_for_shape(&options->target->shape);
-    if (is_shaped)
+    if (options->target->asks_for_shape)
         shape_input(f, options->target);
     if (!abi_is_legal(options->target, f->symbol->signature) || !function_is_legal(f, options->target))
         rewrite(f, options);
     else
         function_sweep(f);
-    if (is_shaped)
+    if (options->target->asks_for_shape)
         shape_output(f, options);
+    cse_drop(f);
     function_trim(f);
     statistics->nodes_after += f->node_count;
 }

@@ -27,9 +27,9 @@ static NEVER_INLINE void recount(struct engine *e, node_id user, value from, val
 {
     lgl_function *f = e->b.f;
     ASSERT(f->context, stage_of(f, user) <= STAGE_WAITING);
-    node_at(f, user)->pass_words[WORD_UNPROCESSED] -= stage_of(f, from) != STAGE_PROCESSED;
+    notes_on(e, user)->unprocessed -= stage_of(f, from) != STAGE_PROCESSED;
     if (stage_of(f, to) != STAGE_PROCESSED) {
-        node_at(f, user)->pass_words[WORD_UNPROCESSED]++;
+        notes_on(e, user)->unprocessed++;
         node_at(f, to)->pass_state |= MARK_AWAITED;
     }
     make_pending(e, user);
@@ -63,16 +63,16 @@ static NEVER_INLINE void forget(struct engine *e, node_id node, node_id twin)
     if (twin)
         on_merged(e, node, twin);
     for (value v = node, same = twin; v; v = nodes[v].next_result, same = nodes[same].next_result)
-        if (nodes[v].pass_words[WORD_CELL])
+        if (entry_of(e, v))
             replaced_expunge(e, v, same);
+    observe(e, EVENT_DELETE, node, 0, twin);
 }
 
 static void on_deleted(struct listener *listener, node_id node, node_id twin)
 {
     struct engine *e = engine_of(listener);
-    if (twin | node_at(e->b.f, node)->pass_words[WORD_CELL] | node_at(e->b.f, node)->next_result)
+    if (twin || e->cells.count > 1 || e->is_observed)
         forget(e, node, twin);
-    observe(e, EVENT_DELETE, node, 0, twin);
 }
 
 void listener_attach(struct engine *e)
@@ -102,9 +102,11 @@ static NEVER_INLINE void analyse_pending(struct engine *e)
     e->pending.count = 0;
 }
 
+/* The map would never be asked about a legal value that has no entry yet, and whose replacement is final. */
 void engine_replace(struct engine *e, value from, value to)
 {
-    to = replaced_link(e, from, to);
+    if (!is_processed(node_at(e->b.f, to)) || entry_of(e, from) || !target_holds(e->b.target, value_type(e->b.f, from)))
+        to = replaced_link(e, from, to);
     if (to == from)
         return;
     e->statistics->replacements++;

@@ -22,7 +22,7 @@ static inline bool has_record(const builder *b, value v)
 
 static inline const uint32_t *record_of(const builder *b, value v)
 {
-    return &b->engine->records.items[node_at(b->f, v)->pass_words[WORD_RECORD]];
+    return &b->engine->records.items[node_at(b->f, v)->pass_word];
 }
 
 static inline enum extension recorded_extension(const builder *b, value v)

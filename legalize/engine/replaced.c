@@ -10,12 +10,12 @@ ALWAYS_INLINE uint32_t new_cell(struct engine *e, value v)
 {
     uint32_t cell = e->cells.count;
     VECTOR_PUSH(e->b.context, e->cells, (struct cell){cell, v, node_at(e->b.f, v)->serial, false});
-    return node_at(e->b.f, v)->pass_words[WORD_CELL] = cell;
+    return notes_on(e, v)->cell = cell;
 }
 
 uint32_t cell_of(struct engine *e, value v)
 {
-    uint32_t cell = node_at(e->b.f, v)->pass_words[WORD_CELL];
+    uint32_t cell = entry_of(e, v);
     return cell ? cell : new_cell(e, v);
 }
 
@@ -33,7 +33,7 @@ uint32_t cell_root(struct engine *e, uint32_t cell)
 
 ALWAYS_INLINE uint32_t root_of(struct engine *e, value v)
 {
-    return UNLIKELY(node_at(e->b.f, v)->pass_words[WORD_CELL]) ? cell_root(e, cell_of(e, v)) : new_cell(e, v);
+    return UNLIKELY(entry_of(e, v)) ? cell_root(e, cell_of(e, v)) : new_cell(e, v);
 }
 
 /* Only roots are linked, and both are found at this moment, so A to B and then B to A cannot close a cycle. */
@@ -57,21 +57,20 @@ static void merge_cells(struct engine *e, value dying, value twin)
 {
     if (replaced_link(e, dying, twin) != dying)
         return;
-    struct node *survivor = node_at(e->b.f, twin);
-    survivor->pass_words[WORD_CELL] = cell_root(e, survivor->pass_words[WORD_CELL]);
-    cell_at(e, survivor->pass_words[WORD_CELL])->value = twin;
-    cell_at(e, survivor->pass_words[WORD_CELL])->serial = survivor->serial;
+    uint32_t root = notes_on(e, twin)->cell = cell_root(e, entry_of(e, twin));
+    cell_at(e, root)->value = twin;
+    cell_at(e, root)->serial = node_at(e->b.f, twin)->serial;
 }
 
 /* For a value that has a cell and is about to go. Without this, the next tenant of its slot would inherit the entry. */
 void replaced_expunge(struct engine *e, value v, value twin)
 {
-    uint32_t cell = node_at(e->b.f, v)->pass_words[WORD_CELL];
+    uint32_t cell = entry_of(e, v);
     if (twin)
         merge_cells(e, v, twin);
     if (INJECTED(&e->options, FAULT_NO_EXPUNGE))
         return;
-    node_at(e->b.f, v)->pass_words[WORD_CELL] = 0;
+    notes_on(e, v)->cell = 0;
     e->statistics->expunged++;
     observe(e, EVENT_EXPUNGE, v, cell, 0);
 }

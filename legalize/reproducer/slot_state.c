@@ -201,7 +201,7 @@ static bool link_uses(lgl_function *f, id_list front)
         uint32_t index = front.items[i + 1];
         if (user >= f->nodes.count || node_at(f, user)->op >= OP_COUNT || index >= node_at(f, user)->operand_count)
             return false;
-        use_unlink(f, node_at(f, user)->operands + index);
+        use_unlink(f, use_at(f, node_at(f, user)->operands + index));
         use_link(f, node_at(f, user)->operands + index, operand(f, user, index));
     }
     return front.count % 2 == 0;
@@ -216,7 +216,8 @@ static bool fits(lgl_context *context, const struct slot_state *state, uint32_t 
 
 static bool enter_state(lgl_function *f, id_list values, const struct slot_state *state, bool is_reordered)
 {
-    function_trim(f); /* the CSE table hashes slots, so it has to be rebuilt */
+    cse_drop(f); /* it hashes slots */
+    function_trim(f);
     move_values(f, values, state);
     link_free_slots(f, state->free);
     f->last_serial = state->last_serial;

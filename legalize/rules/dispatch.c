@@ -1,4 +1,4 @@
-/* Choosing the rule for a node: indexing the table, and trying the rows that match. */
+/* Indexing the rule table, refusing what it has no row for, and taking a lane to its rule. */
 #include "dag/support/text.h"
 #include "legalize/rules/lower.h"
 #include "legalize/rules/rules.h"
@@ -28,31 +28,14 @@ bool target_does(builder *b, enum op op, type_id first, type_id second)
     return has(b, op, first) && has(b, op, second);
 }
 
-static bool has_float_shape(enum op op)
-{
-    switch (op_table[op].shape) {
-    case SHAPE_OWN:
-    case SHAPE_INT_UNARY:
-    case SHAPE_INT_BINARY:
-    case SHAPE_INT_TERNARY:
-    case SHAPE_OVERFLOW:
-    case SHAPE_CARRY:
-    case SHAPE_GLUE_START:
-    case SHAPE_GLUE_NEXT:
-    case SHAPE_INT_COMPARE:
-    case SHAPE_INT_TO_INT: return false;
-    default: return true;
-    }
-}
-
 /* The narrowest group that the operation is in. */
 static unsigned group_of(enum op op)
 {
     switch (op_table[op].op_class) {
     case CLASS_LANEWISE:
-        return has_float_shape(op)               ? EVERY_FLOAT_OP
-               : op_table[op].shape == SHAPE_OWN ? EVERY_LANEWISE_OP
-                                                 : EVERY_INTEGER_OP;
+        if (op_table[op].shape == SHAPE_OWN)
+            return EVERY_LANEWISE_OP;
+        return has_integer_shape(op) ? EVERY_INTEGER_OP : EVERY_FLOAT_OP;
     case CLASS_REDUCTION: return EVERY_REDUCTION;
     case CLASS_STRUCTURAL: return EVERY_STRUCTURAL_OP;
     case CLASS_MEMORY: return EVERY_MEMORY_OP;
@@ -70,7 +53,7 @@ ALWAYS_INLINE bool row_names(const struct rule_row *row, enum op op, unsigned gr
     return false;
 }
 
-static NEVER_INLINE void index_rows(builder *b, enum op op, uint8_t *rows)
+void index_rows(builder *b, enum op op, uint8_t *rows)
 {
     unsigned group = group_of(op);
     uint32_t count = 0;
@@ -83,45 +66,14 @@ static NEVER_INLINE void index_rows(builder *b, enum op op, uint8_t *rows)
     }
 }
 
-ALWAYS_INLINE unsigned action_bit(const builder *b, type_id type)
-{
-    enum action action = action_for(b, type);
-    return action == ACTION_LEGAL && type_lanes(b, type) ? ON_VECTOR_REGISTER : 1U << action;
-}
-
-/* From what a rule returned, its two results. A `both` has then served its purpose. */
-static NEVER_INLINE void take_apart(builder *b, value *results)
+/* A `both` has then served its purpose. */
+void split_results(builder *b, value *results)
 {
     value whole = results[0];
     results[0] = first_of(b, whole);
     results[1] = second_of(b, whole);
     if (node_at(b->f, whole)->op == OP_BOTH && !node_is_used(b->f, whole))
         node_delete(b->f, whole);
-}
-
-/* Returns whether a rule applied. */
-ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value *results)
-{
-    uint8_t *rows = b->engine->rules[o->op];
-    if (UNLIKELY(!*rows))
-        index_rows(b, o->op, rows);
-    for (unsigned action = action_bit(b, o->types[0]); *rows; rows++) {
-        const struct rule_row *row = &rule_table[*rows];
-        if (!(row->actions & action))
-            continue;
-        if (row->apply) {
-            results[0] = row->apply(b, o);
-            if (!results[0])
-                continue;
-            if (o->result_count > 1)
-                take_apart(b, results);
-        } else {
-            row->apply_at_boundary(b, node, o, results);
-        }
-        b->engine->row = row;
-        return true;
-    }
-    return false;
 }
 
 /* A hook is owed the lane as a node. If it declines, that node goes again, and the run is as it would have been. */
@@ -149,10 +101,4 @@ value lower_lane(builder *b, const operation *o)
     if (is_illegal && ((b->engine->options.hook && is_lane_hooked(b, o, results)) || try_rows(b, 0, o, results)))
         return both(b, results[0], o->result_count > 1 ? results[1] : 0);
     return rebuild(b, o, o->in, o->types);
-}
-
-void lower(builder *b, node_id node, const operation *o, value *results)
-{
-    if (!try_rows(b, node, o, results))
-        refuse(b, o, "the target has neither an instruction nor a routine for it");
 }

@@ -16,7 +16,7 @@ typedef value rule(builder *b, const operation *o);
 
 static inline bool has(const builder *b, enum op op, type_id type)
 {
-    return b->target->has[op] & breakdown_of(b, type).mask;
+    return b->target->has[op] & b->target->masks.items[type];
 }
 
 static inline bool is_short_float(type_id type)

@@ -205,11 +205,7 @@ static inline value both(builder *b, value first, value second)
 /* An operation with two results; `second_of` gives the other. */
 static inline value build_pair(builder *b, enum op op, type_id second, value x, value y, value z)
 {
-    value results[2];
-    struct operation o = {
-        op, 0, 0, (uint32_t)1 + (y != 0) + (z != 0), 2, (value[]){x, y, z}, (type_id[]){type_of(b, x), second}};
-    build_operation(b, &o, results);
-    return results[0];
+    return build_paired(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, second, x, y, z);
 }
 
 /* The same operation on other operands and types. */

@@ -16,9 +16,6 @@
 
 #include "legalize/rules/rule.h"
 
-/* For what runs only while a routine is made, once a module. It is compiled for size, as is whatever must call it. */
-#define SELDOM __attribute__((cold))
-
 struct statement;
 
 /* `variables` ends with NULL. Returns NULL if the body can never run. */

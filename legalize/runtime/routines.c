@@ -31,7 +31,7 @@ static void define_routine(builder *caller, struct symbol *symbol, const operati
     VECTOR_PUSH(caller->context, caller->f->module->new_routines, symbol->id);
     symbol->signature = generated_signature(caller, o);
     symbol->source_signature = 0;
-    symbol->made_for = caller->target->fingerprint;
+    symbol->made_for = target_fingerprint(caller->target);
     lgl_function *f = function_new(caller->f->module, symbol);
     type_id *types = SCRATCH(f->context, type_id, o->count);
     for (uint32_t i = 0; i < o->count; i++)
@@ -65,7 +65,7 @@ const struct symbol *generated_routine(builder *b, const char *stem, const opera
             fail(b->context, LGL_ERROR_INVALID, "@%s is data, but names that start with lgl. are for routines", name);
         if (!symbol->function && !(symbol->flags & SYMBOL_GENERATED))
             define_routine(b, symbol, o, body);
-        if (symbol->made_for == b->target->fingerprint)
+        if (symbol->made_for == target_fingerprint(b->target))
             return symbol;
     }
 }

@@ -3,7 +3,7 @@
 
 static struct breakdown step(enum action action, type_id part, uint32_t count)
 {
-    return (struct breakdown){action, part, count, MASK_ILLEGAL};
+    return (struct breakdown){action, part, count};
 }
 
 static struct breakdown break_integer(const lgl_target *target, uint32_t bits)
@@ -58,9 +58,8 @@ static struct breakdown break_vector(const lgl_target *target, struct type type)
 static struct breakdown break_type(const lgl_target *target, type_id id)
 {
     struct type type = *type_at(target->context, id);
-    uint32_t mask = target_legal_mask(target, id);
-    if (mask)
-        return (struct breakdown){ACTION_LEGAL, id, 1, mask};
+    if (target_lists(target, id))
+        return step(ACTION_LEGAL, id, 1);
     if (type.lanes)
         return break_vector(target, type);
     if (type.kind == KIND_INT)
@@ -69,7 +68,16 @@ static struct breakdown break_type(const lgl_target *target, type_id id)
         return step(ACTION_PAIR, TYPE_DOUBLE, 2);
     if (type.kind == KIND_FLOAT)
         return step(ACTION_SOFTEN, type_int(target->context, type.bits), 1);
-    return (struct breakdown){ACTION_LEGAL, id, 1, type.kind == KIND_PTR ? MASK_PTR : MASK_ALWAYS};
+    return step(ACTION_LEGAL, id, 1);
+}
+
+static uint32_t mask_of(const lgl_target *target, type_id type, enum action action)
+{
+    if (action != ACTION_LEGAL)
+        return MASK_ILLEGAL;
+    if (target_lists(target, type))
+        return target_legal_mask(target, type);
+    return type_at(target->context, type)->kind == KIND_PTR ? MASK_PTR : MASK_ALWAYS;
 }
 
 static uint32_t count_illegal_registers(const lgl_target *target, struct breakdown step)
@@ -88,9 +96,8 @@ void target_learn_types(lgl_target *target)
         uint32_t registers = count_illegal_registers(target, breakdown);
         if (type < target->breakdowns.count)
             continue;
-        if (type < COUNT_OF(target->first_masks))
-            target->first_masks[type] = breakdown.mask;
-        target->illegal_registers.count = type;
+        target->masks.count = target->illegal_registers.count = type;
+        VECTOR_PUSH(target->context, target->masks, mask_of(target, type, breakdown.action));
         VECTOR_PUSH(target->context, target->illegal_registers, registers);
         VECTOR_PUSH(target->context, target->breakdowns, breakdown);
     }

@@ -68,10 +68,14 @@ static void check_widths(const lgl_target *target)
         target_refuse(target, "its atomic accesses are wider than its widest integer");
 }
 
-static uint32_t fingerprint_of(const lgl_target *target)
+uint32_t target_fingerprint(lgl_target *target)
 {
+    if (target->fingerprint)
+        return target->fingerprint;
     size_t numbers = offsetof(lgl_target, shorter_in_vectors) - offsetof(lgl_target, big_endian);
-    uint64_t hash = hash_mix(target->routines_hash, hash_bytes(&target->big_endian, numbers));
+    uint64_t hash = hash_bytes(&target->big_endian, numbers);
+    for (uint32_t i = 0; i < target->routines.count; i++)
+        hash = hash_mix(hash, hash_bytes(target->routines.items[i].symbol, strlen(target->routines.items[i].symbol)));
     hash = hash_mix(hash, hash_bytes(target->has, sizeof target->has));
     hash = hash_mix(hash, hash_bytes(target->legal_masks, target->legal_count * sizeof *target->legal_masks));
     for (uint32_t i = 0; i < target->legal_count; i++) {
@@ -82,7 +86,7 @@ static uint32_t fingerprint_of(const lgl_target *target)
         hash = hash_mix(hash, (uint64_t)target->carriers.items[i].fill << 32 | target->carriers.items[i].type);
     for (uint32_t i = 0; i < target->convention.count; i++)
         hash = hash_mix(hash, hash_bytes(target->convention.items[i], strlen(target->convention.items[i])));
-    return (uint32_t)(hash >> 32 ^ hash) | 1;
+    return target->fingerprint = (uint32_t)(hash >> 32 ^ hash) | 1;
 }
 
 static void forget_calls(lgl_target *target)
@@ -108,12 +112,12 @@ void target_finish(lgl_target *target)
         check_carrier(target, target->carriers.items[i]);
     check_widths(target);
     derive_operations(target);
+    target->asks_for_shape = asks_for_shape(&target->shape);
     finish_code_shape(target);
     if (!target->adopted_layout.count)
         target_adopt_layout(target, NULL);
-    target->fingerprint = fingerprint_of(target);
+    target->fingerprint = 0;
     forget_calls(target);
     target->breakdowns.count = 0;
-    memset(target->first_masks, 0, sizeof target->first_masks);
     target->finished = true;
 }

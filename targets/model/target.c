@@ -22,6 +22,7 @@ static void destroy_target(lgl_context *context, struct owned *owned)
     VECTOR_FREE(context, target->pointer_spaces);
     VECTOR_FREE(context, target->routines);
     VECTOR_FREE(context, target->breakdowns);
+    VECTOR_FREE(context, target->masks);
     VECTOR_FREE(context, target->illegal_registers);
     arena_free(context, &target->calls_arena);
     arena_free(context, &target->arena);
@@ -70,7 +71,6 @@ lgl_target *target_copy(const lgl_target *target)
         target_add_routine_convention(copy, target->routine_conventions.items[i].symbol,
                                       target->routine_conventions.items[i].number);
     COPY_LIST(routines);
-    copy->routines_hash = target->routines_hash;
     for (struct routine *r = copy->routines.items; r && r < copy->routines.items + copy->routines.count; r++) {
         r->name = target_string(copy, r->name);
         r->symbol = target_string(copy, r->symbol);
@@ -80,7 +80,7 @@ lgl_target *target_copy(const lgl_target *target)
     copy->adopted_summary = target->adopted_summary;
     copy->spills_arguments = target->spills_arguments;
     first = offsetof(lgl_target, finished);
-    memcpy((char *)copy + first, (const char *)target + first, offsetof(lgl_target, first_masks) - first);
+    memcpy((char *)copy + first, (const char *)target + first, offsetof(lgl_target, breakdowns) - first);
     return copy;
 }
 
@@ -190,14 +190,6 @@ static uint32_t routine_place(const lgl_target *target, const char *name, bool *
 }
 
 /* Each name is a few letters, and the sum of these does not depend on their order. */
-static uint32_t routine_hash(struct routine routine)
-{
-    uint32_t hash = 0;
-    for (const char *c = routine.symbol; *c; c++)
-        hash = 31 * hash + (unsigned char)*c;
-    return hash * hash;
-}
-
 void target_add_routine(lgl_target *target, const char *name, const char *symbol)
 {
     if (target->routines.count == MOST_ROUTINES)
@@ -208,24 +200,19 @@ void target_add_routine(lgl_target *target, const char *name, const char *symbol
     uint32_t place = routine_place(target, name, &is_there);
     VECTOR_RESERVE(target->context, target->routines, 1);
     struct routine *slot = target->routines.items + place;
-    if (is_there)
-        target->routines_hash -= routine_hash(*slot);
-    else if (place < target->routines.count++)
+    if (!is_there && place < target->routines.count++)
         memmove(slot + 1, slot, (target->routines.count - 1 - place) * sizeof *slot);
     *slot = routine;
-    target->routines_hash += routine_hash(routine);
     target->finished = false;
 }
 
 void target_keep_routines(lgl_target *target, bool (*is_kept)(const void *user, const char *name), const void *user)
 {
     uint32_t count = target->routines.count;
-    target->routines.count = target->routines_hash = 0;
+    target->routines.count = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (is_kept(user, target->routines.items[i].name)) {
-            target->routines_hash += routine_hash(target->routines.items[i]);
+        if (is_kept(user, target->routines.items[i].name))
             target->routines.items[target->routines.count++] = target->routines.items[i];
-        }
 }
 
 const char *target_routine(const lgl_target *target, const char *name)

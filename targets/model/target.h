@@ -81,7 +81,6 @@ struct breakdown {
     enum action action;
     type_id part;
     uint32_t count;
-    uint32_t mask; /* its bit in `has`, which types with the same operations share; never 0 */
 };
 
 enum { MASK_ALWAYS = 1, MASK_PTR = 2, MASK_FIRST_LEGAL = 4 };
@@ -124,14 +123,14 @@ struct lgl_target {
 
     /* What follows from it. */
     bool finished;
-    uint32_t fingerprint;      /* a hash of the description; never 0 */
-    uint32_t routines_hash;    /* its share of that */
+    bool asks_for_shape;       /* of code, in any way */
+    uint32_t fingerprint;      /* 0 until it is asked for */
     type_id narrowest, widest; /* legal integers */
     type_id offset_type;       /* of sizes and offsets: the legal integer that holds a pointer */
     uint32_t has[OP_COUNT];    /* a node is legal if this holds the masks of all its operands and results */
     uint32_t legal_masks[MOST_LEGAL_TYPES];
-    uint32_t first_masks[256];           /* the masks of the first types, where they stay put; 0 until learnt */
     VECTOR(struct breakdown) breakdowns; /* by type; grows on demand */
+    id_list masks;                       /* with it: a bit in `has`, which types with the same operations share */
     id_list illegal_registers;           /* with it: target_registers, at most UINT32_MAX; 0 for a legal type */
 
     /* The convention's clauses are read when they are first needed. */
@@ -166,6 +165,8 @@ void target_add_routine(lgl_target *target, const char *name, const char *symbol
 void target_keep_routines(lgl_target *target, bool (*is_kept)(const void *user, const char *name), const void *user);
 /* Fails, with the reason, if the description cannot work. Does nothing the second time. */
 void target_finish(lgl_target *target);
+/* A hash of a finished description; never 0. */
+uint32_t target_fingerprint(lgl_target *target);
 _Noreturn void target_refuse(const lgl_target *target, const char *reason);
 
 /* The routine's symbol, or NULL. */
@@ -221,7 +222,8 @@ static inline bool target_holds(lgl_target *target, type_id type)
 
 static inline bool target_has(lgl_target *target, enum op op, type_id type)
 {
-    return target->has[op] & target_breakdown(target, type)->mask;
+    target_breakdown(target, type);
+    return target->has[op] & target->masks.items[type];
 }
 
 /* The end of all the steps: a type's legal parts all have one type. Returns how many there are. */

@@ -1,17 +1,12 @@
-/* The tests of the public API run against the installed library, whose insides are static. These are the few that
- * their harness uses. No public function unwinds to its caller, so a guard has nothing to do. */
-#include "dag/support/context.h"
+/* The tests of the public API run against the installed library, whose insides are static, and under no guard: no
+ * public function unwinds to its caller. */
+#include "tests/unit/harness.h"
 
-struct guard *guard_enter(lgl_context *context, struct guard *guard)
+void run_body(void (*body)(int), int iteration)
 {
-    (void)context;
-    return guard;
-}
-
-lgl_status guard_leave(lgl_context *context, struct guard *guard)
-{
-    (void)context, (void)guard;
-    return LGL_OK;
+    context = lgl_context_new(NULL);
+    body(iteration);
+    lgl_context_free(context);
 }
 
 uint64_t random_next(uint64_t *state)

@@ -151,7 +151,7 @@ TEST(a_built_in_table_says_what_its_description_says)
     lgl_target *target = target_builtin(context, target_builtin_name((size_t)iteration));
     lgl_target *parsed = target_parse_builtin(context, (size_t)iteration);
     ck_assert_str_eq(written(target), written(parsed));
-    ck_assert_uint_eq(target->fingerprint, parsed->fingerprint);
+    ck_assert_uint_eq(target_fingerprint(target), target_fingerprint(parsed));
     lgl_target *copy = target_copy(parsed);
     target_free(parsed);
     ck_assert_str_eq(written(copy), written(target));

@@ -394,6 +394,7 @@ TEST(a_description_names_values_by_serial)
     ck_assert_str_eq(describe_node(f, sum), "%6 = add nsw %3, i128 -1 : i128");
     ck_assert_str_eq(describe_node(f, nth_node(f, OP_STORE, 0)), "%8 = store %4, ptr @f, %6 : chain");
     node_morph(f, sum, OP_PARTS);
+    drop_operands(f, node_at(f, sum));
     ck_assert_str_eq(describe_node(f, sum), "%6 = parts : i128");
     node_id unused = nth_node(f, OP_CONST, 0);
     node_delete(f, unused);

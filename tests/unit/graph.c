@@ -132,7 +132,7 @@ TEST(random_replacements_keep_every_value_and_every_table)
         }
         finish(&b);
         if (round & 4)
-            function_trim(b.f);
+            cse_drop(b.f), function_trim(b.f);
         replace_all_uses(b.f, values[1], values[0]);
         verify_function(b.f, VERIFY_FINISHED);
         for (uint32_t i = 0; i < VALUES; i++)
@@ -215,7 +215,7 @@ TEST(slots_freed_under_one_policy_are_reused_first_under_the_next)
     node_delete(b.f, early);
     slots_set_reuse(b.f, REUSE_FIFO, 0);
     node_delete(b.f, late);
-    function_trim(b.f);
+    cse_drop(b.f), function_trim(b.f);
     ck_assert_uint_eq(constant(&b, TYPE_I32, 3), early);
     ck_assert_uint_eq(constant(&b, TYPE_I32, 4), late);
 }

@@ -5,17 +5,6 @@ enum { TIMEOUT_SECONDS = 300 }; /* only to end a hang: no test is timed */
 
 lgl_context *context;
 
-void run_guarded(void (*body)(int), int iteration)
-{
-    context = lgl_context_new(NULL);
-    struct guard guard;
-    if (GUARD_FAILED(context, &guard))
-        ck_abort_msg("%s", context->message);
-    body(iteration);
-    guard_leave(context, &guard);
-    lgl_context_free(context);
-}
-
 void assert_failure(lgl_status status, const char *words)
 {
     ck_assert_msg(strstr(context->message, words), "expected '%s' in: %s", words, context->message);

@@ -17,12 +17,12 @@ void add_tests(TCase *tests);
     static void name##_body(int iteration);                                                                            \
     START_TEST(name)                                                                                                   \
     {                                                                                                                  \
-        run_guarded(name##_body, _i);                                                                                  \
+        run_body(name##_body, _i);                                                                                     \
     }                                                                                                                  \
     END_TEST                                                                                                           \
     static void name##_body(int iteration __attribute__((unused)))
 
-void run_guarded(void (*body)(int), int iteration);
+void run_body(void (*body)(int), int iteration);
 void assert_failure(lgl_status status, const char *words);
 
 /* The statement must fail with this status, and with these words in its message. */

@@ -66,7 +66,7 @@ TEST(entry_left_for_the_next_tenant_breaks_stale_entry)
     uint32_t entry = cell_of(rig.engine, doubled);
     rig_retire(&rig, doubled, sum);
     user = subtract(&rig.b, rig.late, rig.p);
-    node_at(rig.f, user)->pass_words[WORD_CELL] = entry;
+    notes_on(rig.engine, user)->cell = entry;
     expect("'stale-entry'", analyse_user);
 }
 
@@ -123,7 +123,7 @@ TEST(legal_value_with_parts_breaks_one_record)
 TEST(wrong_count_breaks_ready_count)
 {
     start();
-    node_at(rig.f, user)->pass_words[WORD_UNPROCESSED]++;
+    notes_on(rig.engine, user)->unprocessed++;
     expect("'ready-count'", check_everything);
 }
 
@@ -158,7 +158,7 @@ TEST(violation_names_the_node_and_the_last_steps)
 {
     start();
     engine_run(rig.engine, 1);
-    node_at(rig.f, user)->pass_words[WORD_UNPROCESSED]++;
+    notes_on(rig.engine, user)->unprocessed++;
     expect("= xor %", check_everything);
     ck_assert_msg(strstr(context->message, "= zext : i64; rule lower_resize"), "%s", context->message);
 }
@@ -167,7 +167,7 @@ TEST(record_with_too_few_parts_breaks_one_record)
 {
     start();
     process_wide();
-    rig.engine->records.items[node_at(rig.f, rig.wide)->pass_words[WORD_RECORD]] -= 1 << HEADER_COUNT_SHIFT;
+    rig.engine->records.items[node_at(rig.f, rig.wide)->pass_word] -= 1 << HEADER_COUNT_SHIFT;
     expect("'one-record'", check_everything);
 }
 
@@ -175,7 +175,7 @@ TEST(record_of_a_deleted_part_breaks_stale_entry)
 {
     start();
     process_wide();
-    rig.engine->records.items[node_at(rig.f, rig.wide)->pass_words[WORD_RECORD] + 1] = 0;
+    rig.engine->records.items[node_at(rig.f, rig.wide)->pass_word + 1] = 0;
     expect("'stale-entry'", check_everything);
 }
 

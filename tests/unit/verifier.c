@@ -256,6 +256,7 @@ TEST(parts_and_a_changed_signature_pass_only_during_a_rewrite)
     f->symbol->signature = signature_of_types(context, NULL, 0, NULL, 0);
     ASSERT_FAILS(LGL_ERROR_INVALID, "has 7 parameters, but the signature has 0", verify_function(f, VERIFY_FINISHED));
     node_morph(f, product, OP_PARTS);
+    drop_operands(f, node_at(f, product));
     verify_function(f, VERIFY_REWRITING);
     ASSERT_FAILS(LGL_ERROR_INVALID, "being legalized\n  %9 = parts : i32", verify_node(f, product, VERIFY_FINISHED));
 }
@@ -266,7 +267,7 @@ static const char *corrupt(lgl_function *f, int how)
     node_id sum = nth_node(f, OP_ADD, 0), other = nth_node(f, OP_ADD, 1);
     uint32_t use = node_at(f, sum)->operands + 1;
     switch (how) {
-    case 0: use_unlink(f, use); return "use list";
+    case 0: use_unlink(f, use_at(f, use)); return "use list";
     case 1: use_at(f, use)->user = other; return "operand 1 is not on its value's use list";
     case 2: use_at(f, use - 1)->value = 0; return "operand 0 is not a live value";
     case 3: cse_remove(f, operand(f, sum, 1)); return "missing from the CSE table";

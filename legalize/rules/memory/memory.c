@@ -229,7 +229,7 @@ static struct breakdown parts_in_memory(builder *b, type_id type)
 {
     struct breakdown step = breakdown_of(b, type);
     if (step.action == ACTION_PROMOTE_LANES)
-        return (struct breakdown){step.action, type_scalar(b, type), type_lanes(b, type), step.mask};
+        return (struct breakdown){step.action, type_scalar(b, type), type_lanes(b, type)};
     return step;
 }
 

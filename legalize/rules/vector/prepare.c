@@ -132,7 +132,7 @@ void prepare_vectors(builder *b)
     lgl_function *f = b->f;
     struct arena_mark mark = arena_mark(&b->context->scratch);
     bool has_changed = false, may_pack = false,
-         interleaves = b->target->has[OP_LOAD_INTERLEAVED] | b->target->has[OP_STORE_INTERLEAVED];
+         interleaves = (b->target->has[OP_LOAD_INTERLEAVED] | b->target->has[OP_STORE_INTERLEAVED]) & MASK_ALWAYS;
     for (node_id n = 1, end = f->nodes.count; n < end; n++) {
         const struct node *node = node_at(f, n);
         if (node->op >= OP_COUNT || node->type < TYPE_FIXED_COUNT || !type_lanes(b, node->type))
