@@ -65,6 +65,10 @@ struct lgl_context {
 
 #define GUARD_FAILED(context, guard) setjmp(guard_enter(context, guard)->jump)
 
+#ifdef __clang_analyzer__
+/* It does not know that a jump has left the guard, and would take the pointer for a dangling one. */
+struct guard *guard_enter(lgl_context *context, struct guard *guard);
+#else
 static inline struct guard *guard_enter(lgl_context *context, struct guard *guard)
 {
     guard->outer = context->guard;
@@ -72,6 +76,7 @@ static inline struct guard *guard_enter(lgl_context *context, struct guard *guar
     context->guard = guard;
     return guard;
 }
+#endif
 
 /* Returns LGL_OK. A guard that failed has been left already. */
 static inline lgl_status guard_leave(lgl_context *context, struct guard *guard)

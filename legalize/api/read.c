@@ -210,11 +210,14 @@ ALWAYS_INLINE bool is_quickly_described(const lgl_function *f, const struct desc
 /* Mostly this cannot fail, and sets no guard. */
 static NEVER_INLINE const lgl_node_info *read_slot(lgl_function *f, lgl_node handle)
 {
-    node_id node = f ? find_slot(f, handle) : 0;
-    struct client *client = node ? (struct client *)f->client : NULL;
-    if (!node || (node = node_of(f, node)) >= client->described.slots)
+    value slot = f ? find_slot(f, handle) : 0;
+    if (!slot)
         return read_guarded(f, handle);
+    struct client *client = (struct client *)f->client;
     struct descriptions *described = &client->described;
+    node_id node = node_of(f, slot);
+    if (node >= described->slots)
+        return read_guarded(f, handle);
     if (described->by_slot[node])
         return described->by_slot[node];
     if (!is_quickly_described(f, described, node))

@@ -22,12 +22,15 @@ ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value 
         const struct rule_row *row = &rule_table[*rows];
         if (!(row->actions & wanted))
             continue;
-        if (!row->apply)
+        if (row->apply) {
+            results[0] = row->apply(b, o);
+            if (!results[0])
+                continue;
+            if (o->result_count > 1)
+                split_results(b, results);
+        } else {
             row->apply_at_boundary(b, node, o, results);
-        else if (!(results[0] = row->apply(b, o)))
-            continue;
-        else if (o->result_count > 1)
-            split_results(b, results);
+        }
         b->engine->row = row;
         return true;
     }
