@@ -85,6 +85,27 @@ END
     has out '@f: proved'
 }
 
+test_promoted_lanes_are_split_without_being_packed_first() {
+    cat >in.dag <<'END'
+dag 1
+function @f(%x: <2 x i16>, %n: <2 x i16>) -> i8 {
+  %s = shl %x, %n : <2 x i16>
+  %m = and %s, 255 : <2 x i16>
+  %b = bitcast %m : <4 x i8>
+  %even = extract %b lane 0 : i8
+  %odd = extract %b lane 1 : i8
+  %r = xor %even, %odd : i8
+  ret %r
+}
+END
+    for target in s390x riscv64; do
+        exits 0 legalize --target=$target in.dag
+        for operation in lshr freeze ' or ' xor; do lacks out "$operation"; done
+        exits 0 legalize verify --prove --target=$target in.dag
+        has out '@f: proved'
+    done
+}
+
 test_a_masked_lane_in_a_segment_is_not_touched() {
     cat >in.ll <<'END'
 @on = global i8 1

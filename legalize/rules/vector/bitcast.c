@@ -7,6 +7,7 @@ struct bit_string {
     value *chunks;
     type_id type;
     uint32_t width;
+    uint32_t run; /* if not 0, so many bits lie in each chunk, and the rest of it is spare */
 };
 
 static uint32_t lanes_or_one(builder *b, type_id type)
@@ -20,9 +21,10 @@ static value *lanes_or_whole(builder *b, value x)
 }
 
 /* Where a lane's lowest bit is. */
-static uint64_t lane_position(builder *b, type_id type, uint32_t lane)
+static uint64_t lane_position(builder *b, const struct bit_string *s, type_id type, uint32_t lane)
 {
-    return (uint64_t)type_bits(b, type) * (b->target->big_endian ? lanes_or_one(b, type) - 1 - lane : lane);
+    uint64_t bit = (uint64_t)type_bits(b, type) * (b->target->big_endian ? lanes_or_one(b, type) - 1 - lane : lane);
+    return s->run ? bit / s->run * s->width + bit % s->run : bit;
 }
 
 static struct parts chunks_of(builder *b, const struct bit_string *s, value x, enum extension extension)
@@ -42,7 +44,7 @@ static void merge_chunk(builder *b, value *chunk, value bits)
 static void deposit(builder *b, const struct bit_string *s, uint64_t position, value x)
 {
     uint32_t shift = (uint32_t)(position % s->width);
-    bool ends_chunk = (position + bits_of(b, x)) % s->width == 0;
+    bool ends_chunk = (position + bits_of(b, x)) % s->width == s->run;
     struct parts pieces = chunks_of(b, s, x, ends_chunk ? EXTEND_ANY : EXTEND_ZERO);
     value *chunks = s->chunks + position / s->width;
     for (uint32_t i = 0; i < pieces.count; i++) {
@@ -59,7 +61,8 @@ static value withdraw(builder *b, const struct bit_string *s, uint64_t position,
     const value *chunks = s->chunks + position / s->width;
     struct parts pieces = new_parts(b, round_up(bits, s->width) / s->width);
     for (uint32_t i = 0; i < pieces.count; i++) {
-        pieces.at[i] = shift_right(b, chunks[i], shift);
+        bool is_empty = shift && significant_bits(b, chunks[i]) <= shift;
+        pieces.at[i] = is_empty ? zero(b, s->type) : shift_right(b, chunks[i], shift);
         if (shift && shift + bits > (i + 1) * s->width)
             merge_chunk(b, &pieces.at[i], shift_left(b, chunks[i + 1], s->width - shift));
     }
@@ -78,23 +81,33 @@ static void deposit_groups(builder *b, const struct bit_string *s, struct parts 
     }
 }
 
+/* The wider lanes' width, if they are promoted and each is a whole number of the narrower. Each then gets a chunk to
+ * itself: packing two in one, only to take them apart again, would cost more. A mask's bits come packed already. */
+static uint32_t run_of(builder *b, type_id from, type_id to)
+{
+    uint32_t wider = larger(type_bits(b, from), type_bits(b, to));
+    bool divides = wider % smaller(type_bits(b, from), type_bits(b, to)) == 0;
+    bool has_lanes = lanes_or_one(b, from) > 1 && lanes_or_one(b, to) > 1 && type_bits(b, from) > 1;
+    return has_lanes && divides && wider < type_bits(b, register_for(b, type_int(b->context, wider))) ? wider : 0;
+}
+
 static value through_bit_string(builder *b, value x, type_id to, bool freezes)
 {
     type_id from = type_of(b, x);
     struct parts groups = bits_of_mask(b, x);
     uint32_t given = groups.count ? smaller(bits_of(b, groups.at[0]), lanes_or_one(b, from)) : type_bits(b, from);
     type_id chunk = register_for(b, type_int(b->context, larger(given, type_bits(b, to))));
-    struct bit_string s = {NULL, chunk, type_bits(b, chunk)};
-    s.chunks = SCRATCH_ZEROED(b->context, value, (size_t)(target_bits(b->target, from) / s.width) + 1);
+    struct bit_string s = {NULL, chunk, type_bits(b, chunk), run_of(b, from, to)};
+    s.chunks = SCRATCH_ZEROED(b->context, value, (size_t)(target_bits(b->target, from) / (s.run ? s.run : s.width)) + 1);
     if (groups.count)
         deposit_groups(b, &s, groups, lanes_or_one(b, from));
     const value *sources = groups.count ? NULL : lanes_or_whole(b, freezes ? unary(b, OP_FREEZE, x) : x);
     for (uint32_t i = 0; sources && i < lanes_or_one(b, from); i++)
-        deposit(b, &s, lane_position(b, from, i), as_integer(b, sources[i]));
+        deposit(b, &s, lane_position(b, &s, from, i), as_integer(b, sources[i]));
     struct parts lanes = new_parts(b, lanes_or_one(b, to));
     type_id lane = type_int(b->context, type_bits(b, to));
     for (uint32_t i = 0; i < lanes.count; i++)
-        lanes.at[i] = bitcast(b, withdraw(b, &s, lane_position(b, to, i), lane), type_scalar(b, to));
+        lanes.at[i] = bitcast(b, withdraw(b, &s, lane_position(b, &s, to, i), lane), type_scalar(b, to));
     return type_lanes(b, to) ? from_lanes(b, to, lanes.at) : lanes.at[0];
 }
 
@@ -147,7 +160,7 @@ static type_id limb_vector(builder *b, type_id type)
 static bool fills_chunks(builder *b, type_id x, type_id y)
 {
     uint32_t wider = larger(type_bits(b, x), type_bits(b, y));
-    return wider % type_bits(b, register_for(b, type_int(b->context, wider))) == 0;
+    return run_of(b, x, y) || wider % type_bits(b, register_for(b, type_int(b->context, wider))) == 0;
 }
 
 static value lower_vector_bitcast(builder *b, value x, type_id to)
