@@ -303,6 +303,19 @@ test_a_file_with_nothing_to_run_does_not_pass() {
     lacks out verified
 }
 
+test_unwritten_stack_excuses_no_wrong_polynomial() {
+    {
+        printf 'dag 1\nfunction @f(%%p: ptr, %%x: float) -> float {\n'
+        printf '  %%s = slot i64 4 align 4 : ptr\n  %%junk = load %%s align 4 : i32\n  store %%p, %%junk\n'
+        printf '  %%least = maximumnum %%x, 1.0 : float\n  %%y0 = minimumnum %%least, 2.0 : float\n'
+        for i in $(seq 300); do echo "  %y$i = fmuladd %y$((i - 1)), 0x3f812345, %y0 : float"; done
+        printf '  %%r = fadd %%y300, %%y0 : float\n  ret %%r\n}\n'
+    } >in.dag
+    exits 0 legalize verify --target=s390x in.dag
+    sed s/fadd/fsub/ in.dag >wrong.dag
+    exits 3 legalize verify --target=s390x in.dag wrong.dag
+}
+
 test_a_refusal_names_the_file_and_the_type() {
     write_refused
     exits 1 legalize verify --target=s390x refused.dag

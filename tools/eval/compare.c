@@ -141,7 +141,7 @@ static bool completes(struct comparison *c, void (*work)(struct comparison *))
     return c->m->ending < ENDING_FAULTED;
 }
 
-static enum finding run_both(struct comparison *c, uint32_t tape, bool vague)
+static enum finding run_both(struct comparison *c, uint32_t tape, enum vagueness vague)
 {
     struct machine *m = c->m;
     m->tape = tape;
@@ -190,23 +190,23 @@ static bool has_one_tape(struct comparison *c)
 static enum finding try_input(struct comparison *c)
 {
     struct machine *m = c->m;
-    enum finding finding = run_both(c, 0, false);
+    enum finding finding = run_both(c, 0, VAGUE_NOWHERE);
     uint32_t choices = m->choice_count;
     bool met_open = m->met_open;
     if (finding == FOUND_DIFFERENCE && choices > 1) {
-        finding = run_both(c, UINT32_MAX, false);
+        finding = run_both(c, UINT32_MAX, VAGUE_NOWHERE);
         met_open |= m->met_open;
-        if (finding == FOUND_DIFFERENCE && !met_open && has_one_tape(c))
-            return finding;
+        if (finding == FOUND_DIFFERENCE && has_one_tape(c))
+            return met_open ? run_both(c, UINT32_MAX, VAGUE_OF_OPEN) : finding;
     }
     for (uint32_t tape = 1; finding == FOUND_DIFFERENCE && choices <= MOST_CHOICES_TRIED && !(tape >> choices);
          tape++) {
-        finding = run_both(c, tape, false);
+        finding = run_both(c, tape, VAGUE_NOWHERE);
         choices = m->choice_count > choices ? m->choice_count : choices;
         met_open |= m->met_open;
     }
     if (finding == FOUND_DIFFERENCE && (met_open || choices > MOST_CHOICES_TRIED))
-        finding = run_both(c, 0, true);
+        finding = run_both(c, 0, VAGUE_OF_CHOICES);
     return finding;
 }
 

@@ -142,7 +142,7 @@ bool choose(struct machine *m, struct lane *result)
     if (m->side == LEGALIZED)
         return takes_second_choices(m);
     m->has_odd_choices |= !is_plain_fusing(m, m->step);
-    if (m->vague)
+    if (m->vague == VAGUE_OF_CHOICES)
         lane_worsen(result, LANE_UNKNOWN);
     return m->tape >> m->choice_count++ % TAPE_LENGTH & 1;
 }

@@ -101,6 +101,13 @@ enum input_style {
 
 enum { SPARE_INTEGERS = 5, SPARE_REALS = 5 };
 
+/* What the original's run takes as unknown, rather than as it happens to come. */
+enum vagueness {
+    VAGUE_NOWHERE,
+    VAGUE_OF_OPEN, /* unwritten stack, addresses in it, and what fast-math flags let vary */
+    VAGUE_OF_CHOICES    /* those too */
+};
+
 struct machine {
     struct owned owned;
     lgl_context *context;
@@ -137,7 +144,7 @@ struct machine {
 
     /* These last for one run of each side. */
     uint32_t tape, choice_count;
-    bool vague;           /* whatever is left open is unknown, rather than chosen */
+    enum vagueness vague;
     bool met_open;        /* so a vague run would differ from this one */
     bool has_odd_choices; /* other than whether to fuse a multiply-add of inputs, in a format that the target has */
     uint32_t call_counts[SIDE_COUNT], fence_counts[SIDE_COUNT];
