@@ -104,8 +104,8 @@ enum { SPARE_INTEGERS = 5, SPARE_REALS = 5 };
 /* What the original's run takes as unknown, rather than as it happens to come. */
 enum vagueness {
     VAGUE_NOWHERE,
-    VAGUE_OF_OPEN, /* unwritten stack, addresses in it, and what fast-math flags let vary */
-    VAGUE_OF_CHOICES    /* those too */
+    VAGUE_OF_OPEN,   /* unwritten stack, addresses in it, and what fast-math flags let vary */
+    VAGUE_OF_CHOICES /* those too */
 };
 
 struct machine {

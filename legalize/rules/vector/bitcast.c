@@ -98,7 +98,8 @@ static value through_bit_string(builder *b, value x, type_id to, bool freezes)
     uint32_t given = groups.count ? smaller(bits_of(b, groups.at[0]), lanes_or_one(b, from)) : type_bits(b, from);
     type_id chunk = register_for(b, type_int(b->context, larger(given, type_bits(b, to))));
     struct bit_string s = {NULL, chunk, type_bits(b, chunk), run_of(b, from, to)};
-    s.chunks = SCRATCH_ZEROED(b->context, value, (size_t)(target_bits(b->target, from) / (s.run ? s.run : s.width)) + 1);
+    s.chunks =
+        SCRATCH_ZEROED(b->context, value, (size_t)(target_bits(b->target, from) / (s.run ? s.run : s.width)) + 1);
     if (groups.count)
         deposit_groups(b, &s, groups, lanes_or_one(b, from));
     const value *sources = groups.count ? NULL : lanes_or_whole(b, freezes ? unary(b, OP_FREEZE, x) : x);
