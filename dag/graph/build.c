@@ -183,19 +183,22 @@ static NEVER_INLINE node_id make_hashed(builder *b, struct head head, uint32_t d
     return node;
 }
 
+typedef value fallback(builder *b, struct head head, uint32_t detail, value x, value y, value z);
+
+/* Nothing here can fail but the fallback. */
 ALWAYS_INLINE value build_plainly(builder *b, struct head head, uint32_t detail, value x, value y, value z,
-                                  uint32_t count)
+                                  uint32_t count, fallback *otherwise)
 {
     lgl_function *f = b->f;
     value in[] = {x, y, z};
     if (UNLIKELY(!has_room(f, 1) || op_is(head.op, TRAIT_UNIQUE) || look_for_folds(b, head.op, head.type, in, count)))
-        return build_any(b, head, detail, x, y, z);
+        return otherwise(b, head, detail, x, y, z);
     struct cse_key key = {NULL, in, count, TYPE_NONE, 0};
     const struct node *sparse = sparse_operand(f, key);
     if (count == 2 && !sparse && index_room(&f->cse))
         return make_hashed(b, head, detail, x, y);
     if (UNLIKELY(may_have_twin(f, sparse, head.op, key)))
-        return build_any(b, head, detail, x, y, z);
+        return otherwise(b, head, detail, x, y, z);
     return count == 1   ? make_unary(b, head, detail, x)
            : count == 2 ? make_binary(b, head, detail, x, y)
                         : make_ternary(b, head, detail, x, y, z);
@@ -203,24 +206,35 @@ ALWAYS_INLINE value build_plainly(builder *b, struct head head, uint32_t detail,
 
 static NEVER_INLINE value build_two(builder *b, struct head head, uint32_t detail, value x, value y)
 {
-    return build_plainly(b, head, detail, x, y, 0, 2);
+    return build_plainly(b, head, detail, x, y, 0, 2, build_any);
 }
 
 static NEVER_INLINE value build_three(builder *b, struct head head, uint32_t detail, value x, value y, value z)
 {
-    return build_plainly(b, head, detail, x, y, z, 3);
+    return build_plainly(b, head, detail, x, y, z, 3, build_any);
 }
 
 value build_headed(builder *b, struct head head, uint32_t detail, value x, value y, value z)
 {
     if (y)
         return z ? build_three(b, head, detail, x, y, z) : build_two(b, head, detail, x, y);
-    return build_plainly(b, head, detail, x, 0, 0, 1);
+    return build_plainly(b, head, detail, x, 0, 0, 1, build_any);
 }
 
 value build_binary(builder *b, enum op op, value x, value y)
 {
     return build_two(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, 0, x, y);
+}
+
+static value give_up(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+{
+    (void)b, (void)head, (void)detail, (void)x, (void)y, (void)z;
+    return 0;
+}
+
+value build_binary_if_plain(builder *b, enum op op, value x, value y)
+{
+    return build_plainly(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, 0, x, y, 0, 2, give_up);
 }
 
 value build_paired(builder *b, struct head head, type_id second, value x, value y, value z)

@@ -50,6 +50,8 @@ static inline value build(builder *b, enum op op, type_id type, unsigned flags, 
 
 /* The same for two operands and a result of the first one's type. */
 value build_binary(builder *b, enum op op, value x, value y);
+/* Returns 0 where that might fold, merge or allocate. So it cannot fail. */
+value build_binary_if_plain(builder *b, enum op op, value x, value y);
 /* For two results, which never fold. The second is the next result of the first. */
 value build_paired(builder *b, struct head head, type_id second, value x, value y, value z);
 /* The same for the two commonest chained operations. */

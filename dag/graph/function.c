@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { ROOMY_SLOTS = 1 << 13, SLACK_SHARE = 16, MOST_BYTES_COPIED = 1 << 18, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
+enum { ROOMY_SLOTS = 1 << 15, SLACK_SHARE = 16, MOST_BYTES_COPIED = 1 << 18, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
 
 static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
 {

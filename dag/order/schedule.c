@@ -157,6 +157,22 @@ static void visit_loose_ends(struct scheduler *s, const struct block *block, str
         node_walk_visit(&s->walk, (node_id)ends.items[i]);
 }
 
+/* A block that leads nowhere seldom has loose ends, so its terminator is tried alone first. */
+static void visit_the_rest(struct scheduler *s, const struct block *block, struct node_span nodes, uint32_t start)
+{
+    uint32_t listed = s->walk.count;
+    if (!block->successor_count)
+        visit_if_any(s, block->terminator);
+    if (s->walk.count - start == nodes.count)
+        return;
+    node_walk_forget(&s->walk, listed);
+    visit_loose_ends(s, block, nodes);
+    visit_if_any(s, block->terminator);
+    /* Only a cycle can have kept a node from being listed by now. */
+    for (uint32_t i = 0; s->walk.count - start < nodes.count && i < nodes.count; i++)
+        node_walk_visit(&s->walk, nodes.nodes[i]);
+}
+
 /* `nodes` are the block's; if it may have stops, they are by serial between those. */
 static void order_block(struct scheduler *s, block_id id, struct node_span nodes)
 {
@@ -172,11 +188,7 @@ static void order_block(struct scheduler *s, block_id id, struct node_span nodes
         visit_through_stops(s, block, nodes);
     if (block->terminator)
         visit_if_any(s, local_operand(f, block->terminator, 0));
-    visit_loose_ends(s, block, nodes);
-    visit_if_any(s, block->terminator);
-    /* Only a cycle can have kept a node from being listed by now. */
-    for (uint32_t i = 0; s->walk.count - start < nodes.count && i < nodes.count; i++)
-        node_walk_visit(&s->walk, nodes.nodes[i]);
+    visit_the_rest(s, block, nodes, start);
     if (s->walk.cycle.count)
         fail(f->context, LGL_ERROR_INVALID, "%s: %s", describe_place(f, id), describe_cycle(f, s->walk.cycle, NULL));
     if (s->minds_pressure && s->has_effects)
@@ -254,6 +266,26 @@ static void insert_debug_values(struct scheduler *s, struct node_span debug)
     }
 }
 
+/* Keeps those of all the nodes that are neither leaves nor debug values, and notes what kinds there are. */
+static struct node_span pick_code(struct scheduler *s, node_id *nodes, id_list *debug)
+{
+    const struct node *slots = s->f->nodes.items;
+    node_id *kept = nodes;
+    for (const node_id *next = nodes, *end = nodes + s->f->node_count; next != end; next++) {
+        enum op op = slots[*next].op;
+        if (op == OP_DEBUG_VALUE) {
+            SCRATCH_PUSH(s->f->context, *debug, *next);
+        } else if (slots[*next].block != NO_BLOCK) {
+            *kept++ = *next;
+            if (op_is(op, TRAIT_CHAINED)) {
+                s->has_unwinding |= op == OP_LANDING_PAD || op == OP_INVOKE || op == OP_TAIL_CALL;
+                s->has_effects |= !op_is(op, TRAIT_TERMINATOR);
+            }
+        }
+    }
+    return (struct node_span){nodes, (uint32_t)(kept - nodes)};
+}
+
 static uint32_t list_nodes(lgl_function *f, const struct block_order *order, node_id *listed, uint32_t *position,
                            bool minds_pressure)
 {
@@ -265,21 +297,7 @@ static uint32_t list_nodes(lgl_function *f, const struct block_order *order, nod
     s.position = position;
     node_id *nodes = f->locations_are_in_order || f->has_debug_values ? nodes_by_serial(f) : nodes_by_slot(f);
     id_list debug = {0};
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < f->node_count; i++) {
-        const struct node *node = node_at(f, nodes[i]);
-        if (UNLIKELY(op_table[node->op].op_class == CLASS_BOUNDARY)) {
-            s.has_unwinding |= node->op == OP_LANDING_PAD || node->op == OP_INVOKE || node->op == OP_TAIL_CALL;
-            if (node->op == OP_DEBUG_VALUE) {
-                SCRATCH_PUSH(context, debug, nodes[i]);
-                continue;
-            }
-        }
-        s.has_effects |= (op_table[node->op].traits & (TRAIT_CHAINED | TRAIT_TERMINATOR)) == TRAIT_CHAINED;
-        nodes[count] = nodes[i];
-        count += node->block != NO_BLOCK;
-    }
-    struct node_span code = {nodes, count};
+    struct node_span code = pick_code(&s, nodes, &debug);
     order_all_blocks(&s, order, f->locations_are_in_order ? sorted_around_stops(f, code) : code);
     if (debug.count)
         insert_debug_values(&s, (struct node_span){debug.items, debug.count});

@@ -51,7 +51,7 @@ const struct symbol *find_alias_cycle(lgl_module *module);
 void verify_module(lgl_module *module);
 
 /* Whether two values of a type are all that the operation needs to give a third. Most are such. */
-static inline bool is_plain_arithmetic(const lgl_context *context, enum op op, type_id type)
+ALWAYS_INLINE bool is_plain_arithmetic(const lgl_context *context, enum op op, type_id type)
 {
     enum shape shape = op_table[op].shape;
     return (shape == SHAPE_INT_BINARY || shape == SHAPE_FLOAT_BINARY) && op_table[op].detail == DETAIL_NONE &&

@@ -252,8 +252,9 @@ lgl_status lgl_build(lgl_function *function, const lgl_operation *operation, lgl
     return LGL_OK;
 }
 
-static NEVER_INLINE lgl_value build_one(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
+static NEVER_INLINE lgl_value apply_guarded(lgl_function *f, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
 {
+    CALL_BUILDING(f, 0);
     lgl_value result = 0;
     lgl_operation operation = {
         .op = op, .operands = (lgl_value[]){x, y}, .operand_count = y ? 2 : x != 0, .types = &type, .result_count = 1};
@@ -261,26 +262,36 @@ static NEVER_INLINE lgl_value build_one(lgl_function *f, lgl_op op, lgl_type typ
     return result;
 }
 
-/* Pure arithmetic on two values of its own type has nothing else to check. */
-static NEVER_INLINE lgl_value apply(lgl_function *f, lgl_op op, lgl_type type, lgl_value x_handle, lgl_value y_handle)
+static NEVER_INLINE lgl_value apply_binary_guarded(lgl_function *f, enum op op, value x, value y)
 {
+    CALL_BUILDING(f, 0);
     struct client *client = (struct client *)f->client;
-    value x = find_slot(f, x_handle), y = find_slot(f, y_handle);
-    if (!x || !y || f->context->callback_depth || client->schedules || (unsigned)op >= OP_COUNT ||
-        op_is((enum op)op, TRAIT_UNIQUE | TRAIT_INTERNAL) || value_type(f, x) != value_type(f, y) ||
-        type != client->first_type + value_type(f, x) ||
-        !is_plain_arithmetic(f->context, (enum op)op, value_type(f, x)))
-        return build_one(f, op, type, x_handle, y_handle);
-    client->is_unverified = client->is_checking = true;
-    value v = build_binary(&client->b, (enum op)op, x, y);
+    client->is_checking = true;
+    value v = build_binary(&client->b, op, x, y);
     client->is_checking = false;
-    return tagged(client->tag, node_at(f, v)->serial, v);
+    return handle_of(client, v);
+}
+
+/* Arithmetic on two values of its own type has nothing else to check. */
+ALWAYS_INLINE bool needs_no_more_checks(const lgl_function *f, lgl_op op, lgl_type type, value x, value y)
+{
+    const struct client *client = (const struct client *)f->client;
+    return !f->context->callback_depth && !client->schedules && (unsigned)op < OP_COUNT &&
+           !op_is((enum op)op, TRAIT_UNIQUE | TRAIT_INTERNAL) && value_type(f, x) == value_type(f, y) &&
+           type == client->first_type + value_type(f, x) &&
+           is_plain_arithmetic(f->context, (enum op)op, value_type(f, x));
 }
 
 lgl_value lgl_apply(lgl_function *function, lgl_op op, lgl_type type, lgl_value x, lgl_value y)
 {
-    CALL_BUILDING(function, 0);
-    return apply(function, op, type, x, y);
+    value first = function ? find_slot(function, x) : 0;
+    value second = first ? find_slot(function, y) : 0;
+    if (!second || !needs_no_more_checks(function, op, type, first, second))
+        return apply_guarded(function, op, type, x, y);
+    struct client *client = (struct client *)function->client;
+    client->is_unverified = true;
+    value made = build_binary_if_plain(&client->b, (enum op)op, first, second);
+    return made ? handle_of(client, made) : apply_binary_guarded(function, (enum op)op, first, second);
 }
 
 lgl_value lgl_constant(lgl_function *function, lgl_type type, uint64_t bits)

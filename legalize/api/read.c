@@ -18,21 +18,26 @@ ALWAYS_INLINE size_t description_size(const struct node *node, size_t most_resul
     return sizeof(lgl_node_info) + (node->operand_count + 2 * most_results) * sizeof(lgl_value);
 }
 
+/* Two short ranges are cleared by a few stores, where the whole record would take a loop. */
+#define CLEAR_FROM(type, record, field)                                                                                \
+    memset((char *)(record) + offsetof(type, field), 0, sizeof(type) - offsetof(type, field))
+
 /* Fills in what every node has. */
 ALWAYS_INLINE void describe_links(const struct client *client, node_id id, lgl_node_info *info, size_t most_results)
 {
-    static const lgl_node_info blank;
     const struct node *nodes = client->f->nodes.items, *node = &nodes[id];
     size_t count = node->operand_count, chains = 0, results = 0;
     lgl_value *operands = (lgl_value *)(info + 1), *own = operands + count;
     uint32_t tag = client->tag;
-    *info = blank;
+    CLEAR_FROM(lgl_operation, &info->operation, detail);
+    CLEAR_FROM(lgl_node_info, info, location);
     info->operation.op = (lgl_op)node->op;
     info->operation.flags = node->flags;
     info->node = tagged(tag, node->serial, id);
     info->block = node->block;
+    const struct use *uses = use_at(client->f, node->operands);
     for (size_t i = 0; i < count; i++) {
-        value v = use_at(client->f, node->operands)[i].value;
+        value v = uses[i].value;
         if (UNLIKELY(nodes[v].type == TYPE_CHAIN) && chains == i) {
             v = node_of(client->f, v);
             chains++;
@@ -43,8 +48,8 @@ ALWAYS_INLINE void describe_links(const struct client *client, node_id id, lgl_n
     info->after_count = chains;
     info->operation.operands = operands + chains;
     info->operation.operand_count = count - chains;
-    for (value v = id; v; v = nodes[v].next_result)
-        if (nodes[v].type != TYPE_CHAIN && nodes[v].type != TYPE_NONE) {
+    for (value v = node->type ? id : 0; v; v = nodes[v].next_result)
+        if (nodes[v].type != TYPE_CHAIN) {
             own[results] = tagged(tag, nodes[v].serial, v);
             own[most_results + results++] = client->first_type + nodes[v].type;
         }

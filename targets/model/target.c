@@ -174,8 +174,8 @@ static uint32_t routine_place(const lgl_target *target, const char *name, bool *
 {
     uint32_t low = 0;
     uint32_t high = target->routines.count;
-    /* The first look is at the last, since those of a table come in order. */
-    for (uint32_t middle = high - 1; low < high; middle = low + (high - low) / 2) {
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
         int order = strcmp(name, target->routines.items[middle].name);
         *is_there = !order;
         if (!order)
@@ -189,7 +189,6 @@ static uint32_t routine_place(const lgl_target *target, const char *name, bool *
     return low;
 }
 
-/* Each name is a few letters, and the sum of these does not depend on their order. */
 void target_add_routine(lgl_target *target, const char *name, const char *symbol)
 {
     if (target->routines.count == MOST_ROUTINES)

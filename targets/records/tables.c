@@ -56,12 +56,15 @@ static void take_item(struct table_reader *r, enum table_list list, uint32_t i)
         VECTOR_PUSH(t->context, t->carriers, carrier);
         break;
     }
+    case LIST_ROUTINES: { /* they are in order already */
+        struct routine routine = {.name = take_text(r)};
+        routine.symbol = take_text(r);
+        VECTOR_PUSH(t->context, t->routines, routine);
+        break;
+    }
     default: {
-        const char *first = take_text(r);
-        if (list == LIST_ROUTINES)
-            target_add_routine(t, first, take_text(r));
-        else
-            target_add_routine_convention(t, first, *r->next++);
+        const char *symbol = take_text(r);
+        target_add_routine_convention(t, symbol, *r->next++);
     }
     }
 }
