@@ -160,15 +160,35 @@ test_what_llvm_ir_cannot_hold_is_kept_beside_it() {
     has small.ll.dag read_clock
 }
 
+# Each refers to others, whose numbers change when the rest go.
 test_one_function_in_thousands_is_found_in_a_few_tries() {
     awk 'BEGIN {
         print "dag 1"
-        for (i = 0; i < 2000; i++)
-            printf "function @f%d(%%x: i64) -> i64 {\n  %%y = %s : i64\n  ret %%y\n}\n", i, i == 1234 ? "ctpop %x" : "add %x, 1"
+        for (i = 0; i < 2000; i++) {
+            printf "data @d%d size 8 align 8 {\n}\nfunction @f%d(%%x: i64) -> i64 {\n", i, i
+            printf "  %%y = %s : i64\n  store @d%d, %%y\n", i == 1234 ? "ctpop %x" : "add %x, 1", i
+            printf "  %%z = call @f%d(%%y) : i64\n  ret %%z\n}\n", i / 2
+        }
     }' >many.dag
     exits 0 legalize reduce --test='grep -q ctpop' --stats=stats.json many.dag -o small.dag
     has small.dag '@f1234('
-    [ "$(statistic stats.json tries)" -le 50 ]
+    [ "$(grep -c '^function\|^data' small.dag)" -eq 1 ]
+    [ "$(grep -c '(functions)$' err)" -ge 10 ]
+    [ "$(statistic stats.json tries)" -le 60 ]
+}
+
+test_a_block_deep_among_branches_is_found_in_a_few_tries() {
+    awk 'BEGIN {
+        print "dag 1\nfunction @f(%p: ptr, %x: i64) {\n  br ^b0"
+        for (i = 0; i < 300; i++) {
+            printf "^b%d:\n  %%y%d = %s : i64\n  store %%p, %%y%d\n", i, i, i == 211 ? "ctpop %x" : "add %x, " i + 1, i
+            printf "  %%c%d = icmp eq %%x, %d : i1\n  br_if %%c%d, ^b%d, ^out\n", i, i, i, i + 1
+        }
+        print "^b300:\n  ret\n^out:\n  ret\n}"
+    }' >deep.dag
+    exits 0 legalize reduce --test='grep -q ctpop' --stats=stats.json deep.dag -o small.dag
+    lacks small.dag '^'
+    [ "$(statistic stats.json tries)" -le 60 ]
 }
 
 test_an_input_with_nothing_to_keep_is_an_error() {

@@ -11,6 +11,32 @@ static void drop_edges(struct edit *edit, struct selection *selection)
             edit->blocks[id].dropped_edges[i] = is_chosen(selection);
 }
 
+/* Leaves one way to each block that is not chosen, and no other edge. So halving the blocks finds one that lies deep,
+ * which halving the edges would only cut off. */
+static void keep_paths(struct edit *edit, struct selection *selection)
+{
+    lgl_function *f = edit->f;
+    struct block_order order = order_blocks(f);
+    bool *is_wanted = SCRATCH_ZEROED(f->context, bool, f->blocks.count);
+    bool **way_in = SCRATCH_ZEROED(f->context, bool *, f->blocks.count);
+    block_id *parents = SCRATCH_ZEROED(f->context, block_id, f->blocks.count);
+    for (uint32_t rank = 0; rank < order.reachable_count; rank++) {
+        block_id id = order.blocks[rank];
+        is_wanted[id] = rank && !is_chosen(selection);
+        for (uint32_t i = 0; i < block_at(f, id)->successor_count; i++) {
+            block_id next = block_at(f, id)->successors[i];
+            edit->blocks[id].dropped_edges[i] = true;
+            parents[next] = way_in[next] ? parents[next] : id;
+            way_in[next] = way_in[next] ? way_in[next] : &edit->blocks[id].dropped_edges[i];
+        }
+    }
+    for (uint32_t rank = order.reachable_count; --rank;) {
+        block_id id = order.blocks[rank];
+        is_wanted[parents[id]] |= is_wanted[id];
+        *way_in[id] = !is_wanted[id];
+    }
+}
+
 static void absorb_successor(struct edit *edit, block_id id)
 {
     lgl_function *f = edit->f;
@@ -148,6 +174,7 @@ const struct pass *pass_at(size_t index)
     static const struct pass passes[] = {
         {"definitions", drop_definitions, NULL, 1, false},
         {"declarations", drop_declarations, NULL, 1, false},
+        {"paths", NULL, keep_paths, 1, false},
         {"edges", NULL, drop_edges, CUT_VARIANTS, false},
         {"blocks", NULL, merge_blocks, 1, false},
         {"nodes", NULL, cut_nodes, CUT_VARIANTS, false},

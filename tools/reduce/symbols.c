@@ -86,7 +86,7 @@ static void rebuild_indexes(lgl_module *module)
         const struct symbol *symbol = symbol_at(module, id);
         index_insert(module->context, &module->names, hash_bytes(symbol->name, strlen(symbol->name)), id);
         if (symbol->function)
-            function_trim(symbol->function);
+            cse_drop(symbol->function);
     }
 }
 
