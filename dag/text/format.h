@@ -69,4 +69,12 @@ void print_dot(struct text *text, lgl_module *module, legality_test *is_legal, v
 void print_dot_of(struct text *text, lgl_module *module, legality_test *is_legal, void *user, node_filter *shows,
                   void *filter_user);
 
+/* In the scratch arena. */
+static inline const char *module_text(lgl_module *module)
+{
+    struct text text = {.context = module->context};
+    print_module(&text, module);
+    return text_string(&text);
+}
+
 #endif

@@ -30,20 +30,13 @@ static _Noreturn void give_up(const char *what, const char *detail)
     abort();
 }
 
-static const char *text_of(lgl_module *module)
-{
-    struct text text = {.context = module->context};
-    print_module(&text, module);
-    return text_string(&text);
-}
-
 static void check_round_trip(lgl_module *module)
 {
     verify_module(module);
-    const char *text = text_of(module);
+    const char *text = module_text(module);
     lgl_module *again = parse_module(module->context, "printed.dag", text, strlen(text), NULL);
-    if (strcmp(text_of(again), text) != 0)
-        give_up(text, text_of(again));
+    if (strcmp(module_text(again), text) != 0)
+        give_up(text, module_text(again));
     module_free(again);
 }
 

@@ -294,20 +294,13 @@ static lgl_module *random_module(lgl_target *target, struct dice dice, bool fold
     return g.module;
 }
 
-static const char *printed(lgl_module *module)
-{
-    struct text text = {.context = module->context};
-    print_module(&text, module);
-    return text_string(&text);
-}
-
 /* Legalizes another copy, whose output must be the trial's own, byte for byte. */
 static const char *compare_output(const struct trial *trial, lgl_module *module, lgl_options options,
                                   const char *failure)
 {
     if (try_legalizing(module, &options) != LGL_OK)
         return module->context->message;
-    return strcmp(printed(module), printed(trial->copy)) ? failure : NULL;
+    return strcmp(module_text(module), module_text(trial->copy)) ? failure : NULL;
 }
 
 static lgl_options with_next_policy(lgl_options options)

@@ -1,4 +1,5 @@
 /* The format against the API: whatever .dag text can say, C can read and build. */
+#include "dag/text/format.h"
 #include "dag/text/words.h"
 #include "tests/unit/api_copy.h"
 
@@ -21,20 +22,11 @@ static lgl_module *parsed(const char *text)
     return module;
 }
 
-static const char *printed(lgl_module *module)
-{
-    struct page page = {0};
-    ASSERT_OK(lgl_module_print(module, write_on_page, &page));
-    const char *text = scratch_format(context, "%s", page.bytes);
-    free(page.bytes);
-    return text;
-}
-
 TEST(a_module_that_is_copied_through_the_api_prints_the_same)
 {
     lgl_module *module = parsed(file_text("tests/unit/api_format.dag"));
-    const char *expected = printed(module);
-    const char *copy = printed(copy_module(module));
+    const char *expected = module_text(module);
+    const char *copy = module_text(copy_module(module));
     size_t same = 0;
     while (expected[same] && expected[same] == copy[same])
         same++;
@@ -107,7 +99,7 @@ TEST(a_bad_definition_is_refused_and_changes_nothing)
     assert_failure(LGL_ERROR_INVALID, "stands for itself");
     lgl_module_define(module, &(lgl_symbol){.name = "f"}, NULL, NULL);
     assert_failure(LGL_ERROR_INVALID, "needs a signature");
-    parsed(printed(module));
+    parsed(module_text(module));
 }
 
 TEST(a_name_that_only_data_mentions_is_never_reused)

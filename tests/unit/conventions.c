@@ -31,9 +31,7 @@ static const char *lowered(lgl_target *target, const char *signature)
     lgl_module *module = module_of(scratch_format(context, "function @f%s", signature));
     struct symbol *f = module_find(module, "f");
     f->signature = abi_plan(target, f->signature).lowered;
-    struct text text = {.context = context};
-    print_module(&text, module);
-    const char *printed = strstr(text_string(&text), "@f") + 2;
+    const char *printed = strstr(module_text(module), "@f") + 2;
     return scratch_format(context, "%.*s", (int)strcspn(printed, "\n"), printed);
 }
 

@@ -31,13 +31,13 @@ TEST(debug_types_compare_names_offsets_and_encodings)
 
 TEST(equal_cycles_print_once_and_distinct_scopes_stay_apart)
 {
-    const char *text = printed(parsed("dag 1\nfunction @f() debug !9 {\n ret\n}\n"
-                                      "!9 = distinct !DISubprogram(retainedNodes: !8)\n!8 = !{!1, !2, !4, !5}\n"
-                                      "!1 = !DICompositeType(scope: !9, vtableHolder: !1)\n"
-                                      "!2 = !DICompositeType(scope: !9, vtableHolder: !3)\n"
-                                      "!3 = !DICompositeType(scope: !9, vtableHolder: !2)\n"
-                                      "!4 = distinct !DILexicalBlock(scope: !9)\n"
-                                      "!5 = distinct !DILexicalBlock(scope: !9)\n"));
+    const char *text = module_text(parsed("dag 1\nfunction @f() debug !9 {\n ret\n}\n"
+                                          "!9 = distinct !DISubprogram(retainedNodes: !8)\n!8 = !{!1, !2, !4, !5}\n"
+                                          "!1 = !DICompositeType(scope: !9, vtableHolder: !1)\n"
+                                          "!2 = !DICompositeType(scope: !9, vtableHolder: !3)\n"
+                                          "!3 = !DICompositeType(scope: !9, vtableHolder: !2)\n"
+                                          "!4 = distinct !DILexicalBlock(scope: !9)\n"
+                                          "!5 = distinct !DILexicalBlock(scope: !9)\n"));
     ck_assert_str_eq(strstr(text, "\n!0"), "\n!0 = distinct !DISubprogram(retainedNodes: !1)\n!1 = !{!2, !2, !3, !4}\n"
                                            "!2 = !DICompositeType(scope: !0, vtableHolder: !2)\n"
                                            "!3 = distinct !DILexicalBlock(scope: !0)\n"

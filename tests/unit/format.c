@@ -11,16 +11,16 @@ static void assert_holds(const char *text, const char *words)
 TEST(the_printed_sample_prints_as_it_was)
 {
     const char *text = project_file("tests/compat/printed-1.dag");
-    ck_assert(!strcmp(printed(parsed(text)), text));
+    ck_assert(!strcmp(module_text(parsed(text)), text));
 }
 
 TEST(the_handwritten_sample_means_what_it_did)
 {
-    const char *text = printed(parsed(project_file("tests/compat/handwritten-1.dag")));
+    const char *text = module_text(parsed(project_file("tests/compat/handwritten-1.dag")));
     assert_holds(text, "%7 = add nuw %3, 16 : i32\n  %8 = icmp ult %7, %1 : i1\n");
     assert_holds(text, "switch %3, ^1(0.5), 1 ^1(-2.0), -1 ^2\n");
     assert_holds(text, "data @greeting constant size 14 {\n  bytes \"h\\C3\\A9llo\\09\\\"you\\\"\\n\\00\"\n}");
-    ck_assert_str_eq(printed(parsed(text)), text);
+    ck_assert_str_eq(module_text(parsed(text)), text);
 }
 
 TEST(the_manual_names_every_operation_and_its_examples_parse)
@@ -66,19 +66,19 @@ TEST(line_ends_marks_and_tabs_change_nothing)
         text_add(&text, *at == '\n' ? "\r" : *at == '%' ? "\t" : "");
         text_append(&text, at, 1);
     }
-    ck_assert(!strcmp(printed(parsed(text_string(&text))), clean));
+    ck_assert(!strcmp(module_text(parsed(text_string(&text))), clean));
 }
 
 TEST(an_empty_file_is_an_empty_module)
 {
-    ck_assert_str_eq(printed(parsed("")), "dag 1\n");
-    ck_assert_str_eq(printed(parsed("\n ; nothing")), "dag 1\n");
+    ck_assert_str_eq(module_text(parsed("")), "dag 1\n");
+    ck_assert_str_eq(module_text(parsed("\n ; nothing")), "dag 1\n");
 }
 
 TEST(the_parser_folds_nothing)
 {
     const char *text = "dag 1\n\nfunction @f() -> i8 {\n  %0 = add 1, 0 : i8\n  ret %0\n}\n";
-    ck_assert_str_eq(printed(parsed(text)), text);
+    ck_assert_str_eq(module_text(parsed(text)), text);
 }
 
 TEST(every_byte_survives_in_a_name)
@@ -88,7 +88,7 @@ TEST(every_byte_survives_in_a_name)
         name[i] = (char)(i + 1);
     lgl_module *module = module_new(context);
     module_add(module, name, SYMBOL_DATA)->section = name;
-    ck_assert_str_eq(module_find(parsed(printed(module)), name)->section, name);
+    ck_assert_str_eq(module_find(parsed(module_text(module)), name)->section, name);
 }
 
 static lgl_function *with_literal(const char *type, const char *literal)
@@ -127,7 +127,7 @@ TEST(a_literal_has_the_bits_that_it_spells)
     ck_assert_uint_eq(constant_words(f, node)[0], literals[iteration].low);
     if (type_at(context, value_type(f, node))->bits > 64)
         ck_assert_uint_eq(constant_words(f, node)[1], literals[iteration].high);
-    assert_holds(printed(f->module), scratch_format(context, " %s\n", literals[iteration].printed));
+    assert_holds(module_text(f->module), scratch_format(context, " %s\n", literals[iteration].printed));
 }
 
 /* Few bits are set, or few are clear, since those are the constants that print in decimal. */
@@ -148,7 +148,7 @@ TEST(constants_of_every_kind_keep_their_bits)
         keep(&b, constant_from_words(&b, type, i % 7 ? words : (uint64_t[]){~words[0], ~words[1]}, 2));
     }
     finish(&b);
-    lgl_function *copy = symbol_at(parsed(printed(b.f->module)), 1)->function;
+    lgl_function *copy = symbol_at(parsed(module_text(b.f->module)), 1)->function;
     for (uint32_t i = 0; i < b.f->pins.count; i++) {
         value before = operand(b.f, b.f->pins.items[i], 0), after = operand(copy, copy->pins.items[i], 0);
         size_t size = word_count(type_at(context, type_of(&b, before))->bits) * sizeof(uint64_t);
@@ -345,11 +345,11 @@ TEST(text_is_the_same_under_every_reuse_policy_and_after_a_round_trip)
 {
     for (uint64_t seed = 0; seed < 100; seed++) {
         lgl_module *module = rewritten_function(REUSE_NEVER, seed)->module;
-        const char *text = printed(module);
-        REQUIRE(!strcmp(printed(parsed(text)), text), "a round trip changed:\n%s", text);
+        const char *text = module_text(module);
+        REQUIRE(!strcmp(module_text(parsed(text)), text), "a round trip changed:\n%s", text);
         for (enum reuse reuse = REUSE_LIFO; reuse <= REUSE_RANDOM; reuse++) {
             lgl_module *other = rewritten_function(reuse, seed)->module;
-            REQUIRE(!strcmp(printed(other), text), "policy %d changed:\n%s", reuse, text);
+            REQUIRE(!strcmp(module_text(other), text), "policy %d changed:\n%s", reuse, text);
             REQUIRE(!strcmp(drawn(other, NULL), drawn(module, NULL)), "policy %d changed the drawing", reuse);
         }
     }
@@ -361,7 +361,7 @@ TEST(the_parse_order_is_the_order_in_which_nodes_come_back)
         iteration
             ? parsed(project_file(iteration == 1 ? "tests/compat/printed-1.dag" : "tests/compat/handwritten-1.dag"))
             : rewritten_function(REUSE_RANDOM, 5)->module;
-    lgl_module *copy = parsed(printed(module));
+    lgl_module *copy = parsed(module_text(module));
     for (symbol_id id = 1; id <= module->symbols.count; id++) {
         lgl_function *f = symbol_at(module, id)->function, *g = symbol_at(copy, id)->function;
         if (!f)
@@ -381,7 +381,7 @@ TEST(a_run_of_zeros_is_one_line_and_counts_against_the_budget)
     const struct symbol *data = module_find(module, "g");
     ck_assert_uint_eq(data->size, 1000002);
     ck_assert_uint_eq(data->bytes[1000001], 'z');
-    ck_assert_ptr_nonnull(strstr(printed(module), "\n  zeros 999968\n  bytes \"\\00z\"\n"));
+    ck_assert_ptr_nonnull(strstr(module_text(module), "\n  zeros 999968\n  bytes \"\\00z\"\n"));
     ASSERT_FAILS(LGL_ERROR_LIMIT, "budget", parsed("dag 1\ndata @g {\n zeros 4000000000\n}"));
 }
 
@@ -445,7 +445,7 @@ TEST(unused_leaves_and_empty_variadic_tails_print_as_they_were)
 {
     const char *text = "dag 1\n\nfunction @f(%0: ptr) {\n  %1 = undef : i8\n  %2 = block_address ^a : ptr\n"
                        "  call %0(...)\n  call %0(i8 1, ...)\n  br ^a\n^a:\n  ret\n}\n";
-    ck_assert_str_eq(printed(parsed(text)), text);
+    ck_assert_str_eq(module_text(parsed(text)), text);
 }
 
 void add_tests(TCase *tests)

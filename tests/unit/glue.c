@@ -220,10 +220,10 @@ static void compare_answers(struct search search, const struct model *model, con
         search.max_steps = variant & ~1U;
         enum answer found = is_predecessor(&search, nodes[a], nodes[b]);
         REQUIRE(found == before || (found == ANSWER_MAYBE && search.max_steps), "%d before %d:\n%s", a, b,
-                printed(search.f->module));
+                module_text(search.f->module));
         found = merge_makes_cycle(&search, nodes[a], nodes[b]);
         REQUIRE(found == cycle || (found == ANSWER_MAYBE && search.max_steps), "%d merged with %d:\n%s", a, b,
-                printed(search.f->module));
+                module_text(search.f->module));
     }
 }
 

@@ -181,7 +181,7 @@ TEST(a_sweep_keeps_effects_and_pins_and_drops_the_rest)
                                       "%held = sub 1, %x : i8\n pin %held number 0\n ret after %c\n}");
     function_sweep(f);
     verify_function(f, VERIFY_FINISHED);
-    ck_assert_str_eq(printed(f->module),
+    ck_assert_str_eq(module_text(f->module),
                      "dag 1\n\nfunction @f(%0: ptr, %1: i8) {\n  %2 = load %0 volatile : i8\n"
                      "  %3 = udiv %1, %1 : i8\n  %4 = sub 1, %1 : i8\n  pin %4 number 0\n  ret\n}\n");
 }

@@ -33,13 +33,6 @@ static inline lgl_function *parsed_function(const char *text)
     return symbol_at(parsed(scratch_format(context, "dag 1\n%s", text)), 1)->function;
 }
 
-static inline const char *printed(lgl_module *module)
-{
-    struct text text = {.context = context};
-    print_module(&text, module);
-    return text_string(&text);
-}
-
 /* A function @f with only its entry block, which takes `count` values of one type and gives nothing. */
 static inline builder new_function(type_id type, uint32_t count)
 {

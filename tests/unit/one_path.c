@@ -38,7 +38,7 @@ static lgl_function *legalized(const char *text, lgl_options options)
 static void expect_same_result(lgl_function *plain, lgl_function *other)
 {
     ck_assert_mem_eq(&plain->module->statistics, &other->module->statistics, sizeof(struct statistics));
-    ck_assert_str_eq(printed(plain->module), printed(other->module));
+    ck_assert_str_eq(module_text(plain->module), module_text(other->module));
 }
 
 static void count_line(void *count, const char *line)

@@ -1,4 +1,5 @@
 /* The shapes of code that a target can ask for: each comes out, and the code means what it meant. */
+#include "dag/text/format.h"
 #include "tests/fuzz/trial.h"
 #include "tests/unit/embedder.h"
 
@@ -89,15 +90,6 @@ static lgl_module *module_of(const char *body)
     return module;
 }
 
-static const char *text_of(lgl_module *module)
-{
-    struct page page = {0};
-    ASSERT_OK(lgl_module_print(module, write_on_page, &page));
-    const char *text = scratch_format(context, "%s", page.bytes);
-    free(page.bytes);
-    return text;
-}
-
 /* The output, once the evaluator has found that it means the same. */
 static const char *shaped(lgl_target *target, const char *body)
 {
@@ -106,7 +98,7 @@ static const char *shaped(lgl_target *target, const char *body)
     struct trial_result result = run_trial(&trial);
     ck_assert_msg(!result.failure, "%s", result.failure);
     ck_assert(result.is_exact);
-    return text_of(trial.copy);
+    return module_text(trial.copy);
 }
 
 static bool matches(const char *text, const char *pattern)
@@ -162,7 +154,7 @@ TEST(a_list_of_arguments_is_copied_as_bytes)
 {
     lgl_module *module = module_of("function @f(%p: ptr, %q: ptr) {\n va_copy %p, %q\n va_end %p\n ret\n}");
     ASSERT_OK(try_legalizing(module, &(lgl_options){.target = target_with("VaListBytes = 12")}));
-    ck_assert(matches(text_of(module), "memcpy %0, %1, i32 12") && !matches(text_of(module), "va_"));
+    ck_assert(matches(module_text(module), "memcpy %0, %1, i32 12") && !matches(module_text(module), "va_"));
 }
 
 static const struct refusal {

@@ -179,7 +179,6 @@ void report_refusals(struct refusal_listener *listener, const char *file_name);
 
 /* Statistics: tools/command/statistics.c */
 
-double seconds_now(void);
 /* Fills in the node counts of a module that is not legalized. */
 void count_nodes_unchanged(lgl_module *module);
 /* In the scratch arena. */

@@ -2,15 +2,6 @@
 #include "tools/command/allocator.h"
 #include "tools/command/command.h"
 
-#include <time.h>
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 const char *statistics_json(const lgl_module *module, double seconds)
 {
     const struct statistics *totals = &module->statistics;

@@ -43,9 +43,7 @@ static struct form legalize_copy(const struct verification *v, const lgl_options
     }
     legalize_module(copy->module, options);
     guard_leave(context, &naming_the_run);
-    struct text text = {.context = context};
-    print_module(&text, copy->module);
-    return (struct form){copy->module, text_string(&text), spell_options(context, options)};
+    return (struct form){copy->module, module_text(copy->module), spell_options(context, options)};
 }
 
 static void check_reuse_policies(const struct verification *v, lgl_options options, struct form form)

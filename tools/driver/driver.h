@@ -32,6 +32,7 @@ const char *source_line(lgl_context *context, struct location location);
 
 /* module.c */
 
+double seconds_now(void);
 /* Legalizes every function and declaration, and returns the seconds spent inside lgl_legalize. A function that is
  * refused loses its body. The listener may be NULL. */
 double legalize_each(lgl_module *module, const lgl_options *options, struct refusal_listener *listener);

@@ -100,19 +100,10 @@ static void run_foreign(struct machine *m, const struct step *step)
 
 static step_runner *runner_of_shape(enum op op)
 {
-    switch (op_table[op].shape) {
-    case SHAPE_OWN: break;
-    case SHAPE_INT_UNARY:
-    case SHAPE_INT_BINARY:
-    case SHAPE_INT_TERNARY:
-    case SHAPE_OVERFLOW:
-    case SHAPE_CARRY:
-    case SHAPE_GLUE_START:
-    case SHAPE_GLUE_NEXT:
-    case SHAPE_INT_COMPARE:
-    case SHAPE_INT_TO_INT: return run_integer;
-    default: return op_table[op].op_class == CLASS_LANEWISE ? run_float : run_vector;
-    }
+    if (has_integer_shape(op))
+        return run_integer;
+    if (op_table[op].shape != SHAPE_OWN)
+        return op_table[op].op_class == CLASS_LANEWISE ? run_float : run_vector;
     switch (op_table[op].op_class) {
     case CLASS_LANEWISE: return run_pointer;
     case CLASS_MEMORY: return op_is(op, TRAIT_DERIVED) ? run_masked : run_access;
