@@ -257,7 +257,7 @@ static const struct idiom {
     {"x86-64", "= sitofp_lanes", 4, 32, "%r = sitofp %x : <4 x double>\nstore $p, %r"},
     {"aarch64", "= load_interleaved", 32, 8, "%a = load $p : $3\n%b = shuffle %a, undef mask [$t] : $T\nstore $p, %b"},
     {"aarch64", "store_interleaved", 8, 16, "%r = load $p : $T\n%a = shuffle %x, %r mask [$i] : $3\nstore $p, %a"},
-    {"s390x-z13", "= load_low", 4, 8, "store $p, %x"},
+    {"x86-64", "= load_low", 4, 8, "store $p, %x"},
     {"x86-64-v3", "masked_store", 12, 32, "%a = icmp eq %x, 7 : $B\nmasked_store $p, %a, %x"},
 };
 
