@@ -4,7 +4,7 @@ include "s390x.td"
 class S390xZ13 : S390x {
   let CPU = "z13";
   let Legal = [i32, i64, float, double, fp128] # Vectors128;
-  let ShorterInVectors = ["ctpop", "add", "sub", "shl", "lshr", "ashr"];
+  let ShorterInVectors = ["ctpop", "shl", "lshr", "ashr"];
   let Convention = [
     "scalar type=half: as=float high",
     "scalar integer bits=65..: round-up=128",
@@ -28,7 +28,8 @@ class S390xZ13 : S390x {
   ];
 
   defvar narrow = [v16i8, v8i16, v4i32];
-  let Extras = [Ops<["store_low"], Vectors128>, Ops<HighMultiply, narrow>,
+  let Extras = S390x<>.Extras
+             # [Ops<["store_low"], Vectors128>, Ops<HighMultiply, narrow>,
                 Ops<["zext_lanes", "sext_lanes", "trunc_pack", "usat_pack", "ssat_pack", "udot", "sdot"],
                     narrow # [v2i64]>];
   let Spellings = [["umulh", "<16 x i8>", "llvm.s390.vmlhb"], ["smulh", "<16 x i8>", "llvm.s390.vmhb"],

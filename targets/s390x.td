@@ -13,6 +13,7 @@ class S390x : Target {
   let MaxAlign = 8;
   let Carry = GlueCarry;
   let VectorLacks = RarelyVectorized;
+  let Extras = [Ops<["uaddo", "saddo", "usubo", "ssubo"], [i32, i64]>];
 
   let IndirectArgumentBits = 64;
   let IndirectResultBits = 64;

@@ -1,10 +1,8 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
 #include "legalize/engine/engine.h"
-#include "legalize/rules/integer/integer.h"
+#include "legalize/rules/ahead/ahead.h"
 #include "legalize/rules/lower.h"
 #include "legalize/rules/shape/shape.h"
-#include "legalize/rules/vector/vector.h"
-#include "legalize/runtime/runtime.h"
 #include "targets/model/abi.h"
 #include "targets/model/triples.h"
 
@@ -39,8 +37,7 @@ static void tidy(struct engine *e)
 static void run(struct engine *e)
 {
     target_learn_types(e->b.target);
-    prepare_vectors(&e->b);
-    share_divisions(&e->b);
+    look_ahead(&e->b);
     settle_block_params(&e->b);
     lower_signature(&e->b);
     engine_begin(e);

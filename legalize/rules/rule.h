@@ -19,6 +19,12 @@ static inline bool has(const builder *b, enum op op, type_id type)
     return b->target->has[op] & b->target->masks.items[type];
 }
 
+/* Whether the target has it for any type. */
+static inline bool has_anywhere(const builder *b, enum op op)
+{
+    return b->target->has[op] & MASK_ALWAYS;
+}
+
 static inline bool is_short_float(type_id type)
 {
     return type == TYPE_HALF || type == TYPE_BFLOAT;

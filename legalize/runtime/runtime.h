@@ -36,8 +36,6 @@ void write_limb(builder *b, value base, value offset, int32_t more, value x);
 rule divide_limbs, define_wide_division;
 /* The body of a routine for udiv or urem, a bit at a time. */
 rule division_loop;
-/* shared_division.c. Due before the engine begins. */
-void share_divisions(builder *b);
 
 /* bulk.c: memcpy, memmove or memset, for a target that has neither the operation nor the routine. */
 void generate_bulk_access(builder *b, const operation *o);

@@ -23,7 +23,9 @@ enum requirement {
     OVER_A_BYTE = 1 << 9,
     ONE_DIGIT_STEP = 1 << 10, /* two limbs of 16 bits at most, which keeps a row of many constants short */
     FOUR_BITS = 1 << 11,
-    BYTE_LANES = 1 << 12
+    BYTE_LANES = 1 << 12,
+    FOUR_LANES = 1 << 13,
+    ONCE = 1 << 14 /* only i8, for a pattern that names its own types */
 };
 
 enum { MOST_COUNTED_BITS = 19 };
@@ -55,13 +57,15 @@ static const struct pattern patterns[] = {
     /* Operands that only extend, moved by amounts of each length. */
     {"shl lshr ashr", SCALAR | OVER_A_BYTE, "%a: $N, %b: {i3|i4|i5}",
      "%x = {zext|sext} %a : $T\n%y = zext %b : $T\n%r = $O %x, %y : $T", 'T', 0},
+    {"shl", SCALAR | OVER_A_BYTE, "%a: i5", "%x = zext %a : $T\n%r = $O %x, {3|4} : $T", 'T', 0},
     {"ashr", SCALAR | TWO_BITS, "%a: $N", "%x = sext %a : $T\n%r = $O %x, {1|$h} : $T", 'T', 0},
     {"ctpop ctlz cttz freeze", SCALAR | TWO_BITS, "%a: $N", "%x = {zext|sext} %a : $T\n%r = $O %x : $T", 'T', 0},
     /* A divisor for each way to divide by a constant, with limbs of 8 bits. */
     {"udiv sdiv urem srem", FOUR_BITS, X, "%r = $O %x, {3|7|6|-4|-5} : $T", 'T', 0},
     {"udiv sdiv", LANES | FOUR_BITS, X, "%y = build $c : $T\n%r = $O %x, %y : $T", 'T', 0},
-    {"urem", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {10|100|501} : $T", 'T', 0},
-    {"udiv", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {7|10|100|251|300|501} : $T", 'T', 0},
+    {"urem", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {10|100|127|255|501} : $T", 'T', 0},
+    {"udiv", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {7|10|51|100|127|251|300|501} : $T",
+     'T', 0},
     {"sdiv srem", SCALAR | OVER_A_BYTE | FEW_INPUTS | ONE_DIGIT_STEP, X, "%r = $O %x, {-100|64} : $T", 'T', 0},
     {"udiv", SCALAR | OVER_A_BYTE | FEW_INPUTS, X, "%r = $O %x, 100 : $T", 'T', 0},
     {"udiv_wide", TWO_BITS, XY, "%high = lshr %y, 1 : $T\n%odd = or %y, 1 : $T\n%r = $O %high, %x, %odd : $T", 'T', 0},
@@ -121,6 +125,7 @@ static const struct pattern patterns[] = {
        hard. */
     {"compress", LANES, X ", %c: $B", "%not = xor %x, -1 : $T\n%r = $O %x, %c, %not : $T", 'T', 0},
     {"last_active", LANES, X ", %c: $B, %a: $L", "%r = $O %x, %c, %a : $L", 'L', 0},
+#include "tests/prove/idiom_kernels.def"
 #include "tests/prove/vector_kernels.def"
 };
 
@@ -152,7 +157,7 @@ static unsigned limit_of(enum op op)
     const char *name = op_table[op].name;
     if (strstr(name, "mul") || strstr(name, "div") || strstr(name, "rem"))
         return NARROW;
-    return op == OP_CTPOP ? COUNTABLE : ANY_TYPE;
+    return op == OP_CTPOP || op == OP_SUM_DIFFERENCES ? COUNTABLE : ANY_TYPE;
 }
 
 static bool lists(const char *words, const char *word)
@@ -173,7 +178,8 @@ static unsigned requirements_met(struct type type, uint32_t narrow_bits, uint32_
            (type.bits & (type.bits - 1) ? 0 : POWER_OF_TWO) | (bits_at_once <= narrow_bits ? NARROW : 0) |
            (type.bits <= MOST_COUNTED_BITS ? COUNTABLE : 0) | (type.bits <= input_bits ? FEW_INPUTS : 0) |
            (type.bits > 8 ? OVER_A_BYTE : 0) | (type.bits <= 17 ? ONE_DIGIT_STEP : 0) |
-           (type.bits >= 4 ? FOUR_BITS : 0);
+           (type.bits >= 4 ? FOUR_BITS : 0) | (type.lanes == 4 ? FOUR_LANES : 0) |
+           (!type.lanes && type.bits == 8 ? ONCE : 0);
 }
 
 static type_id widened(lgl_context *context, type_id type)

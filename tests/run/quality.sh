@@ -63,6 +63,42 @@ test_a_variadic_pair_is_aligned_only_where_the_caller_pads_it() {
     computes va_arg va_arg
 }
 
+test_one_part_of_a_long_load_is_loaded_alone() {
+    lowers x86-64 <<'END'
+function @f(%p: ptr, %i: i64) -> i32 {
+  %v = load %p : <16 x i32>
+  %r = extract_at %v, %i : i32
+  ret %r
+}
+END
+    computes freeze and shl ptradd load
+}
+
+test_a_dot_that_is_spelled_by_shuffles_is_one_operation() {
+    lowers x86-64 <<'END'
+function @f(%x: <8 x i16>, %y: <8 x i16>) -> <4 x i32> {
+  %a = sext %x : <8 x i32>
+  %b = sext %y : <8 x i32>
+  %m = mul %a, %b : <8 x i32>
+  %even = shuffle %m, undef mask [0, 2, 4, 6] : <4 x i32>
+  %odd = shuffle %m, undef mask [1, 3, 5, 7] : <4 x i32>
+  %r = add %even, %odd : <4 x i32>
+  ret %r
+}
+END
+    computes sdot
+}
+
+test_unsigned_lanes_become_doubles_in_whole_registers() {
+    lowers x86-64 <<'END'
+function @f(%x: <2 x i32>) -> <2 x double> {
+  %r = uitofp %x : <2 x double>
+  ret %r
+}
+END
+    has out sitofp_lanes
+}
+
 test_blocks_share_one_extension() {
     lowers riscv64 <<'END'
 function @f(%a: i8, %c: i1 zeroext) -> i64 {

@@ -1,14 +1,35 @@
 /* Scalar compares. */
 #include "legalize/rules/rules.h"
 
+/* A sum is below an operand exactly when it carried. That carry, if the limbs show such a sum; or 0. */
+static value carry_out_of(builder *b, struct parts sum, struct parts addend)
+{
+    value top = sum.at[sum.count - 1], out = node_at(b->f, top)->next_result;
+    for (uint32_t i = sum.count; i--;) {
+        const struct node *step = node_at(b->f, sum.at[i]);
+        if ((step->op != OP_ADD_CARRY && step->op != (i ? OP_ADDE : OP_ADDC)) ||
+            (operand(b->f, sum.at[i], 0) != addend.at[i] && operand(b->f, sum.at[i], 1) != addend.at[i]))
+            return 0;
+        value in = step->op == OP_ADDC ? 0 : operand(b->f, sum.at[i], 2);
+        if (i ? in != node_at(b->f, sum.at[i - 1])->next_result : in && !is_zero(b, in))
+            return 0;
+    }
+    if (type_of(b, out) != TYPE_GLUE)
+        return out;
+    if (node_at(b->f, out)->first_use || node_at(b->f, top)->block != b->block)
+        return 0;
+    return build_glued(b, OP_ADDE, number(b, top, 0), number(b, top, 0), out);
+}
+
 static value order_by_borrow(builder *b, type_id type, bool is_signed, struct parts x, struct parts y)
 {
     uint32_t top = x.count - 1;
+    value carry = is_signed ? 0 : carry_out_of(b, x, y);
     if (is_signed) {
         x.at[top] = bit_xor(b, x.at[top], sign_bit(b, b->target->widest));
         y.at[top] = bit_xor(b, y.at[top], sign_bit(b, b->target->widest));
     }
-    return resize(b, add_limbs(b, OP_SUB, x.at, y.at, x.count, true), type, EXTEND_ZERO);
+    return resize(b, carry ? carry : add_limbs(b, OP_SUB, x.at, y.at, x.count, true), type, EXTEND_ZERO);
 }
 
 /* The highest limbs that differ decide. */
@@ -58,6 +79,13 @@ static value differing_bits(builder *b, const value *x, const value *y, uint32_t
     return bit_or(b, low, differing_bits(b, x + count / 2, y + count / 2, count - count / 2));
 }
 
+static value common_bits(builder *b, struct parts x)
+{
+    for (uint32_t i = 1; i < x.count; i++)
+        x.at[0] = bit_and(b, x.at[0], x.at[i]);
+    return x.at[0];
+}
+
 static value compare_limbs(builder *b, type_id type, unsigned test, value x, value y)
 {
     enum extension extension = extension_to_compare(b, test, x, y);
@@ -68,6 +96,8 @@ static value compare_limbs(builder *b, type_id type, unsigned test, value x, val
     test = drop_idle_limbs(b, test, &xs, &ys);
     if (xs.count == 1)
         return flag(b, type, test, xs.at[0], ys.at[0]);
+    if ((test == TEST_EQ || test == TEST_NE) && is_all_ones(b, ys.at[xs.count - 1]) && is_all_ones(b, y))
+        return flag(b, type, test, common_bits(b, xs), ys.at[0]);
     if (test == TEST_EQ || test == TEST_NE)
         return flag(b, type, test, differing_bits(b, xs.at, ys.at, xs.count), number(b, xs.at[0], 0));
     if (!has_carry_chain(b, OP_SUB))

@@ -93,11 +93,12 @@ static struct reciprocal reciprocal_of(builder *b, type_id type, const struct di
     return (struct reciprocal){rounded_down, natural_constant(b, type, &quotient), remainder};
 }
 
-/* Whether rounding up adds less than 2^bits to the product of the reciprocal and the divisor. */
-static bool errs_by_less(const struct reciprocal *r, const struct divisor *d, uint32_t bits)
+/* Whether rounding up adds at most 2^bits to the product of the reciprocal and the divisor. */
+static bool errs_by_at_most(const struct reciprocal *r, const struct divisor *d, uint32_t bits)
 {
     struct natural error = d->natural;
     natural_subtract(&error, &r->remainder, NATURAL_WORDS);
+    natural_subtract(&error, &(struct natural){{1}}, NATURAL_WORDS);
     return natural_bits(&error) <= bits;
 }
 
@@ -130,7 +131,7 @@ static value unsigned_quotient(builder *b, value x, uint32_t bits, value y)
         return shift_right(b, multiply(b, x, reciprocal_of(b, type, &d, bits + d.bits).rounded_up), bits + d.bits);
     uint32_t power = larger(width, smaller(bits, width - 1) + d.bits);
     struct reciprocal r = reciprocal_of(b, type, &d, power);
-    if (errs_by_less(&r, &d, power - bits))
+    if (errs_by_at_most(&r, &d, power - bits))
         return shift_right(b, binary(b, OP_UMULH, x, r.rounded_up), power - width);
     uint32_t zeros = trailing_zeros(b, y);
     if (zeros) {
@@ -158,7 +159,7 @@ static value signed_quotient(builder *b, value x, value magnitude)
     struct divisor d = divisor_from(b, magnitude, 0);
     uint32_t shift = d.bits - 2;
     struct reciprocal r = reciprocal_of(b, type, &d, type_bits(b, type) + shift);
-    bool is_enough = errs_by_less(&r, &d, shift + 1);
+    bool is_enough = errs_by_at_most(&r, &d, shift + 1);
     if (!is_enough)
         r = reciprocal_of(b, type, &d, type_bits(b, type) + ++shift);
     value high = binary(b, OP_SMULH, x, r.rounded_up);
@@ -171,24 +172,31 @@ struct long_division {
     value divisor;
     uint32_t shift;   /* that would bring the divisor's highest one to the top of a digit */
     value reciprocal; /* of the divisor so shifted, less its top bit */
-    value wrap;       /* for a small odd divisor: the remainder of 2^width. Else 0 */
+    value wrap;       /* the remainder of 2^width, if the divisor is odd and their product fits a digit. Else 0 */
     value inverse;    /* with it: what the divisor multiplies to 1 */
     value sum;        /* and one digit with the remainder of those so far */
 };
+
+/* What it multiplies to 1, in any width up to 64. Each of Newton's steps doubles the bits that are right. */
+static uint64_t inverse_of_odd(uint64_t odd)
+{
+    uint64_t inverse = odd;
+    for (uint32_t right_bits = 3; right_bits < 64; right_bits *= 2)
+        inverse *= 2 - inverse * odd;
+    return inverse;
+}
 
 static struct long_division plan_long_division(builder *b, type_id digit, const struct divisor *d)
 {
     uint32_t width = type_bits(b, digit);
     struct long_division plan = {digit, natural_constant(b, digit, &d->natural), width - d->bits, 0, 0, 0, 0};
-    if (2 * d->bits > width || width > 64) {
+    uint64_t most = low_bits_mask(width), low = d->natural.words[0];
+    if (width > 64 || !(low & 1) || most % low + 1 > most / low) {
         plan.reciprocal = reciprocal_of(b, digit, d, width + d->bits).rounded_down;
         return plan;
     }
-    uint64_t inverse = d->natural.words[0];
-    for (uint32_t right_bits = 3; right_bits < width; right_bits *= 2)
-        inverse *= 2 - inverse * d->natural.words[0];
-    plan.wrap = constant(b, digit, reciprocal_of(b, digit, d, width).remainder.words[0]);
-    plan.inverse = constant(b, digit, inverse);
+    plan.wrap = constant(b, digit, most % low + 1);
+    plan.inverse = constant(b, digit, inverse_of_odd(low));
     return plan;
 }
 
@@ -328,6 +336,23 @@ static struct division divide_signed(builder *b, const operation *o, value magni
     if (!result.quotient)
         return result;
     return (struct division){negate_where(b, sign, result.quotient), negate_where(b, sign, result.remainder)};
+}
+
+/* Multiplying by the inverse of the odd part takes the multiples, and only them, to the numbers nearest zero. A
+ * rotation makes any that lacks the even part large. */
+value compare_with_multiples(builder *b, unsigned test, value x, value divisor, enum extension extension)
+{
+    uint64_t d, most = low_bits_mask(bits_of(b, x));
+    if (bits_of(b, x) > 64 || !pays_to_multiply(b, type_of(b, x)) ||
+        !is_small_constant(b, extension == EXTEND_SIGN ? constant_magnitude(b, divisor) : divisor, &d) ||
+        !(d & (d - 1)))
+        return 0;
+    uint32_t zeros = log2_floor(d & -d);
+    uint64_t negative = extension == EXTEND_SIGN ? most / 2 / d : 0; /* how many multiples are */
+    x = multiply(b, x, number(b, x, inverse_of_odd(d >> zeros)));
+    x = add(b, x, number(b, x, negative << zeros));
+    x = zeros ? build(b, OP_FSHR, type_of(b, x), 0, 0, x, x, number(b, x, zeros)) : x;
+    return compare_to(b, x, test == TEST_EQ ? TEST_ULE : TEST_UGT, extension == EXTEND_SIGN ? 2 * negative : most / d);
 }
 
 /* What lanes with different divisors need, so that one formula serves them all. */

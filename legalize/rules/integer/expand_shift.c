@@ -32,13 +32,20 @@ static bool descends(const builder *b, const struct source *s)
     return (s->op == OP_SHL) != b->target->big_endian;
 }
 
+/* Whether a left shift takes no bits of a limb into the zero one above it. */
+static bool stays_in_limb(const builder *b, const struct source *s, uint32_t from, uint32_t within)
+{
+    return s->op == OP_SHL && *limb_at(s, from) == s->fill &&
+           significant_bits(b, *limb_at(s, from + 1)) + within <= bits_of(b, s->fill);
+}
+
 static void shift_by_constant(builder *b, const struct source *s, uint32_t amount)
 {
     uint32_t width = bits_of(b, s->fill);
     uint32_t count = s->limbs.count;
     uint32_t within = amount % width;
     for (uint32_t i = 0, from = amount / width; i < count; i++, from++) {
-        if (from >= count)
+        if (from >= count || (within && from + 1 < count && stays_in_limb(b, s, from, within)))
             *limb_at(s, i) = s->fill;
         else if (from + 1 == count || !within)
             *limb_at(s, i) = shift_by(b, s->op, *limb_at(s, from), within);

@@ -12,6 +12,8 @@ value multiply_in_one_step(builder *b, value x, value y);
 value by_generated_routine(builder *b, const operation *o, rule *body);
 /* For scalars and vectors. It does not apply if the divisor is not constant, or if a routine is better. */
 rule divide_by_constant;
+/* As an i1, whether x is a multiple of a constant, for TEST_EQ, or is not, for TEST_NE. 0 if dividing is as good. */
+value compare_with_multiples(builder *b, unsigned test, value x, value divisor, enum extension extension);
 rule expand_checked_multiply, expand_count, product_by_bits, define_integer, define_bit_operation;
 /* What a promoted operation leaves above its result, given what its operands had there. */
 enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y);

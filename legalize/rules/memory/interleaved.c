@@ -1,5 +1,5 @@
 /* Loads and stores of two to four vectors whose lanes alternate in memory. */
-#include "legalize/rules/rules.h"
+#include "legalize/rules/ahead/ahead.h"
 
 static bool fills_own_registers(builder *b, enum op op, type_id type)
 {
@@ -72,8 +72,7 @@ static bool is_plain_access(const builder *b, node_id node)
     return !access.ordering && !access.is_volatile && !access.has_lanes;
 }
 
-/* Which of `ways` alternating fields of its first operand a shuffle takes; `ways` if none. */
-static uint32_t field_taken(const builder *b, node_id shuffle, uint32_t ways)
+uint32_t field_taken(const builder *b, node_id shuffle, uint32_t ways)
 {
     const uint32_t *mask = shuffle_mask(b->f, shuffle);
     for (uint32_t i = 0; i < type_lanes(b, type_of(b, shuffle)); i++)

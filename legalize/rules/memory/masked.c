@@ -149,8 +149,35 @@ static value masked_by_lanes(builder *b, const operation *o)
     return o->result_count ? from_lanes(b, vector, lanes) : b->chain;
 }
 
+/* Each lane chooses between the vector in memory and a private one, which for a load has the other lanes. */
+static value masked_beside_copy(builder *b, const operation *o)
+{
+    type_id vector = type_of(b, o->in[2]), scalar = type_scalar(b, vector);
+    uint64_t size = type_bits(b, scalar) / 8;
+    if ((o->op != OP_MASKED_LOAD && o->op != OP_MASKED_STORE) || !in_vector_registers(b, vector) || !size ||
+        type_of(b, o->in[0]) != TYPE_PTR || !can_reserve(b, size * type_lanes(b, vector)))
+        return 0;
+    union access whole = natural_access(b, register_for(b, vector)), access = {.detail = o->detail};
+    access.align_log2 = smaller(access.align_log2, whole.align_log2) & 63;
+    value copy = stack_slot(b, size * type_lanes(b, vector), whole), *lanes = lanes_of(b, o->in[2]);
+    if (o->result_count)
+        store(b, copy, o->in[2], whole);
+    for (uint32_t i = 0; i < type_lanes(b, vector); i++) {
+        value is_active = unary(b, OP_FREEZE, lane_of(b, o->in[1], i));
+        if (is_zero(b, is_active))
+            continue;
+        value address = offset_address(b, choose(b, is_active, o->in[0], copy), i * size);
+        if (o->result_count)
+            lanes[i] = load(b, scalar, address, access_at(access, i * size));
+        else
+            store(b, address, lanes[i], access_at(access, i * size));
+    }
+    return o->result_count ? from_lanes(b, vector, lanes) : b->chain;
+}
+
 value lower_masked(builder *b, const operation *o)
 {
     value result = masked_by_registers(b, o);
+    result = result ? result : masked_beside_copy(b, o);
     return result ? result : masked_by_lanes(b, o);
 }

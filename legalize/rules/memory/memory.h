@@ -11,6 +11,8 @@ void lower_interleaved(builder *b, const operation *o, value *results);
  * whether it has replaced them with one interleaved access. */
 bool find_interleaved_load(builder *b, node_id whole);
 bool find_interleaved_store(builder *b, node_id shuffle, node_id store);
+/* Which of `ways` alternating fields of its first operand a shuffle takes; `ways` if none. */
+uint32_t field_taken(const builder *b, node_id shuffle, uint32_t ways);
 /* An integer that holds an address: the offset type, unless pointers are wider than every register. */
 type_id address_type(builder *b);
 value offset_address(builder *b, value address, uint64_t bytes);

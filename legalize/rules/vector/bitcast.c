@@ -157,6 +157,30 @@ static type_id limb_vector(builder *b, type_id type)
     return have_like_registers(b, type, view) ? view : TYPE_NONE;
 }
 
+/* The register of a short vector, as lanes that are each a whole scalar of its size; or TYPE_NONE. */
+static type_id scalar_view(builder *b, type_id vector, type_id scalar)
+{
+    if (action_for(b, vector) != ACTION_WIDEN || type_lanes(b, scalar) || breakdown_of(b, vector).count > 1)
+        return TYPE_NONE;
+    type_id held = register_for(b, vector);
+    type_id view = type_vector(b->context, scalar, target_bits(b->target, held) / type_bits(b, scalar));
+    bool is_view = target_bits(b->target, view) == target_bits(b->target, held) && is_legal_type(b, view);
+    return is_view && target_does(b, OP_BITCAST, held, view) ? view : TYPE_NONE;
+}
+
+/* A short vector and a scalar trade through the first lane of that view. 0 if there is none. */
+static value through_first_lane(builder *b, value x, type_id to)
+{
+    type_id view = scalar_view(b, type_of(b, x), to);
+    if (view)
+        return lane_of(b, bitcast(b, one_step_part(b, x, 0), view), 0);
+    view = scalar_view(b, to, type_of(b, x));
+    if (!view)
+        return 0;
+    value held = bitcast(b, build(b, OP_INSERT, view, 0, 0, undefined(b, view), x, 0), register_for(b, to));
+    return record_parts(b, to, &held, 1, EXTEND_ANY);
+}
+
 /* Whether each chunk of the bit string is within one lane on one side or the other. */
 static bool fills_chunks(builder *b, type_id x, type_id y)
 {
@@ -174,8 +198,9 @@ static value lower_vector_bitcast(builder *b, value x, type_id to)
         return from_parts(b, to, parts);
     }
     value mask = !type_lanes(b, from) && is_integer(b, from) ? mask_from_bits(b, x, to) : 0;
-    if (mask)
-        return mask;
+    value result = mask ? mask : through_first_lane(b, x, to);
+    if (result)
+        return result;
     if (lanes_or_one(b, from) == lanes_or_one(b, to)) {
         value *lanes = lanes_or_whole(b, x);
         for (uint32_t i = 0; i < lanes_or_one(b, to); i++)

@@ -13,6 +13,19 @@ static value product_of_lanes(builder *b, const operation *o, enum op op, uint32
     return multiply(b, x, converted_lanes(b, op, o->types[0], o->in[1], first, stride));
 }
 
+bool dots_by_registers(builder *b, enum op op, type_id type, type_id factors)
+{
+    return registers_have(b, op, type) && registers_have(b, op, factors) &&
+           lanes_held(b, factors) == 2 * lanes_held(b, type);
+}
+
+static value define_dot(builder *b, const operation *o, enum op widening)
+{
+    if (dots_by_registers(b, o->op, o->types[0], type_of(b, o->in[0])))
+        return on_each_register(b, o);
+    return add(b, product_of_lanes(b, o, widening, 0, 2), product_of_lanes(b, o, widening, 1, 2));
+}
+
 static value define_pack(builder *b, const operation *o, struct regrouping r)
 {
     value whole = concatenate(b, o->in[0], o->in[1]);
@@ -42,7 +55,7 @@ value define_regrouping(builder *b, const operation *o)
     case REGROUP_WIDEN: return converted_lanes(b, r.op, type, x, o->detail, 1);
     case REGROUP_PRODUCT: return product_of_lanes(b, o, r.op, o->detail, 1);
     case REGROUP_PACK: return define_pack(b, o, r);
-    case REGROUP_DOT: x = product_of_lanes(b, o, r.op, 0, 2); return add(b, x, product_of_lanes(b, o, r.op, 1, 2));
+    case REGROUP_DOT: return define_dot(b, o, r.op);
     case REGROUP_DIFFERENCES: return define_sum_of_differences(b, type, x, o->in[1]);
     case REGROUP_SIGNS: x = bitcast(b, is_negative(b, x), type_int(b->context, type_lanes(b, type_of(b, x)))); break;
     case REGROUP_TEST: x = reduce_lanes(b, r.op, is_negative(b, x)); break;

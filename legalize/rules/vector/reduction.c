@@ -1,6 +1,8 @@
 /* Operations that fold a vector's lanes into one value: whole registers first, and then the halves of the last. */
 #include "legalize/rules/rules.h"
 
+#include <string.h>
+
 static value fold_step(builder *b, enum op op, unsigned flags, value x, value y)
 {
     return build(b, op, type_of(b, x), flags & FLAGS_FAST_MATH, 0, x, y, 0);
@@ -45,6 +47,15 @@ static value upper_lanes(builder *b, value x, uint32_t count)
     return build_shuffle(b, x, undefined(b, type_of(b, x)), mask, held);
 }
 
+/* The lanes from `count` on become zeros for a sum, and copies of the first for a minimum or a maximum. */
+static value with_idle_lanes(builder *b, enum op op, value x, uint32_t count)
+{
+    uint32_t held = type_lanes(b, type_of(b, x)), *mask = SCRATCH(b->context, uint32_t, held);
+    for (uint32_t i = 0; i < held; i++)
+        mask[i] = i < count ? i : op == OP_ADD ? held + i : 0;
+    return build_shuffle(b, x, number(b, x, 0), mask, held);
+}
+
 static value reduce_in_registers(builder *b, const operation *o)
 {
     enum op op = o->detail;
@@ -52,9 +63,11 @@ static value reduce_in_registers(builder *b, const operation *o)
     bool is_across = op == OP_ADD || op == OP_UMIN || op == OP_UMAX || op == OP_SMIN || op == OP_SMAX;
     uint32_t count;
     value x = fold_registers(b, op, o->flags, o->in[0], &count), odd = 0;
-    if (is_across && count == type_lanes(b, type_of(b, x)) && type_bits(b, word) >= type_bits(b, type) &&
-        target_does(b, OP_REDUCE_ACROSS, type_of(b, x), word))
+    if (is_across && (count > 2 || count == type_lanes(b, type_of(b, x))) && type_bits(b, word) >= type_bits(b, type) &&
+        target_does(b, OP_REDUCE_ACROSS, type_of(b, x), word)) {
+        x = with_idle_lanes(b, op, x, count);
         return from_register(b, type, build(b, OP_REDUCE_ACROSS, word, 0, op, x, 0, 0), EXTEND_ZERO);
+    }
     for (; count > 1; count /= 2) {
         value last = count % 2 ? lane_of(b, x, count - 1) : 0;
         odd = odd && last ? fold_step(b, op, o->flags, odd, last) : odd ? odd : last;
@@ -89,11 +102,32 @@ static value narrowest_source(builder *b, value v)
     return source && extension == EXTEND_ZERO ? narrowest_source(b, source) : v;
 }
 
+static bool has_same_registers(builder *b, value x, value y)
+{
+    struct parts xs = one_step_parts(b, x), ys = one_step_parts(b, y);
+    return !memcmp(xs.at, ys.at, xs.count * sizeof *xs.at);
+}
+
+/* Whether it is the greater of two vectors less the lesser, and of which. */
+static bool is_distance(builder *b, value v, value between[2])
+{
+    value in[2], again[2];
+    if (!is_made_by(b, v, OP_SUB, in) || !is_made_by(b, in[0], OP_UMAX, between) ||
+        !is_made_by(b, in[1], OP_UMIN, again))
+        return false;
+    bool is_swapped = !has_same_registers(b, between[0], again[0]);
+    return has_same_registers(b, between[0], again[is_swapped]) &&
+           has_same_registers(b, between[1], again[!is_swapped]);
+}
+
 /* Unsigned lanes are their distances from zero. The sums may wrap no sooner than the lanes' own would. */
 static value sum_of_distances(builder *b, value v)
 {
     value in[2], x = narrowest_source(b, v), y = number(b, x, 0), sum = 0;
-    if (is_made_by(b, x, OP_ABS, in) && is_made_by(b, in[0], OP_SUB, in)) {
+    if (is_distance(b, x, in)) {
+        x = in[0];
+        y = in[1];
+    } else if (is_made_by(b, x, OP_ABS, in) && is_made_by(b, in[0], OP_SUB, in)) {
         value first = narrowest_source(b, in[0]), second = narrowest_source(b, in[1]);
         bool are_extended = first != in[0] && type_of(b, first) == type_of(b, second);
         x = are_extended ? first : x;
@@ -104,13 +138,27 @@ static value sum_of_distances(builder *b, value v)
     return sum;
 }
 
+/* The same as factors_of, for a product that was small enough to be made in half the width and then extended. */
+static enum extension small_factors_of(builder *b, value v, value factors[2])
+{
+    enum extension extension;
+    value product = registers_have(b, OP_SDOT, type_of(b, v)) ? extended_from(b, v, &extension) : 0;
+    if (!product || 2 * bits_of(b, product) != bits_of(b, v) || !is_made_by(b, product, OP_MUL, factors))
+        return EXTEND_ANY;
+    struct lane_range x = range_of_lanes(b, factors[0]), y = range_of_lanes(b, factors[1]);
+    uint32_t bits = extension == EXTEND_SIGN ? x.as_signed + y.as_signed : x.as_unsigned + y.as_unsigned;
+    return bits <= bits_of(b, product) ? EXTEND_SIGN : EXTEND_ANY;
+}
+
 static value sum_of_products(builder *b, value v)
 {
     value in[2];
     enum extension extension = factors_of(b, v, in);
+    extension = extension ? extension : small_factors_of(b, v, in);
     if (extension)
         return sum_by_groups(b, extension == EXTEND_SIGN ? OP_SDOT : OP_UDOT, bits_of(b, v), in[0], in[1]);
-    in[0] = registers_have(b, OP_SDOT, type_of(b, v)) ? halved_lanes(b, v, EXTEND_SIGN) : 0;
+    bool is_split = action_for(b, type_of(b, v)) == ACTION_SPLIT;
+    in[0] = is_split && registers_have(b, OP_SDOT, type_of(b, v)) ? halved_lanes(b, v, EXTEND_SIGN) : 0;
     return in[0] ? sum_by_groups(b, OP_SDOT, bits_of(b, v), in[0], number(b, in[0], 1)) : 0;
 }
 
@@ -129,7 +177,7 @@ static value sum_in_narrower_lanes(builder *b, value v)
 /* 0 where there is no shorter way than adding the lanes. */
 static value short_sum(builder *b, type_id type, value v)
 {
-    value sum = b->target->has[OP_SUM_DIFFERENCES] & MASK_ALWAYS ? sum_of_distances(b, v) : 0;
+    value sum = has_anywhere(b, OP_SUM_DIFFERENCES) ? sum_of_distances(b, v) : 0;
     if (sum)
         return resize(b, sum, type, EXTEND_ZERO);
     sum = action_for(b, type_of(b, v)) == ACTION_SPLIT ? sum_in_narrower_lanes(b, v) : 0;

@@ -144,13 +144,18 @@ static value average(builder *b, type_id type, value sum)
     return rounded ? subtract(b, bit_or(b, in[0], in[1]), half) : add(b, bit_and(b, in[0], in[1]), half);
 }
 
-static value high_half(builder *b, type_id type, value x)
+/* A signed one is also worth having as an unsigned one with a correction. */
+static value high_product_in(builder *b, type_id type, value x)
 {
     value factors[2];
     enum extension extension = factors_of(b, x, factors);
     enum op op = extension == EXTEND_SIGN ? OP_SMULH : OP_UMULH;
-    if (extension && registers_have(b, op, type))
-        return binary(b, op, factors[0], factors[1]);
+    bool corrects = op == OP_SMULH && registers_have(b, OP_UMUL_LANES, type) && !registers_have(b, OP_SMUL_LANES, type);
+    return extension && (corrects || registers_have(b, op, type)) ? binary(b, op, factors[0], factors[1]) : 0;
+}
+
+static value high_half(builder *b, type_id type, value x)
+{
     bool is_cheap = registers_have(b, OP_TRUNC_PACK, type) || type_bits(b, type) >= 32;
     return is_cheap && can_shuffle_fields(b, type, type_of(b, x)) ? fields_by_shuffle(b, type, x, 1) : 0;
 }
@@ -159,11 +164,18 @@ static value truncate_shifted(builder *b, type_id type, value x)
 {
     value in[2];
     uint64_t amount;
-    if ((!is_made_by(b, x, OP_LSHR, in) && !is_made_by(b, x, OP_ASHR, in)) || !is_small_constant(b, in[1], &amount))
+    enum op op = is_made_by(b, x, OP_LSHR, in) ? OP_LSHR : OP_ASHR;
+    if ((op == OP_ASHR && !is_made_by(b, x, op, in)) || !is_small_constant(b, in[1], &amount))
         return 0;
     if (amount == 1)
         return average(b, type, in[0]);
-    return amount == type_bits(b, type) && 2 * amount == bits_of(b, x) ? high_half(b, type, in[0]) : 0;
+    uint32_t half = type_bits(b, type);
+    if (2 * half != bits_of(b, x) || amount < half || amount >= bits_of(b, x))
+        return 0;
+    value high = high_product_in(b, type, in[0]);
+    if (high)
+        return shift_by(b, op, high, amount - half);
+    return amount == half ? high_half(b, type, in[0]) : 0;
 }
 
 /* A pack that saturates serves for lanes that fit. Clearing the high bits first pays where several steps follow. */
@@ -225,6 +237,20 @@ static enum op conversion_in_wider_lanes(builder *b, enum op op, type_id real, t
     return registers_have(b, with_sign, real) && registers_have(b, with_sign, wide) ? with_sign : op;
 }
 
+static bool converts_half_lanes(builder *b, type_id real, type_id half)
+{
+    return registers_have(b, OP_SITOFP_LANES, half) && registers_have(b, OP_SITOFP_LANES, real) &&
+           lanes_held(b, real) <= lanes_held(b, half);
+}
+
+/* Flipping the top bit makes an unsigned lane a signed one that is less by a power of two. Both steps are exact, but
+ * rounding downward would make 0 negative. */
+static value convert_unsigned_halves(builder *b, type_id real, value x)
+{
+    value less = widen_registers(b, OP_SITOFP_LANES, real, bit_xor(b, x, sign_bit(b, type_of(b, x))), 0);
+    return binary(b, OP_FADD, less, float_power_of_two(b, real, bits_of(b, x) - 1, false));
+}
+
 /* An integer narrower than the float converts in lanes of half the float's width, or of all of it. */
 static value convert_narrow_integers(builder *b, const operation *o, type_id real, type_id integer)
 {
@@ -233,12 +259,15 @@ static value convert_narrow_integers(builder *b, const operation *o, type_id rea
     enum extension extension = op_table[o->op].extension;
     value x = o->in[0];
     if (type_bits(b, integer) + !is_signed <= type_bits(b, half)) {
-        if (to_float && registers_have(b, OP_SITOFP_LANES, half) && registers_have(b, OP_SITOFP_LANES, real) &&
-            lanes_held(b, real) <= lanes_held(b, half))
+        if (to_float && converts_half_lanes(b, real, half))
             return widen_registers(b, OP_SITOFP_LANES, real, resize(b, x, half, extension), 0);
         if (!to_float && lanes_to_pack(b, OP_FPTOSI_PACK, real, half))
             return resize(b, pack_registers(b, OP_FPTOSI_PACK, half, x), integer, EXTEND_ANY);
     }
+    if (o->op == OP_UITOFP && integer == half && !(b->f->symbol->flags & SYMBOL_STRICT) &&
+        converts_half_lanes(b, real, half) &&
+        type_float_format(type_scalar(b, real)).fraction_bits >= type_bits(b, half) && registers_have(b, OP_FADD, real))
+        return convert_unsigned_halves(b, real, x);
     enum op op = conversion_in_wider_lanes(b, o->op, real, wide);
     if (!registers_have(b, op, real) || !registers_have(b, op, wide) || lanes_held(b, real) != lanes_held(b, wide))
         return by_registers(b, o);

@@ -90,6 +90,37 @@ static value gather_piece(builder *b, const struct sources *s, type_id type, con
     return build_shuffle(b, pair[0], pair[1] ? pair[1] : undefined(b, type_of(b, pair[0])), mask, lanes);
 }
 
+/* The lanes of `wanted` that come from the first two registers, or else from the others. Returns how many registers
+ * those others are, up to two. */
+static uint32_t split_by_source(const struct sources *s, const uint32_t *wanted, uint32_t count, uint32_t *halves[2])
+{
+    value seen[4] = {0};
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (wanted[i] == UNDEFINED_LANE)
+            continue;
+        uint32_t k = 0;
+        while (k < found && seen[k] != source_piece(s, wanted[i]))
+            k++;
+        if (k == found && found < COUNT_OF(seen))
+            seen[found++] = source_piece(s, wanted[i]);
+        halves[k > 1][i] = wanted[i];
+    }
+    return found > 2 ? found - 2 : 0;
+}
+
+/* From four registers or more, two are gathered apart from the rest, as a transpose by interleaving would. */
+static value gather_in_pairs(builder *b, const struct sources *s, type_id type, const uint32_t *wanted, uint32_t count)
+{
+    uint32_t lanes = type_lanes(b, type), *halves[] = {empty_mask(b, lanes), empty_mask(b, lanes)};
+    if (split_by_source(s, wanted, count, halves) < 2)
+        return gather_piece(b, s, type, wanted, count);
+    value first = gather_piece(b, s, type, halves[0], count), rest = gather_piece(b, s, type, halves[1], count);
+    for (uint32_t i = 0; i < count; i++)
+        halves[0][i] = halves[0][i] != UNDEFINED_LANE ? i : halves[1][i] != UNDEFINED_LANE ? lanes + i : UNDEFINED_LANE;
+    return build_shuffle(b, first, rest, halves[0], lanes);
+}
+
 static value shuffle_registers(builder *b, const operation *o, const uint32_t *mask)
 {
     struct breakdown step = breakdown_of(b, o->types[0]);
@@ -100,8 +131,8 @@ static value shuffle_registers(builder *b, const operation *o, const uint32_t *m
                         log2_floor(held)};
     struct parts pieces = new_parts(b, step.count);
     for (uint32_t i = 0; i < step.count; i++)
-        pieces.at[i] = gather_piece(b, &s, step.part, mask + (size_t)i * made,
-                                    smaller(made, type_lanes(b, o->types[0]) - i * made));
+        pieces.at[i] = (s.lanes > held ? gather_in_pairs : gather_piece)(
+            b, &s, step.part, mask + (size_t)i * made, smaller(made, type_lanes(b, o->types[0]) - i * made));
     return from_parts(b, o->types[0], pieces);
 }
 

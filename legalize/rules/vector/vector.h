@@ -9,6 +9,9 @@ rule lower_lanewise, unroll, lower_lanes, lower_shuffle, lower_reduction, lower_
 /* bitcast.c: all the lanes as one integer, in which a lane that is poison spoils no other. */
 value packed_bits(builder *b, value x);
 
+/* define_regroup.c: whether a dot of `factors` is one for each register. */
+bool dots_by_registers(builder *b, enum op op, type_id type, type_id factors);
+
 /* shuffle.c */
 
 /* `count` lanes of x, from `first` on and `stride` apart. Those past its end are undefined. */
@@ -67,17 +70,6 @@ value test_mask(builder *b, enum op op, value mask);
 
 /* Folds a vector's registers into one, whose first `*lanes` lanes count. */
 value fold_registers(builder *b, enum op op, unsigned flags, value vector, uint32_t *lanes);
-
-/* prepare.c and packed.c */
-
-/* Due before the engine begins. */
-void prepare_vectors(builder *b);
-/* Returns whether it has changed anything. It leaves dead nodes. */
-bool pack_lanes_in_words(builder *b);
-/* In the node's block and location, and before it in the chain. */
-builder builder_beside(const builder *b, node_id node);
-/* Each value in the list by the one after it. The pairs are in the order of their making. */
-void replace_pairs(builder *b, id_list pairs);
 
 static inline value reduce_lanes(builder *b, enum op op, value x)
 {

@@ -3,7 +3,7 @@
  *
  * Packing and unpacking would cost more than that saves, so a whole web of values is packed or none of it. Carries are
  * kept out of each lane's top bit, and a mask is those top bits. */
-#include "legalize/rules/rules.h"
+#include "legalize/rules/ahead/ahead.h"
 
 /* Adding two lanes in a word costs as much as adding them apart. */
 enum { LEAST_WORD_BITS = 32, LEAST_LANES_TO_ADD = 4 };

@@ -1,9 +1,8 @@
 /* One division for a quotient and a remainder of the same operands, where one of them dominates the other.
  *
- * A rule sees one node, so this goes first. The two are undefined for the same operands, so the later may be done in
- * the earlier's place. */
+ * The two are undefined for the same operands, so the later may be done in the earlier's place. */
 #include "dag/order/order.h"
-#include "legalize/rules/vector/vector.h"
+#include "legalize/rules/ahead/ahead.h"
 #include "legalize/runtime/division.h"
 
 static bool is_remainder(enum op op)
@@ -85,7 +84,7 @@ static bool is_that_division(const void *key, uint32_t node)
 }
 
 /* `unpaired` has one division of each kind and operands. Sharing can merge later nodes, and reuse their slots. */
-SELDOM static void pair_divisions(builder *b)
+void pair_divisions(builder *b)
 {
     lgl_function *f = b->f;
     struct node_span all = schedule_by_first_use(f).all;
@@ -114,26 +113,13 @@ SELDOM static void pair_divisions(builder *b)
     }
 }
 
-/* Pairing schedules the whole function, so first this looks among a few users of the remainder's dividend. */
-static bool may_have_quotient(const lgl_function *f, node_id remainder)
+/* It looks among a few users of the dividend. */
+bool may_have_quotient(const builder *b, node_id remainder)
 {
     enum { MOST_USERS_SEEN = 32 };
     uint32_t seen = 0;
-    FOR_EACH_USE (f, use, operand(f, remainder, 1))
-        if (is_quotient(node_at(f, use_at(f, use)->user)->op) || ++seen > MOST_USERS_SEEN)
+    FOR_EACH_USE (b->f, use, operand(b->f, remainder, 1))
+        if (is_quotient(node_at(b->f, use_at(b->f, use)->user)->op) || ++seen > MOST_USERS_SEEN)
             return true;
     return false;
-}
-
-void share_divisions(builder *b)
-{
-    const struct node *node = node_at(b->f, 1), *end = node_at(b->f, b->f->nodes.count);
-    while (node < end && !(is_remainder(node->op) && !has(b, node->op, node->type) &&
-                           may_have_quotient(b->f, (node_id)(node - node_at(b->f, 0)))))
-        node++;
-    if (node == end)
-        return;
-    struct arena_mark mark = arena_mark(&b->context->scratch);
-    pair_divisions(b);
-    arena_release(b->context, &b->context->scratch, mark);
 }
