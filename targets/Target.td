@@ -109,6 +109,7 @@ class Target {
 
   bit PrefersSize = false;            // a call to a shared routine beats inline code
   list<string> ShorterInVectors = []; // operations on several limbs that the vector unit does in fewer instructions
+  int EarlyCompareBits = 0;           // in LLVM IR, a compare so long stops at limbs that decide it; 0: none does
 
   // The shape of the code.
   bit OneResult = false;

@@ -10,6 +10,7 @@ class I686 : Target {
   let SeparateSpaces = [256, 257, 258];
   let AtomicBits = 32;
   let Carry = ValueCarry;
+  let EarlyCompareBits = 256;
   let VectorLacks = RarelyVectorized;
   let Extras = [Ops<["udiv_wide"], [i32]>];
   let Spellings = [["udiv_wide", "i32", "divl $3", "={ax},{dx},{ax},r,~{dx},~{flags}"]];

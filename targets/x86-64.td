@@ -11,6 +11,7 @@ class X86_64 : Target {
   let SeparateSpaces = [256, 257, 258];
   let AtomicBits = 64;
   let Carry = ValueCarry;
+  let EarlyCompareBits = 256;
   let ShorterInVectors = ["ctpop"];
   let VectorLacks = RarelyVectorized;
 
@@ -62,6 +63,7 @@ class X86_64 : Target {
                 Ops<["sign_bits", "any", "all"], integers # [i32]>, Ops<["udiv_wide"], [i64]>];
   let Spellings = [["sum_differences", "<16 x i8>", "llvm.x86.sse2.psad.bw"],
                    ["sdot", "<8 x i16>", "llvm.x86.sse2.pmadd.wd"],
+                   ["umulh", "<8 x i16>", "llvm.x86.sse2.pmulhu.w"], ["smulh", "<8 x i16>", "llvm.x86.sse2.pmulh.w"],
                    ["ssat_pack", "<8 x i16>", "llvm.x86.sse2.packsswb.128"],
                    ["ssat_pack", "<4 x i32>", "llvm.x86.sse2.packssdw.128"],
                    ["susat_pack", "<8 x i16>", "llvm.x86.sse2.packuswb.128"],

@@ -66,7 +66,8 @@ typedef enum lgl_target_property {
     LGL_TARGET_SLOTS_IN_ENTRY = 30,
     LGL_TARGET_SLOT_ALIGN = 31, /* no slot or alloca asks for more */
 
-    LGL_TARGET_UNALIGNED_ATOMICS = 32 /* 1: an atomic access needs no alignment */
+    LGL_TARGET_UNALIGNED_ATOMICS = 32, /* 1: an atomic access needs no alignment */
+    LGL_TARGET_EARLY_COMPARE_BITS = 33 /* for the command's LLVM IR: a compare so long may branch; 0: none does */
 } lgl_target_property;
 
 enum lgl_block_params { LGL_PARAMS_ON_EDGES = 0, LGL_PARAMS_AS_COPIES = 1, LGL_PARAMS_IN_SLOTS = 2 };

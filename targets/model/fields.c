@@ -48,6 +48,7 @@ const struct target_field target_fields[] = {
     FIELD("SlotsInEntry", shape.slots_in_entry, FIELD_BIT, 1, NULL),
     FIELD("SlotAlign", shape.slot_align, FIELD_INT, UINT16_MAX, NULL),
     FIELD("UnalignedAtomics", unaligned_atomics, FIELD_BIT, 1, NULL),
+    FIELD("EarlyCompareBits", early_compare_bits, FIELD_INT, LIMIT_INT_BITS, NULL),
 };
 
 const size_t target_field_count = COUNT_OF(target_fields);

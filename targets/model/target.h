@@ -106,6 +106,7 @@ struct lgl_target {
     enum pair_rule pairs;
     uint32_t integer_registers, float_registers; /* for arguments; only `pairs` needs them */
     uint32_t prefers_size;                       /* a call to a shared routine beats inline code */
+    uint32_t early_compare_bits;                 /* in LLVM IR, a compare so long may branch; 0: none does */
     uint32_t lacks_memory_routines;              /* memcpy, memmove and memset */
     uint32_t known_ops;                          /* to the caller, who meets no extra from that number on */
     struct code_shape shape;

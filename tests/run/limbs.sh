@@ -98,7 +98,9 @@ test_a_target_that_prefers_size_calls_routines() {
 test_a_product_of_many_limbs_takes_one_routine() {
     kernel '%x: i300, %y: i300' i300 '%r = mul %x, %y : i300' 'ret %r'
     kernel '%a: i290, %b: i330' i700 '%x = sext %a : i700' '%y = zext %b : i700' '%r = mul %x, %y : i700' 'ret %r'
-    verified i686
+    kernel '%a: i600, %b: i705' i1400 '%x = zext %a : i1400' '%y = zext %b : i1400' '%r = mul %x, %y : i1400' 'ret %r'
+    kernel '%x: i700, %y: i700' i700 '%r = mul %x, %y : i700' 'ret %r'
+    verified i686 aarch64 s390x
     exits 0 legalize --target=i686 in.dag
     [ "$(grep -c '^function.*@lgl\.' out)" = 1 ] || die "$(grep '^function' out)"
 }
@@ -128,6 +130,70 @@ test_a_carryless_product_grows_with_its_width() {
     verified x86-64
     printf 'dag 1\nfunction @f(%%x: i65536) -> i65536 {\n %%r = clmul %%x, %%x : i65536\n ret %%r\n}\n' >in.dag
     exits 0 legalize --target=x86-64 --max-nodes=100000 in.dag
+}
+
+test_a_remainder_is_compared_with_zero_by_a_multiply() {
+    for op in urem srem; do
+        for y in 3 100 -12 0x300000000; do
+            kernel '%a: i24, %b: i2' i1 '%n = sext %a : i64' "%m = mul %n, $y : i64" '%off = zext %b : i64' \
+                '%x = add %m, %off : i64' "%r = $op %x, $y : i64" '%c = icmp eq %r, 0 : i1' 'ret %c'
+        done
+    done
+    verified riscv32 i686
+}
+
+test_a_sum_below_its_operand_has_carried() {
+    for type in i128 i192 i200; do
+        kernel "%x: $type, %y: $type" "$type, i1, i1" "%s = add %x, %y : $type" '%a = icmp ult %s, %x : i1' \
+            '%b = icmp ule %y, %s : i1' 'ret %s, %a, %b'
+    done
+    verified x86-64 s390x avr
+}
+
+# Six compares of i320, and a program that tries them with each limb as 0, 1 and -1.
+write_long_compares() {
+    for test in eq ne ult uge sgt sle; do
+        cat <<END
+define i1 @$test(ptr %p, ptr %q) noinline {
+  %x = load i320, ptr %p
+  %y = load i320, ptr %q
+  %r = icmp $test i320 %x, %y
+  ret i1 %r
+}
+END
+    done >in.ll
+    cat >main.c <<END
+#include <stdbool.h>
+#include <stdint.h>
+#define CHECK(test, holds) bool test(void *, void *); if ((test(x, y) & 1) != (holds)) return 1
+int main(void)
+{
+    for (int turn = 0; turn < 9 * 9 * 9 * 9 * 9; turn++) {
+        uint64_t x[5], y[5];
+        int order = 0;
+        for (int i = 0, rest = turn; i < 5; i++, rest /= 9) {
+            x[i] = (uint64_t)(rest % 3 - 1), y[i] = (uint64_t)(rest / 3 % 3 - 1);
+            order = x[i] == y[i] ? order : x[i] < y[i] ? -1 : 1;
+        }
+        int with_sign = x[4] == y[4] ? order : (int64_t)x[4] < (int64_t)y[4] ? -1 : 1;
+        CHECK(eq, !order); CHECK(ne, !!order); CHECK(ult, order < 0); CHECK(uge, order >= 0);
+        CHECK(sgt, with_sign > 0); CHECK(sle, with_sign <= 0);
+    }
+}
+END
+}
+
+test_a_long_compare_branches_only_where_the_description_asks() {
+    needs LLVM
+    [ "$(uname -m)" = x86_64 ] || exit "$SKIPPED"
+    write_long_compares
+    printf 'include "x86-64.td"\ndef Even : X86_64 { let EarlyCompareBits = 0; }\n' >even.td
+    for row in 'x86-64 6' 'even.td 0'; do
+        exits 0 legalize --check --target="${row% *}" --emit=llvm in.ll -o legal.ll
+        [ "$(grep -c 'br i1' legal.ll)" = "${row#* }" ] || die "$(cat legal.ll)"
+        clang-22 -w -O2 -Xclang -disable-llvm-passes legal.ll main.c -o program
+        exits 0 ./program
+    done
 }
 
 # LLVM 22 would make the top byte's add with carry an sbci.

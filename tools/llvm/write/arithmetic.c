@@ -1,5 +1,5 @@
 /* Arithmetic, compares and casts, each in the few types that a legal module may name. */
-#include "tools/llvm/write/writer.h"
+#include "tools/llvm/write/long_compare.h"
 
 /* LLVM's builder gives back a constant where it can fold, and the operand for a cast that changes nothing. */
 static void finish(struct writer *w, node_id node, LLVMValueRef result)
@@ -163,10 +163,13 @@ bool write_arithmetic(struct writer *w, node_id node)
     default: break;
     }
     if (op_table[op].detail == DETAIL_INT_TEST || op_table[op].detail == DETAIL_FLOAT_TEST) {
-        write_compare(w, node);
+        if (!write_long_equality(w, node))
+            write_compare(w, node);
         return true;
     }
     if ((op == OP_MUL || op == OP_UMULH || op == OP_SMULH) && write_whole_product(w, node))
+        return true;
+    if (op == OP_OR && write_joined_carries(w, node))
         return true;
     LLVMValueRef result = write_simple(w, node, op);
     if (result)

@@ -1,5 +1,7 @@
 /* Carries. LLVM IR has no flag, so they are spelled in the forms that its code generators turn back into one. */
-#include "tools/llvm/write/writer.h"
+#include "tools/llvm/write/long_compare.h"
+
+#include <string.h>
 
 /* The code generators for machines with limbs this narrow chain a carry only within one addition. */
 enum { WIDEST_PAIRED_LIMB = 16 };
@@ -56,10 +58,15 @@ static LLVMValueRef step_helper(struct writer *w, struct step step)
     return end_helper(w, helper, pack_values(w, result, &(LLVMValueRef *){parts}));
 }
 
-static void write_whole_step(struct writer *w, struct step step, node_id node)
+static LLVMValueRef call_step(struct writer *w, struct step step)
 {
     LLVMValueRef arguments[] = {step.x, step.y, fit(w, step.carry, LLVMTypeOf(step.x))};
-    LLVMValueRef call = call_function(w, step_helper(w, step), arguments, 3);
+    return call_function(w, step_helper(w, step), arguments, 3);
+}
+
+static void write_whole_step(struct writer *w, struct step step, node_id node)
+{
+    LLVMValueRef call = call_step(w, step);
     set_value(w, node, LLVMBuildExtractValue(w->builder, call, 0, ""));
     set_value(w, node_at(w->f, node)->next_result, fit(w, LLVMBuildExtractValue(w->builder, call, 1, ""), step.flag));
 }
@@ -192,37 +199,173 @@ static bool ends_signed_compare(struct writer *w, node_id node)
            (has_flipped_sign(w, operand(w->f, node, 0)) || has_flipped_sign(w, operand(w->f, node, 1)));
 }
 
-/* `arguments` has the low halves. LLVM folds the signs back. */
-static void write_signed_compare(struct writer *w, struct step step, node_id node, LLVMValueRef *arguments)
+static LLVMValueRef unflipped(struct writer *w, value v)
 {
+    if (has_flipped_sign(w, v))
+        return written_operand(w, v, 0);
+    LLVMTypeRef limb = written_type(w, v);
+    return LLVMBuildXor(w->builder, written(w, v),
+                        LLVMConstInt(limb, (uint64_t)1 << (LLVMGetIntTypeWidth(limb) - 1), false), "");
+}
+
+/* LLVM finds the borrow flag for a signed step only if it sees a step before as well. If that is the first, it has been
+ * written already, and the code generator shares it. Else 0 less the borrow stands in for it. */
+static bool write_signed_compare(struct writer *w, struct step step, node_id node)
+{
+    node_id first = first_of_two(w, node);
+    if (!ends_signed_compare(w, node) || (!first && (node_at(w->f, node)->op == OP_SUBE)))
+        return false;
     LLVMTypeRef limb = LLVMTypeOf(step.x);
-    LLVMValueRef sign = LLVMConstInt(limb, (uint64_t)1 << (LLVMGetIntTypeWidth(limb) - 1), false);
-    arguments[1] = LLVMBuildXor(w->builder, step.x, sign, "");
-    arguments[3] = LLVMBuildXor(w->builder, step.y, sign, "");
+    LLVMValueRef arguments[] = {first ? written_operand(w, first, 0) : LLVMConstNull(limb), NULL,
+                                first ? written_operand(w, first, 1) : fit(w, step.carry, limb), NULL};
+    arguments[1] = unflipped(w, operand(w->f, node, 0));
+    arguments[3] = unflipped(w, operand(w->f, node, 1));
     LLVMValueRef less = call_function(w, signed_pair_helper(w, limb), arguments, 4);
     set_value(w, node, LLVMGetPoison(limb));
     set_value(w, node_at(w->f, node)->next_result, fit(w, less, step.flag));
+    return true;
 }
 
-/* LLVM finds the borrow flag for neither a last step nor a signed one, unless it sees a step before as well. If that is
- * the first, it has been written already, and the code generator shares it. Else 0 less the borrow stands in for it. */
+/* LLVM takes two halves for a subtract with borrow only while their borrow out is used. So a last step adds a zero that
+ * is made from it, in a way that LLVM sees through only after it has joined them. GlobalISel has no such multiply, so
+ * this is for s390x alone, which has no GlobalISel. */
+static LLVMValueRef last_borrow_helper(struct writer *w, struct step step)
+{
+    LLVMTypeRef limb = LLVMTypeOf(step.x);
+    const char *name = scratch_format(w->context, "lgl.sbb.last.i%u", LLVMGetIntTypeWidth(limb));
+    LLVMValueRef known = find_helper(w, name);
+    if (known)
+        return known;
+    struct helper helper = begin_helper(w, name, LLVMFunctionType(limb, (LLVMTypeRef[]){limb, limb, limb}, 3, false));
+    LLVMValueRef borrow, one = LLVMConstInt(limb, 1, false), in[3];
+    LLVMGetParams(helper.function, in);
+    LLVMValueRef result = take_step(w, (struct step){false, in[0], in[1], in[2], limb}, &borrow);
+    LLVMValueRef factors[] = {fit(w, borrow, limb), one, LLVMConstNull(integer_type(w, 32))};
+    LLVMValueRef none = LLVMBuildLShr(w->builder, call_intrinsic(w, "llvm.umul.fix", &limb, 1, factors, 3), one, "");
+    return end_helper(w, helper, LLVMBuildOr(w->builder, result, none, ""));
+}
+
+/* Elsewhere, the last of two steps is written again with the first, which the code generator shares. */
+static bool write_second_borrow(struct writer *w, struct step step, node_id node)
+{
+    node_id first = first_of_two(w, node);
+    if (!first)
+        return false;
+    LLVMValueRef arguments[] = {written_operand(w, first, 0), step.x, written_operand(w, first, 1), step.y};
+    step.carry = NULL;
+    set_value(w, node, LLVMBuildExtractValue(w->builder, call_function(w, pair_helper(w, step), arguments, 4), 1, ""));
+    return true;
+}
+
+static bool is_for_s390x(const struct writer *w)
+{
+    return w->target->triple && !strncmp(w->target->triple, "s390x", strlen("s390x"));
+}
+
 static bool write_last_borrow(struct writer *w, struct step step, node_id node)
 {
-    if (step.adds || !step.carry || !w->target || value_type(w->f, node) != w->target->widest ||
-        w->target->shorter_in_vectors[OP_SUB])
+    if (step.adds || !step.carry || !w->target || value_type(w->f, node) != w->target->widest)
         return false;
-    node_id first = first_of_two(w, node);
-    LLVMTypeRef limb = LLVMTypeOf(step.x);
-    if (step.flag ? !ends_signed_compare(w, node) || (!first && node_at(w->f, node)->op == OP_SUBE) : !first)
-        return false;
-    LLVMValueRef arguments[] = {first ? written_operand(w, first, 0) : LLVMConstNull(limb), step.x,
-                                first ? written_operand(w, first, 1) : fit(w, step.carry, limb), step.y};
-    step.carry = NULL;
     if (step.flag)
-        write_signed_compare(w, step, node, arguments);
-    else
-        set_value(w, node,
-                  LLVMBuildExtractValue(w->builder, call_function(w, pair_helper(w, step), arguments, 4), 1, ""));
+        return write_signed_compare(w, step, node);
+    if (!is_for_s390x(w))
+        return write_second_borrow(w, step, node);
+    if (LLVMIsNull(step.x) && LLVMIsNull(step.y))
+        return false;
+    LLVMValueRef arguments[] = {step.x, step.y, fit(w, step.carry, LLVMTypeOf(step.x))};
+    set_value(w, node, call_function(w, last_borrow_helper(w, step), arguments, 3));
+    return true;
+}
+
+/* The step that takes this one's borrow, if nothing else is wanted of either; or 0. */
+static node_id next_of_compare(const lgl_function *f, node_id node)
+{
+    value out = node_at(f, node)->next_result;
+    if (node_at(f, node)->first_use || !node_at(f, out)->first_use || use_at(f, node_at(f, out)->first_use)->next)
+        return 0;
+    node_id next = use_at(f, node_at(f, out)->first_use)->user;
+    const struct node *n = node_at(f, next);
+    bool is_step = (n->op == OP_SUBE || n->op == OP_SUB_BORROW) && operand(f, next, 2) == out;
+    return is_step && !n->first_use && n->type == value_type(f, node) && n->block == node_at(f, node)->block ? next : 0;
+}
+
+/* The highest limbs of a long compare nearly always decide it, unless one is a constant. Its steps are then put off
+ * until the last. */
+static bool put_off_long_compare(struct writer *w, node_id first)
+{
+    if (!may_answer_early(w))
+        return false;
+    uint64_t limb_bits = type_at(w->context, value_type(w->f, first))->bits, bits = limb_bits;
+    node_id last = first;
+    for (node_id next; (next = next_of_compare(w->f, last)); last = next)
+        bits += limb_bits;
+    if (last == first || bits < w->target->early_compare_bits ||
+        node_at(w->f, operand(w->f, last, 0))->op == OP_CONST || node_at(w->f, operand(w->f, last, 1))->op == OP_CONST)
+        return false;
+    for (node_id step = first; step != last; step = next_of_compare(w->f, step))
+        set_value(w, step, LLVMGetPoison(written_type(w, step)));
+    return true;
+}
+
+static bool was_put_off(const struct writer *w, value borrow)
+{
+    return node_at(w->f, borrow)->block != NO_BLOCK && !w->values[borrow].llvm && !w->values[borrow].condition;
+}
+
+/* The borrow that the steps before `last` give it. */
+static LLVMValueRef write_steps_before(struct writer *w, node_id last)
+{
+    node_id first = last;
+    while (node_at(w->f, first)->operand_count == 3 && was_put_off(w, operand(w->f, first, 2)))
+        first = node_of(w->f, operand(w->f, first, 2));
+    LLVMTypeRef limb = written_type(w, last);
+    LLVMValueRef borrow = NULL;
+    for (node_id node = first; node != last; node = next_of_compare(w->f, node)) {
+        struct step step = {false, written_operand(w, node, 0), written_operand(w, node, 1), borrow, limb};
+        if (borrow)
+            borrow = LLVMBuildExtractValue(w->builder, call_step(w, step), 1, "");
+        else
+            take_step(w, step, &borrow);
+    }
+    return borrow;
+}
+
+static void write_long_compare(struct writer *w, node_id last)
+{
+    bool is_signed = has_flipped_sign(w, operand(w->f, last, 0)) && has_flipped_sign(w, operand(w->f, last, 1));
+    LLVMValueRef top[2];
+    for (uint32_t k = 0; k < 2; k++)
+        top[k] = is_signed ? unflipped(w, operand(w->f, last, k)) : written_operand(w, last, k);
+    struct early_answer early = answer_if_limbs_differ(w, is_signed ? LLVMIntSLT : LLVMIntULT, top[0], top[1]);
+    LLVMValueRef less = join_answers(w, early, write_steps_before(w, last));
+    value out = node_at(w->f, last)->next_result;
+    set_value(w, last, LLVMGetPoison(LLVMTypeOf(less)));
+    set_value(w, out, value_type(w->f, out) == TYPE_GLUE ? less : fit(w, less, written_type(w, out)));
+}
+
+static bool is_carry_out(const struct writer *w, value v)
+{
+    enum op op = node_at(w->f, node_of(w->f, v))->op;
+    return (op == OP_UADDO || op == OP_USUBO) && node_of(w->f, v) != v;
+}
+
+/* The source's own add with carry is two halves too, and their flags must be joined as i1 again. */
+bool write_joined_carries(struct writer *w, node_id node)
+{
+    if (!w->target || !is_carry_out(w, operand(w->f, node, 0)) || !is_carry_out(w, operand(w->f, node, 1)))
+        return false;
+    LLVMTypeRef type = written_type(w, node), bit = integer_type(w, 1);
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
+        return false;
+    const char *name = scratch_format(w->context, "lgl.or.carries.i%u", LLVMGetIntTypeWidth(type));
+    LLVMValueRef function = find_helper(w, name);
+    if (!function) {
+        struct helper helper = begin_helper(w, name, LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, 2, false));
+        LLVMValueRef first = fit(w, LLVMGetParam(helper.function, 0), bit);
+        LLVMValueRef either = LLVMBuildOr(w->builder, first, fit(w, LLVMGetParam(helper.function, 1), bit), "");
+        function = end_helper(w, helper, fit(w, either, type));
+    }
+    set_value(w, node, call_function(w, function, written_operands(w, node, 0, 2), 2));
     return true;
 }
 
@@ -237,9 +380,15 @@ void write_carry(struct writer *w, node_id node)
                         .y = written_operand(w, node, 1)};
     if (n->operand_count == 3) {
         value in = operand(w->f, node, 2);
+        if (was_put_off(w, in)) {
+            write_long_compare(w, node);
+            return;
+        }
         step.carry = w->values[in].condition ? w->values[in].condition : written(w, in);
         step.carry = is_no_carry(step.carry) ? NULL : step.carry;
     }
+    if (!step.adds && !step.carry && put_off_long_compare(w, node))
+        return;
     if (node_at(w->f, out)->first_use)
         step.flag = written_type(w, value_type(w->f, out) == TYPE_GLUE ? node : out);
     if (partner(w, node)) {

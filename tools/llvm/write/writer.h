@@ -139,6 +139,8 @@ void write_barrier(struct writer *w, node_id node);
 
 /* carry.c */
 void write_carry(struct writer *w, node_id node);
+/* Returns false for any other `or`. */
+bool write_joined_carries(struct writer *w, node_id node);
 
 /* helper.c. The builder is in the helper until it ends, with a result that may be NULL. */
 LLVMValueRef find_helper(struct writer *w, const char *name);
