@@ -262,7 +262,7 @@ static void add_alternatives(lgl_context *context, kernel_list *kernels, const c
             scratch_format(context, "%.*s%.*s%s", (int)(open - text), text, (int)strcspn(word, "|}"), word, close + 1));
 }
 
-static const char *module_text(lgl_context *context, const struct pattern *pattern, type_id type)
+static const char *kernel_text(lgl_context *context, const struct pattern *pattern, type_id type)
 {
     const char *results = "";
     const char *ending = "ret";
@@ -287,6 +287,6 @@ kernel_list kernels_for(lgl_context *context, enum op op, type_id type, uint32_t
     for (const struct pattern *pattern = patterns; pattern < patterns + COUNT_OF(patterns); pattern++)
         if (lists(pattern->ops, op_table[op].name) &&
             !((pattern->needs | (pattern->needs & FEW_INPUTS ? 0 : limit_of(op))) & ~met))
-            add_alternatives(context, &kernels, fill_in(context, module_text(context, pattern, type), op, type));
+            add_alternatives(context, &kernels, fill_in(context, kernel_text(context, pattern, type), op, type));
     return kernels;
 }
