@@ -10,7 +10,8 @@ check_PROGRAMS += $(TOOL_UNIT_TESTS)
 endif
 endif
 if HAVE_Z3
-TESTS += tests/prove/quick $(SCRIPT_TESTS) tests/prove/command
+PROOF_TESTS = tests/prove/quick
+TESTS += $(PROOF_TESTS) $(SCRIPT_TESTS) tests/prove/command
 check_DATA = tests/prove/table$(EXEEXT)
 endif
 

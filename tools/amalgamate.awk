@@ -187,7 +187,8 @@ function end_file(file,    i) {
 # What a compiler does not run for each node is made small, not fast. A file's headers come before it, and keep their speed.
 function is_seldom_run(file) {
     return file ~ /^(targets\/records|dag\/(text|debug)|legalize\/(reproducer|runtime|rules\/(shape|float)))\/.*\.c$/ ||
-           file ~ /\/(check[a-z_]*|trace|debug|define|atomic|masked|composite[a-z_]*|refine|type_(equal|twins)|layout|fields)\.c$/
+           file ~ /\/(check[a-z_]*|trace|debug|define|atomic|masked|composite[a-z_]*|refine|type_(equal|twins)|layout|fields)\.c$/ ||
+           file ~ /\/(observer|unwinding|replace|api\/target|divide_constant|define_bits|interleaved|packed|reduction)\.c$/
 }
 
 function emit_pragmas(pragmas) {
