@@ -18,11 +18,12 @@ static void add_variadic(struct machine *m, const struct outside_call *call, str
 {
     const struct signature *site = signature_at(m->context, call->signature);
     struct crossing crossing;
-    if (m->side == ORIGINAL) {
+    signature_id original = 0;
+    if (m->side == ORIGINAL)
         VECTOR_PUSH(m->context, m->variadic_calls, call->signature);
-    } else if (m->variadic_calls_matched < m->variadic_calls.count &&
-               find_crossing(m, &crossing, m->variadic_calls.items[m->variadic_calls_matched++], call->signature) &&
-               crossing.params) {
+    else if (m->variadic_calls_matched < m->variadic_calls.count)
+        original = m->variadic_calls.items[m->variadic_calls_matched++];
+    if (original && find_crossing(m, &crossing, original, call->signature) && crossing.params) {
         const struct passing *end = crossing.params + crossing.source->param_count;
         for (const struct passing *p = crossing.params + crossing.source->fixed_count; p < end; p++)
             for (uint32_t i = 0; i < p->count && arguments->count < site->param_count; i++)
