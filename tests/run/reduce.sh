@@ -46,15 +46,17 @@ reduces_to() {
 }
 
 wide_add='  %a = load %p align 8 : i512\n  %w = zext %x : i512\n  %s = add %a, %w : i512\n  store %p, %s align 8\n  %y = load %p align 8 : i64'
-vector_load='  %v = load %p align 16 : <8 x half>\n  %e = extract %v lane 5 : half\n  %h = bitcast %e : i16\n  %y = zext %h : i64'
+# Both operations widen %v, so two nodes merge and there is an entry to expunge.
+widened_twice='  %v = load %p align 4 : <2 x bfloat>\n  %s = fmul %v, %v : <2 x bfloat>\n  %d = fadd %s, %v : <2 x bfloat>
+  store %p, %d align 4\n  %y = load %p align 8 : i64'
 
 test_a_broken_invariant_stays_the_same_one() {
     needs checking
-    write_haystack 40 "$vector_load"
+    write_haystack 40 "$widened_twice"
     for fault in no-pending no-expunge; do
         exits 3 legalize --check --inject=$fault haystack.dag
         invariant=$(grep -o "invariant '[a-z-]*'" err)
-        shrinks_to 8 --inject=$fault haystack.dag # a branch may be what takes the stale slot
+        reduces_to 4 --inject=$fault haystack.dag
         exits 3 legalize replay small.dag
         has out "$invariant"
         exits 0 legalize replay --inject=none small.dag
