@@ -32,6 +32,10 @@ class Signature:
         return f"{self.result.type} ({', '.join(param.type for param in self.params)})"
 
 
+# On AVR these go on the stack, and their last byte is the one that LLVM would keep in Z.
+ODD_BYTES = [Signature((Value.plain("i64"), Value.plain(name)), Value.plain("i8")) for name in ("i88", "i104")]
+
+
 def draw_leaf(dice: random.Random) -> str:
     kind = dice.random()
     if kind < 0.5:

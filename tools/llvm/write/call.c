@@ -2,6 +2,7 @@
 #include "tools/llvm/write/writer.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 static const struct symbol *callee_symbol(struct writer *w, node_id node)
 {
@@ -86,6 +87,22 @@ static void return_at_once(struct writer *w, LLVMValueRef call)
     w->state = BLOCK_ENDED;
 }
 
+/* LLVM 22 for AVR makes room for stack arguments by way of the register Z, even if a value lives there. The limbs of
+ * a wide argument often reach that far, so an empty asm that clobbers Z sends them elsewhere. */
+static void keep_z_free(struct writer *w, const struct prototype *p, uint32_t words)
+{
+    enum { WORDS_IN_REGISTERS = 9 };
+    static const char clobbers[] = "~{r30},~{r31}";
+    const char *triple = w->module->triple ? w->module->triple : w->target->triple;
+    bool uses_stack = words > WORDS_IN_REGISTERS || LLVMIsFunctionVarArg(p->type);
+    if (!uses_stack || !triple || strncmp(triple, "avr", strlen("avr")) != 0)
+        return;
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(w->bridge->llvm), NULL, 0, false);
+    LLVMValueRef empty =
+        LLVMGetInlineAsm(type, "", 0, clobbers, strlen(clobbers), true, false, LLVMInlineAsmDialectATT, false);
+    LLVMBuildCall2(w->builder, type, empty, NULL, 0, "");
+}
+
 void write_call(struct writer *w, node_id node)
 {
     const struct node *n = node_at(w->f, node);
@@ -99,6 +116,8 @@ void write_call(struct writer *w, node_id node)
     for (unsigned i = 0; i < p.count; i++)
         arguments[i] = pack_values(w, p.arguments[i], &leaves);
     LLVMValueRef callee = written_operand(w, node, 1);
+    if (w->target && !p.is_unchanged)
+        keep_z_free(w, &p, n->operand_count - 2);
     LLVMValueRef call =
         p.is_unchanged ? copy_call(w, &p, callee, arguments) : new_call(w, n->op == OP_INVOKE, &p, callee, arguments);
     ensure_location(w, call);
