@@ -89,18 +89,28 @@ static void return_at_once(struct writer *w, LLVMValueRef call)
 
 /* LLVM 22 for AVR makes room for stack arguments by way of the register Z, even if a value lives there. The limbs of
  * a wide argument often reach that far, so an empty asm that clobbers Z sends them elsewhere. */
-static void keep_z_free(struct writer *w, const struct prototype *p, uint32_t words)
+static void keep_z_free(struct writer *w, const struct prototype *p)
 {
     enum { WORDS_IN_REGISTERS = 9 };
     static const char clobbers[] = "~{r30},~{r31}";
     const char *triple = w->module->triple ? w->module->triple : w->target->triple;
-    bool uses_stack = words > WORDS_IN_REGISTERS || LLVMIsFunctionVarArg(p->type);
+    bool uses_stack = p->signature->param_count > WORDS_IN_REGISTERS || LLVMIsFunctionVarArg(p->type);
     if (!uses_stack || !triple || strncmp(triple, "avr", strlen("avr")) != 0)
         return;
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(w->bridge->llvm), NULL, 0, false);
     LLVMValueRef empty =
         LLVMGetInlineAsm(type, "", 0, clobbers, strlen(clobbers), true, false, LLVMInlineAsmDialectATT, false);
     LLVMBuildCall2(w->builder, type, empty, NULL, 0, "");
+}
+
+/* Padding is poison, which takes no instruction and no register. */
+static LLVMValueRef *written_arguments(struct writer *w, node_id call, const struct signature *signature)
+{
+    LLVMValueRef *leaves = written_operands(w, call, 2, signature->param_count);
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (signature->params[i].flags & PARAM_PADDING)
+            leaves[i] = LLVMGetPoison(LLVMTypeOf(leaves[i]));
+    return leaves;
 }
 
 void write_call(struct writer *w, node_id node)
@@ -111,13 +121,13 @@ void write_call(struct writer *w, node_id node)
         return;
     }
     struct prototype p = prototype_for(w, n->detail, source_call(w, node));
-    LLVMValueRef *leaves = written_operands(w, node, 2, n->operand_count - 2);
+    LLVMValueRef *leaves = written_arguments(w, node, p.signature);
     LLVMValueRef *arguments = SCRATCH(w->context, LLVMValueRef, p.count);
     for (unsigned i = 0; i < p.count; i++)
         arguments[i] = pack_values(w, p.arguments[i], &leaves);
     LLVMValueRef callee = written_operand(w, node, 1);
     if (w->target && !p.is_unchanged)
-        keep_z_free(w, &p, n->operand_count - 2);
+        keep_z_free(w, &p);
     LLVMValueRef call =
         p.is_unchanged ? copy_call(w, &p, callee, arguments) : new_call(w, n->op == OP_INVOKE, &p, callee, arguments);
     ensure_location(w, call);
