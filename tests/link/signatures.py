@@ -42,7 +42,7 @@ def draw_leaf(dice: random.Random) -> str:
         return dice.choice(SCALARS)
     if kind < 0.65:
         return f"i{dice.randint(2, 200)}"
-    return f"<{dice.choice([1, 2, 2, 3, 4, 4, 5, 7, 8])} x {dice.choice(LANES)}>"
+    return f"<{dice.choice([1, 2, 2, 3, 4, 4, 5, 7, 8, 9, 12, 16, 17])} x {dice.choice(LANES)}>"
 
 
 def draw_value(dice: random.Random) -> Value:

@@ -48,6 +48,7 @@ static const char *const lowerings[][3] = {
     {"aarch64", "(i32, i128, bfloat array, bfloat member)", "(i32, i64 padding, i64, i64, half array, half member)"},
     {"avr", "(i8 struct, i32 member)", "(i8 struct, i16 member, i16 member)"},
     {"s390x", "(i16 noext, i129)", "(i32 noext, ptr)"},
+    {"s390x-z13", "(<17 x half>)", "(<8 x i16>, <8 x i16>, <8 x i16>)"},
     {"bpf", "(" FIVE "i64, i32) -> i64, i64", "(ptr, i64, i64, i64, ptr)"},
     /* A shorthand that is set after the clauses brings back what the shorthands alone mean. */
     {"include \"s390x.td\" def t : S390x { let IndirectArgumentBits = 0; }", "(i128)", "(i64, i64)"},

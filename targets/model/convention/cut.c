@@ -108,23 +108,41 @@ static struct passing cut_promoted(lgl_target *target, const struct item *item)
     return passing;
 }
 
+/* `count` full registers of `each` lanes; or nothing. */
+static struct passing cut_in_registers(lgl_target *target, const struct item *item, uint64_t each, uint64_t count)
+{
+    type_id lane = register_lane(target, item->type);
+    type_id piece = register_for_vector(target, item, lane, each);
+    if (!piece)
+        return (struct passing){0};
+    /* The pieces are taken as the registers of one long vector, so those must be of that type. */
+    uint64_t all_lanes = lane_count(target, piece) * count;
+    type_id held = TYPE_NONE;
+    if (all_lanes - 1 >= LIMIT_LANES || each * count > LIMIT_LANES ||
+        target_registers(target, type_vector(target->context, lane_type(target, piece), all_lanes), &held) != count ||
+        held != piece)
+        return (struct passing){0};
+    return (struct passing){.form = type_vector(target->context, lane, each * count), .piece = piece};
+}
+
 static struct passing cut_in_halves(lgl_target *target, const struct item *item)
 {
     uint32_t lanes = lane_count(target, item->type);
-    type_id lane = register_lane(target, item->type);
-    for (uint32_t each = lanes; is_one_bit_set(lanes) && each > 1; each /= 2) {
-        type_id piece = register_for_vector(target, item, lane, each);
-        if (!piece)
-            continue;
-        /* The pieces are taken as the registers of one long vector, so those must be of that type. */
-        uint64_t all_lanes = (uint64_t)lane_count(target, piece) * (lanes / each);
-        type_id held = TYPE_NONE;
-        if (all_lanes - 1 < LIMIT_LANES)
-            target_registers(target, type_vector(target->context, lane_type(target, piece), all_lanes), &held);
-        if (held == piece)
-            return (struct passing){.form = type_vector(target->context, lane, lanes), .piece = piece};
+    struct passing passing = {0};
+    for (uint32_t each = lanes; !passing.form && is_one_bit_set(lanes) && each > 1; each /= 2)
+        passing = cut_in_registers(target, item, each, lanes / each);
+    return passing;
+}
+
+static struct passing cut_rounded_up(lgl_target *target, const struct item *item, uint64_t unit)
+{
+    uint64_t count = (target_bits(target, item->type) + unit - 1) / unit;
+    if (!lane_count(target, item->type)) {
+        type_id whole = type_int(target->context, count * unit);
+        return (struct passing){.form = whole, .piece = whole};
     }
-    return (struct passing){0};
+    uint64_t lane_bits = target_bits(target, lane_type(target, item->type));
+    return unit % lane_bits ? (struct passing){0} : cut_in_registers(target, item, unit / lane_bits, count);
 }
 
 static struct passing cut_by_clauses(lgl_target *target, const struct item *item);
@@ -159,11 +177,8 @@ static struct passing cut_by_deeds(lgl_target *target, const struct item *item, 
                                                        : FILL_LOW;
     if (passing.form && has_deed(deeds, DEED_CONVERTED))
         passing = cut_converted(target, item->type, deeds->type);
-    if (!passing.form && !is_vector && has_deed(deeds, DEED_ROUND_UP)) {
-        uint64_t unit = deeds->numbers[DEED_ROUND_UP].low;
-        passing.form = passing.piece =
-            type_int(target->context, (target_bits(target, item->type) + unit - 1) / unit * unit);
-    }
+    if (!passing.form && has_deed(deeds, DEED_ROUND_UP))
+        passing = cut_rounded_up(target, item, deeds->numbers[DEED_ROUND_UP].low);
     if (!passing.form && is_vector && has_deed(deeds, DEED_PROMOTE_LANES))
         passing = cut_promoted(target, item);
     if (!passing.form && is_vector && has_deed(deeds, DEED_WIDEN))
