@@ -15,23 +15,25 @@
  *               +--- RAUW: pending ----+
  *
  * NEW        Not analysed since it was made or changed. It is one of three:
- *              - one of the function's own nodes, until it is *admitted*, which happens when the worklist is empty;
+ *              - one of the function's own nodes, until it is *admitted*: by an empty worklist, or by a user;
  *              - one that a rule made, until the end of that step. If the rule's answer does not need it, it stays
  *                New until the sweep;
- *              - one that RAUW has changed. It is *pending* until that RAUW ends.
+ *              - one that RAUW has changed, or has merged an analysed node into. It is *pending* until that RAUW ends,
+ *                and then is Waiting or Ready, even if it is legal.
  *            Only a pending one has users that are not New, or is what a replaced value resolves to.
  * WAITING    Some operands are not Processed, and it counts them. RAUW may change it, and CSE may merge it away.
  * READY      Its operands are Processed. It is on the worklist, or is the node of the step that is under way.
  * PROCESSED  It never changes again. Either it is legal; or it is a leaf, whose parts are made when a rule asks; or it
  *            has dropped its operands and become a `parts` node, each of whose results has a record or was replaced.
- *            A `parts` node that has lost its last user is *spent*, and is deleted.
+ *            A `parts` node that has lost its last user is *spent*, and is deleted. One that never had a user gives its
+ *            slot to the next that a rule makes.
  *
  * Most nodes that rules make are legal and use only Processed ones, so analysis would have nothing to find. They are
  * born Processed, through the graph's `heredity`. Analysing them instead makes a run about a fifth longer.
  *
- * Every other move is made by one function: worklist.c has the loop, and all but the one back to New, which is
- * listener.c's. The step is in step.c. There is one path. Checks and traces only observe it (observer.h), and
- * docs/architecture.md names the invariants that they hold it to. */
+ * The move back to New is listener.c's. The others, and the loop, are in worklist.c, and the step is in step.c.
+ * There is one path. Checks and traces only observe it (observer.h), and docs/architecture.md names the invariants that
+ * they hold it to. */
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
 
