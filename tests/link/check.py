@@ -104,11 +104,12 @@ def check_signatures(args: argparse.Namespace, machine: Machine, folder: Path) -
             return by_halves(batch[:half]) + by_halves(batch[half:]) if half else [f"{batch[0]}: {error}"]
 
     dice = random.Random(f"{args.seed} {args.name}")
-    drawn = signatures.ODD_BYTES + [signatures.draw(dice) for _ in range(args.count)]
+    drawn = [signatures.draw(dice) for _ in range(args.count)]
     size = 8 if args.name == "avr" else 50  # its flash is small
     args.compared = 0
     failures = [failure for i in range(0, len(drawn), size) for failure in by_halves(drawn[i:i + size])]
-    return failures + ["LLVM itself passes under half of them"] * (2 * args.compared < args.count)
+    failures += ["LLVM itself passes under half of them"] * (2 * args.compared < len(drawn))
+    return failures + by_halves(signatures.ODD_BYTES)
 
 
 def check_va_arg(args: argparse.Namespace, machine: Machine, folder: Path) -> list[str]:
