@@ -17,13 +17,27 @@ void builder_enter(builder *b, block_id block)
     b->chain = block == NO_BLOCK ? 0 : block_at(b->f, block)->entry;
 }
 
-/* Field by field: copying a whole node that was just written stalls the processor for half of the builder's time. */
-ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, enum op op, type_id type, unsigned flags,
-                              uint32_t detail, uint32_t count)
+static inline enum op head_op(node_head head)
 {
-    fields->op = (uint16_t)op;
-    fields->flags = (uint16_t)flags;
-    fields->type = type;
+    return (uint16_t)head;
+}
+
+static inline type_id head_type(node_head head)
+{
+    return (type_id)(head >> 32);
+}
+
+static inline unsigned head_flags(node_head head)
+{
+    return (uint16_t)(head >> 16);
+}
+
+/* Field by field: copying a whole node that was just written stalls the processor for half of the builder's time. */
+ALWAYS_INLINE void set_fields(struct node *fields, const builder *b, node_head head, uint32_t detail, uint32_t count)
+{
+    fields->op = (uint16_t)head_op(head);
+    fields->flags = (uint16_t)head_flags(head);
+    fields->type = head_type(head);
     fields->block = b->block;
     fields->is_merging = false;
     fields->operand_count = count & LIMIT_OPERANDS;
@@ -86,13 +100,15 @@ value build_operation(builder *b, const struct operation *operation, value *resu
 
 /* For a node that CSE leaves alone, with pooled operands and one result or two. */
 ALWAYS_INLINE node_id make_unique(builder *b, enum op op, type_id type, type_id second, unsigned flags, uint32_t detail,
-                                  const value *in, uint32_t count, bool may_inherit)
+                                  const value *in, uint32_t count, bool inherits)
 {
     if (UNLIKELY(!has_room(b->f, 2)))
         make_room(b->f, 1, 0);
     struct node fields;
-    set_fields(&fields, b, op, type, flags, detail, count);
-    node_id node = occupy_node(b->f, &fields, in, count, may_inherit ? inherited_state(b->f, &fields, in, count) : 0);
+    set_fields(&fields, b, head_with(op, flags, type), detail, count);
+    node_id node = occupy_node(b->f, &fields, in, count);
+    if (inherits)
+        inherit_state(b->f, node, in, count);
     if (second)
         add_result(b->f, node, node, 1, second);
     return node;
@@ -107,7 +123,7 @@ static NEVER_INLINE value build_unique(builder *b, enum op op, type_id type, uns
         return build_operation(b, &(struct operation){op, flags, detail, count, type != TYPE_NONE, in + 1, &type},
                                NULL);
     node_id node = make_unique(b, op, type ? type : TYPE_CHAIN, type ? TYPE_CHAIN : TYPE_NONE, flags, detail, in,
-                               1 + count, false);
+                               1 + count, may_inherit(op));
     b->chain = type ? node_at(b->f, node)->next_result : node;
     return type ? node : 0;
 }
@@ -133,100 +149,119 @@ value build_glued(builder *b, enum op op, value x, value y, value glue)
                 : make_unique(b, op, type_of(b, x), TYPE_GLUE, 0, 0, in, 2, true);
 }
 
-/* Building in full: the folder, and then the graph. */
-static NEVER_INLINE value build_any(builder *b, struct head head, uint32_t detail, value x, value y, value z)
-{
-    if (op_is(head.op, TRAIT_UNIQUE))
-        return build_unique(b, head.op, head.type, head.flags, detail, x, y, z);
-    value in[] = {x, y, z};
-    struct node fields;
-    set_fields(&fields, b, head.op, head.type, head.flags, detail, z ? 3 : y ? 2 : 1);
-    value folded = fold(b, &fields, in);
-    return folded ? folded : node_make_simple(b->f, &fields, in);
-}
-
-/* What follows is the part of that which most nodes need. Each stage ends in a jump to the next, and so needs few
- * registers. */
-ALWAYS_INLINE node_id make_plain(builder *b, struct head head, uint32_t detail, const value *in, uint32_t count)
+ALWAYS_INLINE node_id make_plain(builder *b, node_head head, uint32_t detail, const value *in, uint32_t count)
 {
     struct node fields;
-    set_fields(&fields, b, head.op, head.type, head.flags, detail, count);
-    return occupy_node(b->f, &fields, in, count, inherited_state(b->f, &fields, in, count));
+    set_fields(&fields, b, head, detail, count);
+    node_id node = occupy_node(b->f, &fields, in, count);
+    inherit_state(b->f, node, in, count);
+    return node;
 }
 
-static NEVER_INLINE node_id make_unary(builder *b, struct head head, uint32_t detail, value x)
+/* Building has two stages: folding, and then finding a twin or making the node. Each has a quick look, which is enough
+ * for most nodes and cannot fail, and a fallback that does the stage in full. */
+typedef value fallback(builder *b, node_head head, uint32_t detail, value x, value y, value z);
+
+ALWAYS_INLINE bool needs_folder(const builder *b, node_head head, const value *in, uint32_t count)
 {
-    return make_plain(b, head, detail, &x, 1);
+    return op_is(head_op(head), TRAIT_UNIQUE) || look_for_folds(b, head_op(head), head_type(head), in, count);
 }
 
-static NEVER_INLINE node_id make_binary(builder *b, struct head head, uint32_t detail, value x, value y)
+static NEVER_INLINE value make_fully(builder *b, node_head head, uint32_t detail, value x, value y, value z)
 {
-    return make_plain(b, head, detail, (value[]){x, y}, 2);
-}
-
-static NEVER_INLINE node_id make_ternary(builder *b, struct head head, uint32_t detail, value x, value y, value z)
-{
-    return make_plain(b, head, detail, (value[]){x, y, z}, 3);
+    struct node fields;
+    set_fields(&fields, b, head, detail, z ? 3 : y ? 2 : 1);
+    return node_make_simple(b->f, &fields, (value[]){x, y, z});
 }
 
 /* For two crowded operands, such as a much-used pointer and an offset. */
-static NEVER_INLINE node_id make_hashed(builder *b, struct head head, uint32_t detail, value x, value y)
+static NEVER_INLINE node_id make_hashed(builder *b, node_head head, uint32_t detail, value x, value y)
 {
     struct node fields;
-    set_fields(&fields, b, head.op, head.type, head.flags, detail, 2);
+    set_fields(&fields, b, head, detail, 2);
     struct index_entry *entry = NULL;
+    if (UNLIKELY(!has_room(b->f, 1) || !index_room(&b->f->cse)))
+        return make_fully(b, head, detail, x, y, 0);
     node_id node = cse_probe(b->f, (struct cse_key){&fields, (value[]){x, y}, 2, TYPE_NONE, 0}, &entry);
     if (!entry)
         return cse_merge(b->f, node, &fields);
-    node = make_binary(b, head, detail, x, y);
+    node = make_plain(b, head, detail, (value[]){x, y}, 2);
     cse_fill(b->f, entry, node);
     return node;
 }
 
-typedef value fallback(builder *b, struct head head, uint32_t detail, value x, value y, value z);
-
-/* Nothing here can fail but the fallback. */
-ALWAYS_INLINE value build_plainly(builder *b, struct head head, uint32_t detail, value x, value y, value z,
-                                  uint32_t count, fallback *otherwise)
+ALWAYS_INLINE value make_quickly(builder *b, node_head head, uint32_t detail, value x, value y, value z, uint32_t count,
+                                 fallback *otherwise)
 {
     lgl_function *f = b->f;
     value in[] = {x, y, z};
-    if (UNLIKELY(!has_room(f, 1) || op_is(head.op, TRAIT_UNIQUE) || look_for_folds(b, head.op, head.type, in, count)))
-        return otherwise(b, head, detail, x, y, z);
     struct cse_key key = {NULL, in, count, TYPE_NONE, 0};
-    const struct node *sparse = sparse_operand(f, key);
-    if (count == 2 && !sparse && index_room(&f->cse))
-        return make_hashed(b, head, detail, x, y);
-    if (UNLIKELY(may_have_twin(f, sparse, head.op, key)))
+    if (UNLIKELY(!has_room(f, 1)))
         return otherwise(b, head, detail, x, y, z);
-    return count == 1   ? make_unary(b, head, detail, x)
-           : count == 2 ? make_binary(b, head, detail, x, y)
-                        : make_ternary(b, head, detail, x, y, z);
+    const struct node *sparse = sparse_operand(f, key);
+    if (UNLIKELY(may_have_twin(f, sparse, head_op(head), key)))
+        return otherwise(b, head, detail, x, y, z);
+    return make_plain(b, head, detail, in, count);
 }
 
-static NEVER_INLINE value build_two(builder *b, struct head head, uint32_t detail, value x, value y)
+static NEVER_INLINE value make_unary(builder *b, node_head head, uint32_t detail, value x)
 {
-    return build_plainly(b, head, detail, x, y, 0, 2, build_any);
+    return make_quickly(b, head, detail, x, 0, 0, 1, make_fully);
 }
 
-static NEVER_INLINE value build_three(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+static NEVER_INLINE value make_unhashed(builder *b, node_head head, uint32_t detail, value x, value y)
 {
-    return build_plainly(b, head, detail, x, y, z, 3, build_any);
+    return make_quickly(b, head, detail, x, y, 0, 2, make_fully);
 }
 
-value build_headed(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+ALWAYS_INLINE value make_binary(builder *b, node_head head, uint32_t detail, value x, value y)
 {
-    if (y)
-        return z ? build_three(b, head, detail, x, y, z) : build_two(b, head, detail, x, y);
-    return build_plainly(b, head, detail, x, 0, 0, 1, build_any);
+    if (node_at(b->f, x)->is_crowded && node_at(b->f, y)->is_crowded)
+        return make_hashed(b, head, detail, x, y);
+    return make_unhashed(b, head, detail, x, y);
+}
+
+static NEVER_INLINE value make_ternary(builder *b, node_head head, uint32_t detail, value x, value y, value z)
+{
+    return make_quickly(b, head, detail, x, y, z, 3, make_fully);
+}
+
+static NEVER_INLINE value fold_fully(builder *b, node_head head, uint32_t detail, value x, value y, value z)
+{
+    if (op_is(head_op(head), TRAIT_UNIQUE))
+        return build_unique(b, head_op(head), head_type(head), head_flags(head), detail, x, y, z);
+    value in[] = {x, y, z};
+    struct node fields;
+    set_fields(&fields, b, head, detail, z ? 3 : y ? 2 : 1);
+    value folded = fold(b, &fields, in);
+    if (folded)
+        return folded;
+    head = head_with(fields.op, fields.flags, fields.type);
+    return z   ? make_ternary(b, head, fields.detail, in[0], in[1], in[2])
+           : y ? make_binary(b, head, fields.detail, in[0], in[1])
+               : make_unary(b, head, fields.detail, in[0]);
+}
+
+value build_headed(builder *b, node_head head, uint32_t detail, value x, value y, value z)
+{
+    value in[] = {x, y, z};
+    if (y && !z && !UNLIKELY(needs_folder(b, head, in, 2)))
+        return make_binary(b, head, detail, x, y);
+    if (z && !needs_folder(b, head, in, 3))
+        return make_ternary(b, head, detail, x, y, z);
+    if (!y && !needs_folder(b, head, in, 1))
+        return make_unary(b, head, detail, x);
+    return fold_fully(b, head, detail, x, y, z);
 }
 
 value build_binary(builder *b, enum op op, value x, value y)
 {
-    return build_two(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, 0, x, y);
+    node_head head = head_with(op, 0, type_of(b, x));
+    return UNLIKELY(needs_folder(b, head, (value[]){x, y}, 2)) ? fold_fully(b, head, 0, x, y, 0)
+                                                               : make_binary(b, head, 0, x, y);
 }
 
-static value give_up(builder *b, struct head head, uint32_t detail, value x, value y, value z)
+static value give_up(builder *b, node_head head, uint32_t detail, value x, value y, value z)
 {
     (void)b, (void)head, (void)detail, (void)x, (void)y, (void)z;
     return 0;
@@ -234,20 +269,23 @@ static value give_up(builder *b, struct head head, uint32_t detail, value x, val
 
 value build_binary_if_plain(builder *b, enum op op, value x, value y)
 {
-    return build_plainly(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, 0, x, y, 0, 2, give_up);
+    node_head head = head_with(op, 0, type_of(b, x));
+    return needs_folder(b, head, (value[]){x, y}, 2) ? 0 : make_quickly(b, head, 0, x, y, 0, 2, give_up);
 }
 
-value build_paired(builder *b, struct head head, type_id second, value x, value y, value z)
+value build_paired(builder *b, node_head head, type_id second, value x, value y, value z)
 {
     lgl_function *f = b->f;
     value in[] = {x, y, z};
     struct cse_key key = {NULL, in, z ? 3 : 2, second, 0};
-    if (!y || !has_room(f, 2) || op_is(head.op, TRAIT_UNIQUE) || may_have_twin(f, sparse_operand(f, key), head.op, key))
-        return build_unfolded(
-            b, &(struct operation){head.op, head.flags, 0, y ? key.count : 1, 2, in, (type_id[]){head.type, second}},
-            NULL);
-    node_id node = z ? make_ternary(b, head, 0, x, y, z) : make_binary(b, head, 0, x, y);
-    if (node_at(f, node)->pass_state && !is_heritable(f, head.op, second))
+    if (!y || !has_room(f, 2) || op_is(head_op(head), TRAIT_UNIQUE) ||
+        may_have_twin(f, sparse_operand(f, key), head_op(head), key))
+        return build_unfolded(b,
+                              &(struct operation){head_op(head), head_flags(head), 0, y ? key.count : 1, 2, in,
+                                                  (type_id[]){head_type(head), second}},
+                              NULL);
+    node_id node = z ? make_plain(b, head, 0, in, 3) : make_plain(b, head, 0, in, 2);
+    if (node_at(f, node)->pass_state && !is_heritable(f, head_op(head), second))
         node_at(f, node)->pass_state = 0;
     add_result(f, node, node, 1, second);
     return node;
@@ -255,8 +293,6 @@ value build_paired(builder *b, struct head head, type_id second, value x, value 
 
 value build_both(builder *b, value first, value second)
 {
-    if (!second)
-        return first;
     return make_unique(b, OP_BOTH, type_of(b, first), type_of(b, second), 0, 0, (value[]){first, second}, 2, false);
 }
 

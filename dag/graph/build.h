@@ -33,19 +33,21 @@ void builder_enter(builder *b, block_id block);
 /* Builds any operation but a leaf, stores its results, and returns the first (0 if none). `results` may be NULL. */
 value build_operation(builder *b, const struct operation *operation, value *results);
 
-/* How a node starts. It is passed as one word, so that all of a builder's arguments fit in registers. */
-struct head {
-    uint16_t op, flags;
-    type_id type;
-};
+/* How a node starts: its operation, flags and type. It is one word, so that a builder's arguments fit in registers. */
+typedef uint64_t node_head;
 
-value build_headed(builder *b, struct head head, uint32_t detail, value x, value y, value z);
+static inline node_head head_with(enum op op, unsigned flags, type_id type)
+{
+    return (uint16_t)op | flags << 16 | (uint64_t)type << 32;
+}
+
+value build_headed(builder *b, node_head head, uint32_t detail, value x, value y, value z);
 
 /* The same for one result and up to three operands; those left over are 0. */
 static inline value build(builder *b, enum op op, type_id type, unsigned flags, uint32_t detail, value x, value y,
                           value z)
 {
-    return build_headed(b, (struct head){(uint16_t)op, (uint16_t)flags, type}, detail, x, y, z);
+    return build_headed(b, head_with(op, flags, type), detail, x, y, z);
 }
 
 /* The same for two operands and a result of the first one's type. */
@@ -53,13 +55,13 @@ value build_binary(builder *b, enum op op, value x, value y);
 /* Returns 0 where that might fold, merge or allocate. So it cannot fail. */
 value build_binary_if_plain(builder *b, enum op op, value x, value y);
 /* For two results, which never fold. The second is the next result of the first. */
-value build_paired(builder *b, struct head head, type_id second, value x, value y, value z);
+value build_paired(builder *b, node_head head, type_id second, value x, value y, value z);
 /* The same for the two commonest chained operations. */
 value build_load(builder *b, type_id type, value address, union access access);
 void build_store(builder *b, value address, value x, union access access);
 /* A member of a glued run, whose glue is its next result. The first of a run takes none. */
 value build_glued(builder *b, enum op op, value x, value y, value glue);
-/* A node that only gives these two as its results, so that one value can stand for both. `second` may be 0. */
+/* A node that only gives these two as its results, so that one value can stand for both. */
 value build_both(builder *b, value first, value second);
 /* Ends the block. `in` holds the terminator's own operands and then the arguments of each successor. */
 void build_terminator(builder *b, enum op op, const value *in, uint32_t count, const block_id *successors,

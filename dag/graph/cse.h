@@ -92,7 +92,7 @@ ALWAYS_INLINE bool may_have_twin(const lgl_function *f, const struct node *spars
 
 static inline uint32_t leaf_hash(enum op op, type_id type, uint64_t bits)
 {
-    return (uint32_t)(hash_mix(type * 0x2545f491U + op, bits) * 0x94d049bb133111ebU >> 32);
+    return (uint32_t)(((bits ^ bits >> 29) + (type * 0x2545f491U + op)) * 0x9e3779b97f4a7c15U >> 32);
 }
 
 ALWAYS_INLINE uint32_t cse_key_hash(struct cse_key key)
@@ -176,10 +176,11 @@ ALWAYS_INLINE void node_morph(lgl_function *f, node_id id, enum op op)
 ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
 {
     ASSERT(f->context, !node_is_used(f, id));
+    struct node *node = node_at(f, id);
+    bool is_hollow = node->op == OP_PARTS; /* it has no operands, and is in no table */
     for (struct listener *listener = f->listeners; listener; listener = listener->next)
         listener->deleted(listener, id, twin);
-    struct node *node = node_at(f, id);
-    if (node->op != OP_PARTS) { /* which has left all that behind */
+    if (!is_hollow) {
         if (op_is(node->op, TRAIT_ROOT))
             leave_place(f, id);
         cse_remove(f, id);
@@ -187,9 +188,8 @@ ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
     }
     f->node_count--;
     f->is_reordered = true;
-    for (value next; id; id = next) {
-        node = node_at(f, id);
-        next = node->next_result;
+    for (;; node = node_at(f, id)) {
+        value next = node->next_result;
         node->op = OP_FREE;
         node->serial = 0;
         ASAN_POISON_MEMORY_REGION(&node->first_use, POISONED_BYTES);
@@ -197,6 +197,8 @@ ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
             reuse_slot_otherwise(f, id);
         else
             reuse_slot_next(f, id);
+        if (!(id = next))
+            return;
     }
 }
 

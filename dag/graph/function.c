@@ -28,7 +28,8 @@ lgl_function *function_new(lgl_module *module, struct symbol *symbol)
 {
     lgl_context *context = module->context;
     lgl_function *f = memory_allocate(context, sizeof *f);
-    *f = (lgl_function){.context = context, .module = module, .symbol = symbol, .broken = true};
+    *f = (lgl_function){
+        .context = context, .module = module, .symbol = symbol, .heredity.block = NO_BLOCK, .broken = true};
     symbol->function = f;
     symbol->flags |= SYMBOL_DEFINED;
     f->nodes.items = take_spare(&context->spare_nodes, &f->nodes.capacity, sizeof(struct node));

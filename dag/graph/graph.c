@@ -57,12 +57,11 @@ ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, c
         if (twin)
             return cse_merge(f, twin, fields);
     }
-    uint8_t state = op_is(fields->op, TRAIT_UNIQUE) ? 0
-                    : count                         ? inherited_state(f, fields, operands, count)
-                                                    : f->heredity.state;
-    if (state && result_count > 1 && !is_heritable(f, fields->op, types[1]))
-        state = 0;
-    node_id id = occupy_node(f, fields, operands, count, state);
+    node_id id = occupy_node(f, fields, operands, count);
+    if (count && result_count <= 2 && may_inherit(fields->op))
+        inherit_state(f, id, operands, count);
+    if (result_count == 2 && node_at(f, id)->pass_state && !is_heritable(f, fields->op, types[1]))
+        node_at(f, id)->pass_state = 0;
     if (entry) {
         node_at(f, id)->is_crowded = !count;
         cse_fill(f, entry, id);

@@ -30,7 +30,7 @@ struct node {
         uint32_t result_index; /* of a later result */
     };
     uint32_t serial; /* tells it from every other tenant of any slot, and is higher in a later one; 0 in a free slot */
-    uint8_t pass_state;      /* room for a pass's own use; see `struct heredity` */
+    unsigned pass_state : 8; /* room for a pass's own use; see `struct heredity` */
     unsigned is_crowded : 1; /* this value has too many users to look through: see cse.h */
     unsigned is_merging : 1; /* its users are moving to its twin */
     unsigned is_hashed : 1;  /* it is in the CSE table, unless that has been dropped */
@@ -95,12 +95,13 @@ enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 
 enum { POOLED_OPERANDS = 4 };
 
-/* A new node's `pass_state` is 0, unless a pass asks for this. Then a leaf is born with `state`, a single bit. So is a
- * node of `block` whose operands all have it, if its operation allows each of their types and its own; but never a call
- * or an atomic. */
+/* A leaf is born with this `pass_state`, and any other node with 0. But a pass may ask that a node of `block` inherit
+ * it from operands that all have it, if its operation allows each of their types and its own. A root, a call or an
+ * atomic never does. */
+enum { HEREDITARY_STATE = 1 << 2 };
+
 struct heredity {
-    uint8_t state;
-    block_id block;
+    block_id block;          /* or NO_BLOCK */
     const uint32_t *allowed; /* by operation: masks of types */
     const id_list *masks;    /* by type */
 };

@@ -18,7 +18,7 @@ static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits,
     if (!entry || !has_room(f, 1) || !index_room(&f->cse))
         return node_make_simple(f, &fields, NULL);
     entry->hash = leaf_hash(OP_CONST, type, bits);
-    cse_fill(f, entry, occupy_node(f, &fields, NULL, 0, f->heredity.state));
+    cse_fill(f, entry, occupy_node(f, &fields, NULL, 0));
     node_at(f, entry->id)->is_crowded = true;
     return entry->id;
 }

@@ -85,29 +85,34 @@ static inline bool is_heritable(const lgl_function *f, enum op op, type_id type)
     return f->heredity.masks->items[type] & f->heredity.allowed[op];
 }
 
-/* It looks at no result but the first. */
-ALWAYS_INLINE uint8_t inherited_state(const lgl_function *f, const struct node *fields, const value *operands,
-                                      uint32_t count)
+static inline bool may_inherit(enum op op)
 {
-    uint8_t state = f->heredity.state;
+    return !op_is(op, TRAIT_ROOT | TRAIT_CROSSES | TRAIT_ATOMIC);
+}
+
+/* For a node that was just made. It looks at no result but the first. */
+ALWAYS_INLINE void inherit_state(lgl_function *f, node_id id, const value *operands, uint32_t count)
+{
+    struct node *node = node_at(f, id);
+    unsigned state = HEREDITARY_STATE;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++)
         state &= node_at(f, operands[i])->pass_state;
-    if (!state || fields->block != f->heredity.block)
-        return 0;
+    if (!state || node->block != f->heredity.block)
+        return;
     const uint32_t *masks = f->heredity.masks->items;
-    uint32_t needed = masks[fields->type];
+    uint32_t needed = masks[node->type];
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++)
         needed |= masks[value_type(f, operands[i])];
-    return needed & ~f->heredity.allowed[fields->op] ? 0 : state;
+    if (!(needed & ~f->heredity.allowed[node->op]))
+        node->pass_state = HEREDITARY_STATE;
 }
 
 /* Makes a node and its first result, when there is room. */
-ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count,
-                                  uint8_t state)
+ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
 {
-    node_id id = occupy_slot(f, fields, count, state);
+    node_id id = occupy_slot(f, fields, count, fields->block == NO_BLOCK && !count ? HEREDITARY_STATE : 0);
     if (count) {
         uint32_t first = node_at(f, id)->operands = take_operands(f, count);
         struct node *nodes = f->nodes.items;

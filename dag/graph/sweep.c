@@ -1,6 +1,6 @@
 /* Deleting dead nodes. Debug values do not count as uses, so debug information never changes the code. */
 #include "dag/graph/build.h"
-#include "dag/graph/slots.h"
+#include "dag/graph/cse.h"
 
 static bool is_plain_load(const struct node *node)
 {
@@ -39,7 +39,7 @@ static void delete_with_operands(lgl_function *f, node_id node, id_list *suspect
             bypass(f, node);
         for (uint32_t i = 0; i < node_at(f, node)->operand_count; i++)
             SCRATCH_PUSH(f->context, *suspects, node_of(f, operand(f, node, i)));
-        node_delete(f, node);
+        node_destroy(f, node, 0);
         do {
             if (!suspects->count)
                 return;
@@ -61,7 +61,7 @@ static void put_debug_uses_last(lgl_function *f, value v, id_list *others)
     }
 }
 
-/* Lists the nodes in a range whose first result may be needless, and returns how many. Which they are cannot be
+/* Lists the slots in a range whose value may be needless, and returns how many. Which they are cannot be
  * predicted, so this does not branch, and reads free slots like any others. */
 __attribute__((no_sanitize_address)) static size_t list_unused(const lgl_function *f, node_id first, node_id end,
                                                                node_id *list)
@@ -71,7 +71,7 @@ __attribute__((no_sanitize_address)) static size_t list_unused(const lgl_functio
     size_t count = 0;
     for (node_id id = first; id < end; id++, node++) {
         list[count] = id;
-        count += (node->first_use <= most_uses) & (node->op < OP_COUNT);
+        count += node->first_use <= most_uses;
     }
     return count;
 }

@@ -49,27 +49,6 @@ static void check_entries(struct engine *e, node_id node)
     }
 }
 
-/* A node's types are checked when it is made, since RAUW keeps them; its links when it is taken from the worklist. */
-enum scope { TYPES_OF_NODE, LINKS_OF_NODE, WHOLE_REWRITING, WHOLE_FINISHED };
-
-static void check_graph(struct engine *e, node_id node, enum scope scope)
-{
-    lgl_context *context = e->b.context;
-    struct guard guard;
-    if (GUARD_FAILED(context, &guard)) {
-        if (context->status != LGL_ERROR_INVALID)
-            fail_again(context);
-        violation(e, "graph", node, context->message);
-    }
-    if (scope == TYPES_OF_NODE)
-        verify_node(e->b.f, node, VERIFY_REWRITING);
-    else if (scope == LINKS_OF_NODE)
-        verify_links(e->b.f, node);
-    else
-        verify_function(e->b.f, scope == WHOLE_FINISHED ? VERIFY_FINISHED : VERIFY_REWRITING);
-    guard_leave(context, &guard);
-}
-
 static void check_count(struct engine *e, node_id id)
 {
     lgl_function *f = e->b.f;
@@ -126,23 +105,59 @@ static void check_state(struct engine *e, node_id node)
         check_record(e, v);
 }
 
+static uint64_t larger_size(const struct engine *e, uint64_t size, value v)
+{
+    uint64_t bits = target_bits(e->b.target, value_type(e->b.f, v));
+    return bits > size ? bits : size;
+}
+
+/* The bits in the largest of its types. */
+static uint64_t size_of_node(const struct engine *e, node_id node)
+{
+    uint64_t size = 0;
+    FOR_EACH_RESULT (e->b.f, v, node)
+        size = larger_size(e, size, v);
+    for (uint32_t i = 0; i < node_at(e->b.f, node)->operand_count; i++)
+        size = larger_size(e, size, operand(e->b.f, node, i));
+    return size;
+}
+
+/* The law of rules/table.h. A hook is outside it, so what it makes starts afresh, as the function's own nodes do. */
+static void check_descent(struct engine *e, node_id node)
+{
+    VECTOR_REACH(e->b.context, e->watch.makers, node);
+    struct past_step maker = e->watch.makers.items[node];
+    struct past_step *step = &e->watch.past[e->watch.step_count % REMEMBERED_STEPS];
+    step->size = size_of_node(e, node);
+    if (!step->row || !maker.row)
+        return;
+    bool descends = step->row->rank == maker.row->rank ? step->size < maker.size : step->row->rank < maker.row->rank;
+    step->detours = maker.detours + !descends;
+    if (step->detours > MOST_DETOURS)
+        violation(e, "descent", node,
+                  scratch_format(e->b.context,
+                                 "%s made it for %s, which is of no lower rank, and that was one detour too many",
+                                 maker.row->name, step->row->name));
+}
+
+/* A node's types are checked now, since RAUW keeps them, and its links when it is taken from the worklist. */
 static void check_made(struct engine *e, node_id node)
 {
     FOR_EACH_RESULT (e->b.f, v, node)
         check_tenant(e, v);
-    check_graph(e, node, TYPES_OF_NODE);
-    inherit_descent(e, node);
-    VECTOR_PUSH(e->b.context, e->touched, node);
+    verify_node(e->b.f, node, VERIFY_REWRITING);
+    VECTOR_REACH(e->b.context, e->watch.makers, node);
+    e->watch.makers.items[node] = e->watch.past[e->watch.step_count % REMEMBERED_STEPS];
+    VECTOR_PUSH(e->b.context, e->watch.touched, node);
 }
 
-/* After the listener has heard something about the node. */
+/* After the listener has heard something about the node, if there is one. */
 static void check_changed(struct engine *e, node_id node)
 {
-    const struct node *fields = node_at(e->b.f, node);
-    if (fields->operand_count > FEW_OPERANDS)
+    if (!node || node_at(e->b.f, node)->operand_count > FEW_OPERANDS)
         return;
     check_entries(e, node);
-    VECTOR_PUSH(e->b.context, e->touched, node);
+    VECTOR_PUSH(e->b.context, e->watch.touched, node);
 }
 
 static void check_ready(struct engine *e, node_id node)
@@ -150,42 +165,34 @@ static void check_ready(struct engine *e, node_id node)
     if (node_at(e->b.f, node)->op >= OP_COUNT || stage_of(e->b.f, node) != STAGE_READY)
         violation(e, "ready-count", node, "it is on the worklist, but not Ready");
     check_count(e, node);
-    check_graph(e, node, LINKS_OF_NODE);
-    VECTOR_PUSH(e->b.context, e->touched, node);
+    verify_links(e->b.f, node);
+    VECTOR_PUSH(e->b.context, e->watch.touched, node);
+}
+
+static void check_everything(struct engine *e)
+{
+    lgl_function *f = e->b.f;
+    verify_function(f, VERIFY_REWRITING);
+    bool *is_queued = SCRATCH_ZEROED(f->context, bool, f->nodes.count);
+    for (uint32_t i = 0; i < e->worklist.count; i++)
+        is_queued[e->worklist.items[i]] = true;
+    FOR_EACH_NODE (f, n)
+        check_state(e, n);
+    FOR_EACH_NODE (f, n)
+        if (is_queued[n] != (stage_of(f, n) == STAGE_READY))
+            violation(e, "ready-count", n, "it is Ready or on the worklist, but not both");
 }
 
 static void check_step(struct engine *e)
 {
     if (e->pending.count)
         violation(e, "new-node", e->pending.items[0], "the pending set is not empty outside RAUW");
-    for (uint32_t i = 0; i < e->touched.count; i++)
-        if (node_at(e->b.f, e->touched.items[i])->op < OP_COUNT)
-            check_state(e, e->touched.items[i]);
-    e->touched.count = 0;
+    for (uint32_t i = 0; i < e->watch.touched.count; i++)
+        if (node_at(e->b.f, e->watch.touched.items[i])->op < OP_COUNT)
+            check_state(e, e->watch.touched.items[i]);
+    e->watch.touched.count = 0;
     if (e->options.check == CHECK_FULL)
         check_everything(e);
-}
-
-static void check_worklist(struct engine *e)
-{
-    lgl_function *f = e->b.f;
-    bool *is_queued = SCRATCH_ZEROED(f->context, bool, f->nodes.count);
-    for (uint32_t i = 0; i < e->worklist.count; i++)
-        is_queued[e->worklist.items[i]] = true;
-    FOR_EACH_NODE (f, n)
-        if (is_queued[n] != (stage_of(f, n) == STAGE_READY))
-            violation(e, "ready-count", n, "it is Ready or on the worklist, but not both");
-}
-
-void check_everything(struct engine *e)
-{
-    lgl_function *f = e->b.f;
-    struct arena_mark mark = arena_mark(&f->context->scratch);
-    check_graph(e, 0, WHOLE_REWRITING);
-    FOR_EACH_NODE (f, n)
-        check_state(e, n);
-    check_worklist(e);
-    arena_release(f->context, &f->context->scratch, mark);
 }
 
 static void check_drained(struct engine *e)
@@ -201,31 +208,33 @@ static void check_drained(struct engine *e)
     }
 }
 
+static void check_swept(struct engine *e)
+{
+    node_id illegal = first_illegal_node(e->b.f, e->b.target);
+    if (illegal)
+        violation(e, "all-legal", illegal, "an illegal type, or an operation that the target lacks, is left");
+    verify_function(e->b.f, VERIFY_FINISHED);
+}
+
+/* What the verifier refuses breaks the invariant `graph`. */
 void check_event(struct engine *e, const struct event *event)
 {
+    struct guard guard;
+    if (GUARD_FAILED(e->b.context, &guard)) {
+        if (e->b.context->status != LGL_ERROR_INVALID)
+            fail_again(e->b.context);
+        violation(e, "graph", event->kind == EVENT_STEP_END ? 0 : event->node, e->b.context->message);
+    }
     switch (event->kind) {
-    case EVENT_ANALYSED:
-        if (!event->from && node_at(e->b.f, event->node)->serial > e->last_input_serial)
-            check_made(e, event->node);
-        break;
+    case EVENT_MADE: check_made(e, event->node); break;
     case EVENT_TAKE: check_ready(e, event->node); break;
     case EVENT_RULE: check_descent(e, event->node); break;
     case EVENT_UPDATED: check_changed(e, event->node); break;
-    case EVENT_DELETE:
-        if (event->to)
-            check_changed(e, event->to);
-        break;
+    case EVENT_DELETE: check_changed(e, event->to); break;
     case EVENT_STEP_END: check_step(e); break;
     case EVENT_END: check_drained(e); break;
+    case EVENT_SWEPT: check_swept(e); break;
     default: break;
     }
-}
-
-void check_finished(struct engine *e)
-{
-    lgl_function *f = e->b.f;
-    FOR_EACH_NODE (f, n)
-        if (!node_is_legal(f, e->b.target, n))
-            violation(e, "all-legal", n, "an illegal type, or an operation that the target lacks, is left");
-    check_graph(e, 0, WHOLE_FINISHED);
+    guard_leave(e->b.context, &guard);
 }

@@ -1,7 +1,8 @@
 /* An engine's life on one function. */
 #include "legalize/engine/engine.h"
 
-#include "legalize/rules/words.h"
+#include "legalize/rules/lower.h"
+#include "legalize/rules/rules.h"
 
 enum { MOST_KEPT_BYTES = 1 << 17 };
 
@@ -11,16 +12,13 @@ enum { MOST_KEPT_BYTES = 1 << 17 };
 
 static void recycle_lists(lgl_context *context, struct engine *e, size_t most)
 {
-    RECYCLE(context, e->worklist, most);
-    RECYCLE(context, e->pending, most);
-    RECYCLE(context, e->unanalysed, most);
+    id_list *lists[] = {&e->worklist,   &e->pending,       &e->unanalysed,      &e->records,
+                        &e->watch.made, &e->watch.touched, &e->param_extensions};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        RECYCLE(context, *lists[i], most);
     RECYCLE(context, e->cells, most);
     RECYCLE(context, e->notes, most);
-    RECYCLE(context, e->records, most);
-    RECYCLE(context, e->param_extensions, most);
-    RECYCLE(context, e->touched, most);
-    RECYCLE(context, e->made, most);
-    RECYCLE(context, e->descents, most);
+    RECYCLE(context, e->watch.makers, most);
 }
 
 static void destroy_engine(lgl_context *context, struct owned *owned)
@@ -38,20 +36,21 @@ static void learn_types(void *target)
 struct engine *engine_attach(lgl_function *f, const lgl_options *options)
 {
     lgl_context *context = f->context;
-    if (!context->workspace)
+    if (!context->workspace) {
         context->workspace = owned_new(context, sizeof(struct engine), destroy_engine);
+        index_rules(&((struct engine *)context->workspace)->rules);
+    }
     struct engine *e = (struct engine *)context->workspace;
     if (e->b.f)
         fail(context, LGL_ERROR_INVALID, "@%s is being legalized already", e->b.f->symbol->name);
     e->b = (builder){.context = context, .f = f, .block = NO_BLOCK, .target = options->target, .engine = e};
     e->options = *options;
     e->statistics = &f->module->statistics;
-    e->is_observed = options->check || options->trace || options->observe;
-    e->order_seed = options->seed;
-    e->descent.row = NULL;
-    e->step_count = e->source_signature = e->spare = 0;
+    e->watch.is_on = options->check || options->trace || options->observe;
+    e->watch.step_count = e->source_signature = e->spare = e->last_met_serial = 0;
+    e->listener.next = f->listeners;
     for (value v = 1; f->has_pass_marks && v < f->nodes.count; v++)
-        node_at(f, v)->pass_state = 0;
+        node_at(f, v)->pass_state = node_at(f, v)->block == NO_BLOCK ? STAGE_PROCESSED : STAGE_NEW;
     f->has_pass_marks = true;
     context->types.on_new = learn_types;
     context->types.on_new_user = options->target;
@@ -60,14 +59,18 @@ struct engine *engine_attach(lgl_function *f, const lgl_options *options)
     return e;
 }
 
+static void let_go_of_graph(struct engine *e)
+{
+    e->b.f->listeners = e->listener.next;
+    e->b.f->new_roots = NULL;
+    e->b.f->heredity.block = NO_BLOCK;
+}
+
 void engine_detach(struct engine *e)
 {
-    lgl_function *f = e->b.f;
-    listener_detach(e);
-    f->context->types.on_new = NULL;
-    f->new_roots = NULL;
-    f->heredity.state = 0;
-    recycle_lists(f->context, e, MOST_KEPT_BYTES);
+    let_go_of_graph(e);
+    e->b.context->types.on_new = NULL;
+    recycle_lists(e->b.context, e, MOST_KEPT_BYTES);
     e->b.f = NULL;
 }
 
@@ -101,15 +104,6 @@ static void size_tables(struct engine *e)
     VECTOR_RESERVE(f->context, e->records, parts + smaller(parts, f->node_count));
 }
 
-/* A `ret` may need a parameter that lowering the signature adds, so the parameters go first, and go to their rule even
- * if their types are legal. */
-static void queue_params(struct engine *e)
-{
-    if (!e->source_signature || !signature_at(e->b.context, e->source_signature)->param_count)
-        return;
-    engine_classify(e, block_at(e->b.f, 0)->params);
-}
-
 void engine_begin(struct engine *e)
 {
     lgl_function *f = e->b.f;
@@ -118,10 +112,32 @@ void engine_begin(struct engine *e)
     e->next_input = 1;
     e->input_end = f->nodes.count;
     e->last_input_serial = e->last_fixed_serial = e->serial_before_step = f->last_serial;
-    f->heredity = (struct heredity){STAGE_PROCESSED, NO_BLOCK, e->b.target->has, &e->b.target->masks};
+    f->heredity = (struct heredity){NO_BLOCK, e->b.target->has, &e->b.target->masks};
     listener_attach(e);
     f->new_roots = &e->unanalysed;
     f->is_reordered = true;
     observe(e, EVENT_BEGIN, 0, 0, 0);
-    queue_params(e);
+    /* A `ret` may need a parameter that lowering the signature adds, so those go first to their rule, even if legal. */
+    if (e->source_signature && signature_at(f->context, e->source_signature)->param_count) {
+        engine_queue(e, block_at(f, 0)->params, 0);
+        observe(e, EVENT_ADMIT, block_at(f, 0)->params, 0, 0);
+    }
+}
+
+void engine_end(struct engine *e)
+{
+    lgl_function *f = e->b.f;
+    e->b.block = NO_BLOCK;
+    observe(e, EVENT_END, 0, 0, 0);
+    /* A node that waits for ever holds up its block's terminator. */
+    for (const struct block *block = f->blocks.items; block < f->blocks.items + f->blocks.count; block++)
+        if (block->terminator && !is_processed(node_at(f, block->terminator)))
+            violation(e, "ready-count", block->terminator, "the worklist is empty, but it is not processed");
+    let_go_of_graph(e);
+    if (f->has_undef)
+        fix_undefined_operands(f);
+    function_sweep(f);
+    /* The embedder may hold handles of its own nodes, and of all that its hook or its listeners have seen. */
+    function_compact(f, e->options.hook || f->listeners ? UINT32_MAX : e->last_input_serial);
+    observe(e, EVENT_SWEPT, 0, 0, 0);
 }

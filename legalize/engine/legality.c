@@ -20,17 +20,11 @@ bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, nod
     return bits > target->atomic_bits || is_underaligned;
 }
 
-bool node_is_legal(lgl_function *f, lgl_target *target, node_id node)
-{
-    target_learn_types(target);
-    return is_legal(f, target, node, &(unsigned){0});
-}
-
-bool function_is_legal(lgl_function *f, lgl_target *target)
+node_id first_illegal_node(lgl_function *f, lgl_target *target)
 {
     target_learn_types(target);
     FOR_EACH_NODE (f, n)
         if (!is_legal(f, target, n, &(unsigned){0}))
-            return false;
-    return true;
+            return n;
+    return 0;
 }

@@ -5,8 +5,8 @@
 #include "dag/graph/graph.h"
 #include "targets/model/target.h"
 
-bool node_is_legal(lgl_function *f, lgl_target *target, node_id node);
-bool function_is_legal(lgl_function *f, lgl_target *target);
+/* Or 0. */
+node_id first_illegal_node(lgl_function *f, lgl_target *target);
 /* Of a call or a `ret` whose types are legal. Its results or arguments may still have to go through memory. */
 bool crosses_as_it_is(const lgl_function *f, const lgl_target *target, node_id node);
 bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node);

@@ -1,41 +1,17 @@
 /* One legalization from start to end: the signature, the body, the sweep, and the routines that it needed. */
-#include "legalize/engine/engine.h"
 #include "legalize/rules/ahead/ahead.h"
 #include "legalize/rules/lower.h"
 #include "legalize/rules/shape/shape.h"
-#include "targets/model/abi.h"
 #include "targets/model/triples.h"
 
 /* A rule or a hook that goes round in a circle makes no more live nodes, so steps are bounded too. */
 enum { STEPS_A_NODE = 4 };
 
-/* A node that waits for ever holds up its block's terminator. */
-static void require_drained(struct engine *e)
+static lgl_status run(struct engine *e)
 {
-    observe(e, EVENT_END, 0, 0, 0);
-    for (block_id block = 0; block < e->b.f->blocks.count; block++) {
-        node_id terminator = block_at(e->b.f, block)->terminator;
-        if (terminator && stage_of(e->b.f, terminator) != STAGE_PROCESSED)
-            violation(e, "ready-count", terminator, "the worklist is empty, but it is not processed");
-    }
-}
-
-/* The embedder may hold handles of its own nodes, and of all that its hook or its listeners have seen. */
-static void tidy(struct engine *e)
-{
-    lgl_function *f = e->b.f;
-    listener_detach(e);
-    f->heredity.state = 0;
-    if (f->has_undef)
-        fix_undefined_operands(f);
-    function_sweep(f);
-    function_compact(f, e->options.hook || f->listeners ? UINT32_MAX : e->last_input_serial);
-    if (e->options.check)
-        check_finished(e);
-}
-
-static void run(struct engine *e)
-{
+    struct guard guard;
+    if (GUARD_FAILED(e->b.context, &guard))
+        return e->b.context->status;
     target_learn_types(e->b.target);
     look_ahead(&e->b);
     settle_block_params(&e->b);
@@ -43,41 +19,22 @@ static void run(struct engine *e)
     engine_begin(e);
     if (engine_run(e, (uint64_t)STEPS_A_NODE * e->b.context->max_nodes))
         fail_beyond_budget(e->b.context, "the rewriting does not end within");
-    e->b.block = NO_BLOCK;
-    require_drained(e);
-    tidy(e);
+    engine_end(e);
+    return guard_leave(e->b.context, &guard);
 }
 
-static lgl_status run_guarded(struct engine *e)
-{
-    lgl_context *context = e->b.context;
-    struct guard guard;
-    if (GUARD_FAILED(context, &guard))
-        return context->status;
-    run(e);
-    return guard_leave(context, &guard);
-}
-
-/* Allocates nothing, since the failure may be that memory ran out. */
-static void name_the_place(lgl_function *f, block_id block)
-{
-    const char *name = block == NO_BLOCK ? NULL : block_at(f, block)->name;
-    if (name)
-        prefix_message(f->context, "in @%s, block %%%s: ", f->symbol->name, name);
-    else
-        prefix_message(f->context, "in @%s: ", f->symbol->name);
-}
-
+/* Naming the place of a failure allocates nothing, since that may be what failed. */
 static void rewrite(lgl_function *f, const lgl_options *options)
 {
     struct engine *e = engine_attach(f, options);
-    f->broken = run_guarded(e) != LGL_OK;
+    f->broken = run(e) != LGL_OK;
     engine_detach(e);
-    if (f->broken) {
-        f->failed_location = e->b.block == NO_BLOCK ? 0 : e->b.location;
-        name_the_place(f, e->b.block);
-        fail_again(f->context);
-    }
+    if (!f->broken)
+        return;
+    const char *block = e->b.block == NO_BLOCK ? NULL : block_at(f, e->b.block)->name;
+    f->failed_location = e->b.block == NO_BLOCK ? 0 : e->b.location;
+    prefix_message(f->context, "in @%s%s%s: ", f->symbol->name, block ? ", block %" : "", block ? block : "");
+    fail_again(f->context);
 }
 
 static void legalize_one(lgl_function *f, const lgl_options *options)
@@ -86,7 +43,7 @@ static void legalize_one(lgl_function *f, const lgl_options *options)
     statistics->nodes_before += f->symbol->flags & SYMBOL_GENERATED ? 0 : f->node_count;
     if (options->target->asks_for_shape)
         shape_input(f, options->target);
-    if (!abi_is_legal(options->target, f->symbol->signature) || !function_is_legal(f, options->target))
+    if (!abi_is_legal(options->target, f->symbol->signature) || first_illegal_node(f, options->target))
         rewrite(f, options);
     else
         function_sweep(f);

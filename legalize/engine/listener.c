@@ -46,13 +46,13 @@ static void on_updated(struct listener *listener, node_id user, value from, valu
 }
 
 /* A twin that was never analysed now has the users, and the cells, of a node that was. */
-static NEVER_INLINE void on_merged(struct engine *e, node_id node, node_id twin)
+static void on_merged(struct engine *e, node_id node, node_id twin)
 {
-    lgl_function *f = e->b.f;
     e->statistics->cse_merges++;
     observe(e, EVENT_MERGE, node, 0, twin);
-    if (is_unanalysed(node_at(f, twin)) && !is_unanalysed(node_at(f, node))) {
-        engine_survey(e, twin);
+    if (is_unanalysed(node_at(e->b.f, twin)) && !is_unanalysed(node_at(e->b.f, node))) {
+        node_at(e->b.f, twin)->pass_state |= node_at(e->b.f, node)->pass_state & MARK_LEGAL;
+        notes_on(e, twin)->unprocessed = await_operands(e, twin);
         make_pending(e, twin);
     }
 }
@@ -71,7 +71,8 @@ static NEVER_INLINE void forget(struct engine *e, node_id node, node_id twin)
 static void on_deleted(struct listener *listener, node_id node, node_id twin)
 {
     struct engine *e = engine_of(listener);
-    if (twin || e->cells.count > 1 || e->is_observed)
+    bool may_have_cells = e->cells.count > 1 && (entry_of(e, node) || node_at(e->b.f, node)->next_result);
+    if (twin || may_have_cells || e->watch.is_on)
         forget(e, node, twin);
 }
 
@@ -81,24 +82,18 @@ void listener_attach(struct engine *e)
     e->b.f->listeners = &e->listener;
 }
 
-/* It need not be attached. */
-void listener_detach(struct engine *e)
-{
-    struct listener **link = &e->b.f->listeners;
-    while (*link && *link != &e->listener)
-        link = &(*link)->next;
-    if (*link)
-        *link = e->listener.next;
-}
-
 /* RAUW makes no node, so the slot of one that was deleted while pending is still free. */
 static NEVER_INLINE void analyse_pending(struct engine *e)
 {
     if (e->pending.count > e->statistics->pending_peak)
         e->statistics->pending_peak = e->pending.count;
-    for (uint32_t i = 0; i < e->pending.count; i++)
-        if (node_at(e->b.f, e->pending.items[i])->op != OP_FREE)
-            engine_classify(e, e->pending.items[i]);
+    for (const node_id *node = e->pending.items; node < e->pending.items + e->pending.count; node++) {
+        if (node_at(e->b.f, *node)->op == OP_FREE)
+            continue;
+        node_at(e->b.f, *node)->pass_state &= (uint8_t)~MARK_PENDING;
+        engine_queue(e, *node, notes_on(e, *node)->unprocessed);
+        observe(e, EVENT_ANALYSED, *node, 0, 0);
+    }
     e->pending.count = 0;
 }
 

@@ -30,6 +30,11 @@ static const char *action_of(struct engine *e, node_id node)
     return action ? action_name(action) : "lacking";
 }
 
+static const char *rule_name(const struct rule_row *row)
+{
+    return row ? row->name : "hook";
+}
+
 static uint32_t serial_of(const struct engine *e, value v)
 {
     return node_at(e->b.f, v)->serial;
@@ -41,14 +46,13 @@ static void trace_event(struct engine *e, const struct event *event)
     node_id node = event->node;
     switch (event->kind) {
     case EVENT_RULE:
-        if (e->step_count == 1)
+        if (e->watch.step_count == 1)
             trace(e, "%s:", describe_place(f, NO_BLOCK));
-        trace(e, "step %llu: %s; action %s; rule %s", (unsigned long long)e->step_count, describe_node(f, node),
+        trace(e, "step %ju: %s; action %s; rule %s", (uintmax_t)e->watch.step_count, describe_node(f, node),
               action_of(e, node), event->name);
         break;
-    case EVENT_ANALYSED:
-        if (!event->from && serial_of(e, node) > e->last_input_serial && node_at(f, node)->op != OP_PARTS &&
-            node_at(f, node)->block != NO_BLOCK)
+    case EVENT_MADE:
+        if (node_at(f, node)->op != OP_PARTS && node_at(f, node)->block != NO_BLOCK)
             trace(e, "  new %s", describe_node(f, node));
         break;
     case EVENT_REPLACE: trace(e, "  replace %%%u with %%%u", serial_of(e, event->from), serial_of(e, event->to)); break;
@@ -67,12 +71,11 @@ static void trace_event(struct engine *e, const struct event *event)
 
 static void deliver(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
 {
-    struct event event = {kind, node, from, to, kind != EVENT_RULE ? NULL : e->row ? e->row->name : "hook"};
-    if (kind == EVENT_RULE) {
-        const struct node *fields = node_at(e->b.f, node);
-        e->past[e->step_count++ % REMEMBERED_STEPS] =
-            (struct past_step){fields->serial, fields->op, fields->type, event.name};
-    }
+    struct event event = {kind, node, from, to, kind == EVENT_RULE ? rule_name(e->watch.row) : NULL};
+    const struct node *fields = node_at(e->b.f, kind == EVENT_RULE ? node : 0);
+    if (kind == EVENT_RULE)
+        e->watch.past[++e->watch.step_count % REMEMBERED_STEPS] =
+            (struct past_step){.serial = fields->serial, .op = fields->op, .type = fields->type, .row = e->watch.row};
     if (e->options.observe)
         e->options.observe(e->options.observer_user, e, &event);
     if (e->options.trace)
@@ -81,42 +84,40 @@ static void deliver(struct engine *e, enum event_kind kind, uint32_t node, uint3
         check_event(e, &event);
 }
 
-void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
-{
-    if (kind == EVENT_ANALYSED && !from && serial_of(e, node) > e->serial_before_step)
-        VECTOR_PUSH(e->b.context, e->made, node);
-    else
-        deliver(e, kind, node, from, to);
-}
-
 static void note_if_made(struct engine *e, struct numbering *made, value v)
 {
-    node_id node = node_of(e->b.f, v);
-    if (serial_of(e, node) > e->serial_before_step && stage_of(e->b.f, node) != STAGE_NEW)
-        numbering_add(e->b.context, made, (uint64_t)serial_of(e, node) << 32 | node);
+    if (serial_of(e, node_of(e->b.f, v)) > e->serial_before_step)
+        numbering_add(e->b.context, made, (uint64_t)serial_of(e, node_of(e->b.f, v)) << 32 | node_of(e->b.f, v));
 }
 
-/* Analysis has not seen those that were born Processed, so they are sought here. */
-void announce_made(struct engine *e, const value *values, uint32_t count)
+/* Tells of the nodes that were analysed, and of those that they need, which were born Processed. */
+static void announce_made(struct engine *e)
 {
-    const lgl_function *f = e->b.f;
-    struct numbering made = {.index.arena = &f->context->scratch};
-    while (e->made.count)
-        note_if_made(e, &made, VECTOR_POP(e->made));
-    for (uint32_t i = 0; i < count; i++)
-        note_if_made(e, &made, values[i]);
+    struct numbering made = {.index.arena = &e->b.context->scratch};
+    while (e->watch.made.count)
+        note_if_made(e, &made, VECTOR_POP(e->watch.made));
     for (uint32_t i = 0; i < made.keys.count; i++) {
         node_id node = (node_id)made.keys.items[i];
-        for (uint32_t k = 0; k < node_at(f, node)->operand_count; k++)
-            note_if_made(e, &made, operand(f, node, k));
+        for (uint32_t k = 0; k < node_at(e->b.f, node)->operand_count; k++)
+            note_if_made(e, &made, operand(e->b.f, node, k));
         for (uint32_t k = 0; has_record(&e->b, node) && k < recorded_count(&e->b, node); k++)
             if (!(record_of(&e->b, node)[1 + k] & ENTRY_IS_CELL))
                 note_if_made(e, &made, record_of(&e->b, node)[1 + k]);
     }
-    if (made.keys.count)
-        sort_keys(made.keys.items, made.keys.count);
+    sort_keys(made.keys.items, made.keys.count);
     for (uint32_t i = 0; i < made.keys.count; i++)
-        deliver(e, EVENT_ANALYSED, (node_id)made.keys.items[i], 0, 0);
+        deliver(e, EVENT_MADE, (node_id)made.keys.items[i], 0, 0);
+}
+
+/* A new node's serial may change until analysis is over, so its event waits until then. */
+void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
+{
+    if (kind == EVENT_MADE && serial_of(e, node) > e->serial_before_step)
+        VECTOR_PUSH(e->b.context, e->watch.made, node);
+    else
+        deliver(e, kind, node, from, to);
+    if (kind != EVENT_MADE && kind != EVENT_ADMIT && e->watch.made.count)
+        announce_made(e);
 }
 
 void violation(struct engine *e, const char *invariant, value v, const char *what)
@@ -126,10 +127,11 @@ void violation(struct engine *e, const char *invariant, value v, const char *wha
     text_format(&text, "invariant '%s' is broken: %s", invariant, what);
     if (v)
         text_format(&text, "\n  at %s", describe_node(f, node_of(f, v)));
-    for (uint64_t i = e->step_count > REMEMBERED_STEPS ? e->step_count - REMEMBERED_STEPS : 0; i < e->step_count; i++) {
-        const struct past_step *step = &e->past[i % REMEMBERED_STEPS];
-        text_format(&text, "\n  after step %llu: %%%u = %s : %s; rule %s", (unsigned long long)i + 1, step->serial,
-                    op_table[step->op].name, type_name(f->context, step->type), step->rule);
+    uint64_t last = e->watch.step_count;
+    for (uint64_t n = last > REMEMBERED_STEPS ? last - REMEMBERED_STEPS + 1 : 1; n <= last; n++) {
+        const struct past_step *step = &e->watch.past[n % REMEMBERED_STEPS];
+        text_format(&text, "\n  after step %ju: %%%u = %s : %s; rule %s", (uintmax_t)n, step->serial,
+                    op_table[step->op].name, type_name(f->context, step->type), rule_name(step->row));
     }
     if (e->options.observe)
         e->options.observe(e->options.observer_user, e, &(struct event){EVENT_VIOLATION, v, 0, 0, invariant});

@@ -44,26 +44,21 @@ static unsigned group_of(enum op op)
     }
 }
 
-ALWAYS_INLINE bool row_names(const struct rule_row *row, enum op op, unsigned group)
+void index_rules(struct rule_index *index)
 {
-    bool is_lanewise = op_table[op].op_class == CLASS_LANEWISE;
-    for (uint32_t i = 0; i < MOST_OPS_A_ROW && row->ops[i]; i++)
-        if (row->ops[i] == op || row->ops[i] == group || (row->ops[i] == EVERY_LANEWISE_OP && is_lanewise))
-            return true;
-    return false;
+    uint64_t bit = 1;
+    for (const struct rule_row *row = rule_table; row->name; row++, bit <<= 1) {
+        for (uint32_t i = 0; i < MOST_OPS_A_ROW && row->ops[i]; i++)
+            index->naming[row->ops[i]] |= bit;
+        for (unsigned actions = row->actions; actions; actions &= actions - 1)
+            index->on[__builtin_ctz(actions)] |= bit;
+    }
 }
 
-void index_rows(builder *b, enum op op, uint8_t *rows)
+uint64_t rows_serving(struct rule_index *index, enum op op)
 {
-    unsigned group = group_of(op);
-    uint32_t count = 0;
-    for (uint8_t row = 1; rule_table[row].name; row++) {
-        if (!row_names(&rule_table[row], op, group))
-            continue;
-        if (count == MOST_ROWS_AN_OP)
-            fail(b->context, LGL_ERROR_INVARIANT, "%s has too many rows in the rule table", op_table[op].name);
-        rows[count++] = row;
-    }
+    uint64_t lanewise = op_table[op].op_class == CLASS_LANEWISE ? index->naming[EVERY_LANEWISE_OP] : 0;
+    return index->serving[op] = index->naming[op] | index->naming[group_of(op)] | lanewise;
 }
 
 /* A `both` has then served its purpose. */

@@ -5,36 +5,33 @@
 #include "legalize/rules/rule.h"
 
 /* dispatch.c */
-SELDOM void index_rows(builder *b, enum op op, uint8_t *rows);
+/* The index starts as zeros. */
+void index_rules(struct rule_index *index);
+SELDOM uint64_t rows_serving(struct rule_index *index, enum op op);
 /* Turns what a rule returned, in the first of these, into its two results. */
 void split_results(builder *b, value *results);
 
-/* Tries the rows that match, and returns whether a rule applied. It has then built a value of the same type for each
- * result but the chain. `results` has room for at least two. */
-ALWAYS_INLINE bool try_rows(builder *b, node_id node, const operation *o, value *results)
+/* Tries the rows that match, and returns the one whose rule applied, or NULL. That has built a value of the same type
+ * for each result but the chain. `results` has room for at least two. */
+ALWAYS_INLINE const struct rule_row *try_rows(builder *b, node_id node, const operation *o, value *results)
 {
-    uint8_t *rows = b->engine->rules[o->op];
-    if (UNLIKELY(!*rows))
-        index_rows(b, o->op, rows);
+    struct rule_index *index = &b->engine->rules;
+    uint64_t rows = UNLIKELY(!index->serving[o->op]) ? rows_serving(index, o->op) : index->serving[o->op];
     enum action action = action_for(b, o->types[0]);
-    unsigned wanted = action == ACTION_LEGAL && type_lanes(b, o->types[0]) ? ON_VECTOR_REGISTER : 1U << action;
-    for (; *rows; rows++) {
-        const struct rule_row *row = &rule_table[*rows];
-        if (!(row->actions & wanted))
-            continue;
-        if (row->apply) {
-            results[0] = row->apply(b, o);
-            if (!results[0])
-                continue;
-            if (o->result_count > 1)
-                split_results(b, results);
-        } else {
+    rows &= index->on[action == ACTION_LEGAL && type_lanes(b, o->types[0]) ? VECTOR_REGISTER_BIT : action];
+    for (; rows; rows &= rows - 1) {
+        const struct rule_row *row = &rule_table[(unsigned)__builtin_ctzll(rows)];
+        if (UNLIKELY(!row->apply)) {
             row->apply_at_boundary(b, node, o, results);
+            return row;
         }
-        b->engine->row = row;
-        return true;
+        if ((results[0] = row->apply(b, o))) {
+            if (UNLIKELY(o->result_count > 1))
+                split_results(b, results);
+            return row;
+        }
     }
-    return false;
+    return NULL;
 }
 
 /* Decides which block parameters arrive extended. It reads the function as it was given. */

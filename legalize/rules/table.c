@@ -28,7 +28,6 @@ BOUNDARY_RULE(refuse_foreign, refuse(b, o, "it is a foreign operation, and no ho
 #define EDGE(rule, actions, rank, ...) {{__VA_ARGS__}, ON_##actions, RANK_##rank, #rule, NULL, rule}
 
 const struct rule_row rule_table[] = {
-    {{0}, 0, 0, NULL, NULL, NULL},
     /*   rule                     action    rank        operations */
 
     /* Scalar integers and pointers */
@@ -86,4 +85,4 @@ const struct rule_row rule_table[] = {
     {{0}, 0, 0, NULL, NULL, NULL}};
 /* clang-format on */
 
-_Static_assert(COUNT_OF(rule_table) <= UINT8_MAX, "the index holds a row's number in a byte");
+_Static_assert(COUNT_OF(rule_table) <= 64 + 1, "the index holds a set of rows in 64 bits");

@@ -18,12 +18,13 @@ enum op_group {
 
 /* A set of actions. A node's is that of its first result's type; legal scalars and legal vectors are told apart. */
 enum {
+    VECTOR_REGISTER_BIT = ACTION_PROMOTE_LANES + 1,
     ON_REGISTER = 1 << ACTION_LEGAL,
     ON_PROMOTED = 1 << ACTION_PROMOTE,
     ON_EXPANDED = 1 << ACTION_EXPAND,
     ON_SCALAR = ON_REGISTER | ON_PROMOTED | ON_EXPANDED | 1 << ACTION_SOFTEN | 1 << ACTION_PAIR,
-    ON_VECTOR_REGISTER = 1 << 15,
-    ON_ANY = 0xffff,
+    ON_VECTOR_REGISTER = 1 << VECTOR_REGISTER_BIT,
+    ON_ANY = 2 * ON_VECTOR_REGISTER - 1,
     ON_VECTOR = ON_ANY & ~ON_SCALAR
 };
 
@@ -45,7 +46,7 @@ enum rank {
 
 enum { MOST_DETOURS = 8 };
 
-enum { MOST_OPS_A_ROW = 6, MOST_ROWS_AN_OP = 15 };
+enum { MOST_OPS_A_ROW = 6 };
 
 struct rule_row {
     uint16_t ops[MOST_OPS_A_ROW]; /* operations or groups, up to the first 0 */
@@ -57,10 +58,14 @@ struct rule_row {
     void (*apply_at_boundary)(builder *b, node_id node, const struct operation *o, value *results);
 };
 
-/* Row 0 is empty, and so is the one after the last. */
+/* An empty row ends it. */
 extern const struct rule_row rule_table[];
 
-/* For each operation, the numbers of its rows and then 0. An entry is filled when it is first needed. */
-typedef uint8_t rule_index[OP_COUNT][MOST_ROWS_AN_OP + 1];
+/* Sets of rows, a bit for each. */
+struct rule_index {
+    uint64_t naming[EVERY_BOUNDARY_OP + 1]; /* by operation or group: those that name it */
+    uint64_t serving[OP_COUNT];             /* those that name the operation or a group of it; 0 until it is needed */
+    uint64_t on[VECTOR_REGISTER_BIT + 1];   /* by a bit of `actions` */
+};
 
 #endif

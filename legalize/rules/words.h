@@ -199,13 +199,13 @@ static inline void store(builder *b, value address, value x, union access access
 /* What a rule for an operation with two results returns. */
 static inline value both(builder *b, value first, value second)
 {
-    return build_both(b, first, second);
+    return second ? build_both(b, first, second) : first;
 }
 
 /* An operation with two results; `second_of` gives the other. */
 static inline value build_pair(builder *b, enum op op, type_id second, value x, value y, value z)
 {
-    return build_paired(b, (struct head){(uint16_t)op, 0, type_of(b, x)}, second, x, y, z);
+    return build_paired(b, head_with(op, 0, type_of(b, x)), second, x, y, z);
 }
 
 /* The same operation on other operands and types. */

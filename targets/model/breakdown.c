@@ -82,8 +82,8 @@ static uint32_t mask_of(const lgl_target *target, type_id type, enum action acti
 
 static uint32_t count_illegal_registers(const lgl_target *target, struct breakdown step)
 {
-    uint64_t count = step.action != ACTION_LEGAL;
-    for (; step.action != ACTION_LEGAL; step = break_type(target, step.part))
+    uint64_t count = step.action == ACTION_LEGAL ? 0 : step.count;
+    while (count && !target_lists(target, step.part) && (step = break_type(target, step.part)).action != ACTION_LEGAL)
         count *= step.count;
     return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
 }
@@ -91,6 +91,10 @@ static uint32_t count_illegal_registers(const lgl_target *target, struct breakdo
 /* A breakdown may make a type, and while the engine runs, that comes back here. */
 void target_learn_types(lgl_target *target)
 {
+    uint32_t unknown = target->context->types.all.count - target->breakdowns.count;
+    VECTOR_RESERVE(target->context, target->masks, unknown);
+    VECTOR_RESERVE(target->context, target->illegal_registers, unknown);
+    VECTOR_RESERVE(target->context, target->breakdowns, unknown);
     for (type_id type; (type = target->breakdowns.count) < target->context->types.all.count;) {
         struct breakdown breakdown = break_type(target, type);
         uint32_t registers = count_illegal_registers(target, breakdown);

@@ -110,6 +110,25 @@ TEST(cascade_deletes_the_user_under_the_iterator)
     rig_finish(&rig);
 }
 
+/* RAUW meets the newest user first, so `third` moves to the twin of `first` before `second` merges. */
+static value cascade_beside_a_user(struct rig *r)
+{
+    first = with(OP_XOR, r->late, 5);
+    second = with(OP_MUL, first, 7);
+    third = with(OP_SUB, first, 9);
+    return add(&r->b, second, third);
+}
+
+TEST(cascade_into_new_nodes_leaves_no_user_waiting)
+{
+    rig_start(&rig, cascade_beside_a_user);
+    newcomer = with(OP_MUL, with(OP_XOR, rig.early, 5), 7);
+    ck_assert(stage_of(rig.f, newcomer) == STAGE_NEW);
+    rig_retire(&rig, rig.late, rig.early);
+    ck_assert_uint_eq(rig.engine->statistics->cse_merges, 2);
+    rig_finish(&rig);
+}
+
 static value repeated_mask(struct rig *r)
 {
     first = with(OP_AND, r->late, 255);
@@ -194,7 +213,7 @@ TEST(chain_of_a_million_replacements_is_followed_and_compressed)
     value current = first;
     for (int i = 0; i < LENGTH; i++) {
         value next = i % 2 ? with(OP_MUL, rig.late, 2) : add(&rig.b, rig.late, rig.late);
-        engine_analyse(rig.engine, &next, 1);
+        engine_analyse(rig.engine, next, 0);
         rig_retire(&rig, current, next);
         current = next;
     }
@@ -208,7 +227,7 @@ TEST(deleted_node_leaves_nothing_for_the_next_tenant)
 {
     rig_start(&rig, one_user);
     second = add(&rig.b, rig.late, rig.late);
-    engine_analyse(rig.engine, &second, 1);
+    engine_analyse(rig.engine, second, 0);
     rig_retire(&rig, first, second);
     newcomer = subtract(&rig.b, rig.late, rig.p);
     ck_assert_uint_eq(newcomer, first);
@@ -221,6 +240,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, user_merges_into_a_reused_slot_while_a_replacement_target_is_pending);
     tcase_add_test(tests, cascade_deletes_the_user_under_the_iterator);
+    tcase_add_test(tests, cascade_into_new_nodes_leaves_no_user_waiting);
     tcase_add_test(tests, replaced_value_gains_a_use_during_its_replacement);
     tcase_add_test(tests, value_that_merges_into_the_one_it_replaced_closes_no_cycle);
     tcase_add_test(tests, replacing_a_value_with_the_one_it_replaced_changes_nothing);

@@ -14,7 +14,7 @@ static value body(struct rig *r)
 static void start(void)
 {
     rig_start(&rig, body);
-    check_everything(rig.engine);
+    rig_check(&rig);
 }
 
 static void expect(const char *message, void (*check)(struct engine *))
@@ -25,8 +25,8 @@ static void expect(const char *message, void (*check)(struct engine *))
 
 static void analyse_user(struct engine *e)
 {
-    engine_analyse(e, &user, 1);
-    announce_made(e, &user, 1);
+    engine_analyse(e, user, 0);
+    observe(e, EVENT_RULE, user, 0, 0);
 }
 
 static void end_step(struct engine *e)
@@ -34,9 +34,21 @@ static void end_step(struct engine *e)
     observe(e, EVENT_STEP_END, 0, 0, 0);
 }
 
+/* The full check alone, without what the incremental one would find first. */
+static void check_whole(struct engine *e)
+{
+    e->watch.touched.count = e->pending.count = 0;
+    end_step(e);
+}
+
 static void end_run(struct engine *e)
 {
     observe(e, EVENT_END, 0, 0, 0);
+}
+
+static void end_sweep(struct engine *e)
+{
+    observe(e, EVENT_SWEPT, 0, 0, 0);
 }
 
 static void process_wide(void)
@@ -50,7 +62,7 @@ TEST(replacement_that_is_new_and_not_pending_breaks_new_node)
     start();
     rig_retire(&rig, doubled, sum);
     set_stage(node_at(rig.f, sum), STAGE_NEW);
-    expect("'new-node'", check_everything);
+    expect("'new-node'", check_whole);
 }
 
 TEST(node_left_pending_breaks_new_node)
@@ -75,25 +87,25 @@ TEST(deleted_replacement_breaks_stale_entry)
     start();
     value unused = subtract(&rig.b, rig.late, rig.p);
     value replacement = subtract(&rig.b, rig.late, rig.q);
-    engine_analyse(rig.engine, &unused, 1);
-    engine_analyse(rig.engine, &replacement, 1);
+    engine_analyse(rig.engine, unused, 0);
+    engine_analyse(rig.engine, replacement, 0);
     engine_replace(rig.engine, unused, replacement);
     node_delete(rig.f, replacement);
-    expect("'stale-entry'", check_everything);
+    expect("'stale-entry'", check_whole);
 }
 
 TEST(user_of_a_replaced_value_breaks_replaced_unused)
 {
     start();
     replaced_link(rig.engine, doubled, sum);
-    expect("'replaced-unused'", check_everything);
+    expect("'replaced-unused'", check_whole);
 }
 
 TEST(user_of_a_new_node_breaks_replaced_unused)
 {
     start();
     set_stage(node_at(rig.f, sum), STAGE_NEW);
-    expect("'replaced-unused'", check_everything);
+    expect("'replaced-unused'", check_whole);
 }
 
 TEST(two_values_replaced_by_each_other_break_acyclic_map)
@@ -102,7 +114,7 @@ TEST(two_values_replaced_by_each_other_break_acyclic_map)
     uint32_t entry = cell_of(rig.engine, doubled);
     rig_retire(&rig, doubled, sum);
     rig.engine->cells.items[cell_of(rig.engine, sum)].parent = entry;
-    expect("'acyclic-map'", check_everything);
+    expect("'acyclic-map'", check_whole);
 }
 
 TEST(processed_illegal_value_without_parts_breaks_one_record)
@@ -110,48 +122,48 @@ TEST(processed_illegal_value_without_parts_breaks_one_record)
     start();
     process_wide();
     node_at(rig.f, rig.wide)->pass_state &= (uint8_t)~MARK_PARTS;
-    expect("'one-record'", check_everything);
+    expect("'one-record'", check_whole);
 }
 
 TEST(legal_value_with_parts_breaks_one_record)
 {
     start();
     node_at(rig.f, rig.early)->pass_state |= MARK_PARTS;
-    expect("'one-record'", check_everything);
+    expect("'one-record'", check_whole);
 }
 
 TEST(wrong_count_breaks_ready_count)
 {
     start();
     notes_on(rig.engine, user)->unprocessed++;
-    expect("'ready-count'", check_everything);
+    expect("'ready-count'", check_whole);
 }
 
 TEST(ready_node_off_the_worklist_breaks_ready_count)
 {
     start();
     rig.engine->worklist.count--;
-    expect("'ready-count'", check_everything);
+    expect("'ready-count'", check_whole);
 }
 
 TEST(operand_missing_from_its_use_list_breaks_graph)
 {
     start();
     node_at(rig.f, sum)->first_use = 0;
-    expect("'graph'", check_everything);
+    expect("'graph'", check_whole);
 }
 
 TEST(cycle_breaks_graph)
 {
     start();
     replace_operand(rig.f, sum, 0, user);
-    expect("'graph'", check_everything);
+    expect("'graph'", check_whole);
 }
 
 TEST(illegal_type_at_the_end_breaks_all_legal)
 {
     start();
-    expect("'all-legal'", check_finished);
+    expect("'all-legal'", end_sweep);
 }
 
 TEST(violation_names_the_node_and_the_last_steps)
@@ -159,7 +171,7 @@ TEST(violation_names_the_node_and_the_last_steps)
     start();
     engine_run(rig.engine, 1);
     notes_on(rig.engine, user)->unprocessed++;
-    expect("= xor %", check_everything);
+    expect("= xor %", check_whole);
     ck_assert_msg(strstr(context->message, "= zext : i64; rule lower_resize"), "%s", context->message);
 }
 
@@ -168,7 +180,7 @@ TEST(record_with_too_few_parts_breaks_one_record)
     start();
     process_wide();
     rig.engine->records.items[node_at(rig.f, rig.wide)->pass_word] -= 1 << HEADER_COUNT_SHIFT;
-    expect("'one-record'", check_everything);
+    expect("'one-record'", check_whole);
 }
 
 TEST(record_of_a_deleted_part_breaks_stale_entry)
@@ -176,14 +188,14 @@ TEST(record_of_a_deleted_part_breaks_stale_entry)
     start();
     process_wide();
     rig.engine->records.items[node_at(rig.f, rig.wide)->pass_word + 1] = 0;
-    expect("'stale-entry'", check_everything);
+    expect("'stale-entry'", check_whole);
 }
 
 TEST(node_marked_pending_between_steps_breaks_new_node)
 {
     start();
     node_at(rig.f, user)->pass_state |= MARK_PENDING;
-    expect("'new-node'", check_everything);
+    expect("'new-node'", check_whole);
 }
 
 static void take_a_step(struct engine *e)
@@ -208,17 +220,16 @@ TEST(node_left_unprocessed_breaks_ready_count)
 static void go_round(struct engine *e)
 {
     value zext = operand(rig.f, rig.wide, 0);
-    e->last_input_serial = 0;
     for (int i = 0; i <= MOST_DETOURS + 1; i++) {
-        check_descent(e, zext);
-        inherit_descent(e, zext);
+        observe(e, EVENT_RULE, zext, 0, 0);
+        observe(e, EVENT_MADE, zext, 0, 0);
     }
 }
 
 TEST(rule_that_goes_round_in_a_circle_breaks_descent)
 {
     start();
-    rig.engine->row = &rule_table[1];
+    rig.engine->watch.row = &rule_table[0];
     expect("'descent'", go_round);
 }
 

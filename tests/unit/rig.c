@@ -34,7 +34,7 @@ void rig_start(struct rig *rig, value (*body)(struct rig *rig))
     rig->engine = engine_attach(rig->f, rig->options);
     target_learn_types(target);
     engine_begin(rig->engine);
-    engine_admit(rig->engine, UINT32_MAX);
+    engine_admit_all(rig->engine);
 }
 
 void rig_retire(struct rig *rig, value from, value to)
@@ -48,16 +48,17 @@ value rig_resolve(struct rig *rig, uint32_t cell)
     return rig->engine->cells.items[cell_root(rig->engine, cell)].value;
 }
 
+void rig_check(struct rig *rig)
+{
+    observe(rig->engine, EVENT_STEP_END, 0, 0, 0);
+}
+
 void rig_finish(struct rig *rig)
 {
     struct engine *e = rig->engine;
-    e->made.count = 0;
-    check_everything(e);
+    rig_check(rig);
     engine_run(e, UINT64_MAX);
-    observe(e, EVENT_END, 0, 0, 0);
-    listener_detach(e);
-    function_sweep(rig->f);
-    check_finished(e);
+    engine_end(e);
     engine_detach(e);
     struct eval_verdict verdict = eval_compare(
         rig->original, rig->f, &(struct eval_options){.target = rig->options->target, .seed = 1, .inputs = 50});

@@ -22,6 +22,8 @@ void rig_start(struct rig *rig, value (*body)(struct rig *rig));
 /* Replaces a node's value, and deletes the node. */
 void rig_retire(struct rig *rig, value from, value to);
 value rig_resolve(struct rig *rig, uint32_t cell);
+/* Checks every invariant, as at the end of a step. */
+void rig_check(struct rig *rig);
 /* Checks every invariant, lets the engine finish, and compares the result with the copy's. */
 void rig_finish(struct rig *rig);
 

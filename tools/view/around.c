@@ -96,7 +96,7 @@ static void follow_event(void *user, const struct engine *e, const struct event 
         a->is_near |= *mark_of(a, f, event->kind == EVENT_MERGE ? event->to : event->node);
     if (a->is_near && a->trace.held.count)
         print_held(a);
-    if (event->kind != EVENT_ANALYSED || node_at(f, event->node)->serial <= e->last_input_serial || event->from)
+    if (event->kind != EVENT_MADE)
         return;
     FOR_EACH_RESULT (f, v, event->node)
         if (node_at(f, v)->serial == a->serial) {

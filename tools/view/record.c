@@ -23,7 +23,7 @@ struct recorder {
     VECTOR(struct logged_slot) slots;
     uint32_t cell_count, worklist_count, queued_before_step, pending_count;
     uint32_t worklist_hash, pending_hash;
-    const char *rule; /* that has fired. Its entry waits until the nodes that it made are analysed and have serials. */
+    const char *rule; /* that has fired. Its entry follows those of the nodes that it made. */
 };
 
 static const char pending_state[] = "pending";
@@ -249,6 +249,8 @@ static bool is_shown(const struct recorder *r, node_id id)
 static void log_changes(struct recorder *r, const struct event *event)
 {
     switch (event->kind) {
+    case EVENT_ADMIT:
+    case EVENT_MADE:
     case EVENT_ANALYSED: log_node(r, is_shown(r, event->node) ? event->node : 0); break;
     case EVENT_REPLACE:
     case EVENT_UPDATED:
@@ -274,6 +276,12 @@ static void log_cell_event(struct recorder *r, const char *kind, uint32_t cell)
     close_entry(r);
 }
 
+static void log_if_shown(struct recorder *r, const char *kind, node_id node)
+{
+    if (is_logged(r, node))
+        log_values(r, kind, node, 0, 0);
+}
+
 static void log_event(struct recorder *r, const struct event *event)
 {
     switch (event->kind) {
@@ -293,14 +301,11 @@ static void log_event(struct recorder *r, const struct event *event)
         r->rule = event->name;
         r->recording.runs.items[r->recording.runs.count - 1].steps++;
         break;
-    case EVENT_ANALYSED:
-        if (is_logged(r, event->node) && (event->from || node_at(r->f, event->node)->serial <= r->e->last_input_serial))
-            log_values(r, event->from ? "analysed" : "admit", event->node, 0, 0);
-        break;
-    case EVENT_DELETE:
-        if (is_logged(r, event->node))
-            log_values(r, "deleted", event->node, 0, 0);
-        break;
+    case EVENT_ADMIT: log_if_shown(r, "admit", event->node); break;
+    case EVENT_ANALYSED: log_if_shown(r, "analysed", event->node); break;
+    case EVENT_DELETE: log_if_shown(r, "deleted", event->node); break;
+    case EVENT_MADE:
+    case EVENT_SWEPT: break;
     case EVENT_EXPUNGE:
     case EVENT_VIOLATION:
         open_entry(r, event->name ? "violation" : "expunge");
@@ -323,7 +328,7 @@ static void record_event(void *user, const struct engine *e, const struct event 
     struct arena_mark mark = arena_mark(&r->context->scratch);
     if (event->kind == EVENT_BEGIN)
         begin_run(r, e);
-    if (event->kind != EVENT_ANALYSED)
+    if (event->kind != EVENT_MADE)
         log_rule(r);
     log_changes(r, event);
     log_event(r, event);

@@ -41,7 +41,10 @@ static void replace_by_zero(lgl_function *f, value undef)
 
 void fix_undefined_operands(lgl_function *f)
 {
-    FOR_EACH_NODE (f, n)
-        if (node_at(f, n)->op == OP_UNDEF)
-            replace_by_zero(f, n);
+    id_list undefs = {0};
+    for (const struct node *node = f->nodes.items, *end = node + f->nodes.count; node != end; node++)
+        if (UNLIKELY(node->op == OP_UNDEF))
+            SCRATCH_PUSH(f->context, undefs, (value)(node - f->nodes.items));
+    for (uint32_t i = 0; i < undefs.count; i++)
+        replace_by_zero(f, undefs.items[i]);
 }

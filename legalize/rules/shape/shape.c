@@ -137,14 +137,14 @@ void shape_output(lgl_function *f, const lgl_options *options)
     reshape_or_break(f, options->target, true);
     if (options->check)
         verify_function(f, VERIFY_FINISHED);
-    if (!function_is_legal(f, options->target))
+    if (first_illegal_node(f, options->target))
         fail(f->context, LGL_ERROR_UNSUPPORTED, "in @%s: %s lacks an operation that its own shape of code needs",
              f->symbol->name, options->target->name);
 }
 
 void shape_if_legal(lgl_function *f, const lgl_options *options)
 {
-    if (!function_is_legal(f, options->target))
+    if (first_illegal_node(f, options->target))
         return;
     shape_input(f, options->target);
     shape_output(f, options);

@@ -1,29 +1,40 @@
 /* The class rules for lanewise operations on vectors: promote the lanes, work register by register, or unroll. */
 #include "legalize/rules/rules.h"
 
+/* Lanes of legal types are only built, over those of the first operand. */
+static value build_lanes(builder *b, const operation *o, type_id type, value *const *operands)
+{
+    value *x = operands[0], *y = operands[1], *z = operands[2];
+    node_head head = head_with(o->op, o->flags, type);
+    for (uint32_t i = 0, count = type_lanes(b, o->types[0]); i < count; i++)
+        x[i] = build_headed(b, head, o->detail, x[i], y ? y[i] : 0, z ? z[i] : 0);
+    return from_lanes(b, o->types[0], x);
+}
+
 /* Lane by lane, which suits any operation and any type. */
 value unroll(builder *b, const operation *o)
 {
     uint32_t count = type_lanes(b, o->types[0]);
     type_id types[] = {type_scalar(b, o->types[0]), o->result_count > 1 ? type_scalar(b, o->types[1]) : TYPE_NONE};
-    const value *operands[MOST_FIXED_OPERANDS] = {lanes_of(b, o->in[0])};
+    value *operands[MOST_FIXED_OPERANDS] = {lanes_of(b, o->in[0])}, *firsts = operands[0];
     for (uint32_t k = 1; k < o->count; k++)
         operands[k] = lanes_of(b, o->in[k]);
-    value *firsts = new_parts(b, 2 * count).at;
-    value *seconds = firsts + count;
+    if (!types[1] && o->count <= 3 && is_legal_type(b, types[0]) && is_legal_type(b, type_of(b, firsts[0])))
+        return build_lanes(b, o, types[0], operands);
+    value *seconds = types[1] ? new_parts(b, count).at : NULL;
     value in[MOST_FIXED_OPERANDS] = {0};
     operation lane = {o->op, o->flags, o->detail, o->count, o->result_count, in, types};
-    bool is_plain = o->result_count == 1 && is_legal_type(b, types[0]) && is_legal_type(b, type_of(b, operands[0][0]));
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = 0; k < o->count; k++)
             in[k] = operands[k][i];
-        firsts[i] =
-            is_plain ? build(b, o->op, types[0], o->flags, o->detail, in[0], in[1], in[2]) : lower_lane(b, &lane);
-        seconds[i] = types[1] ? second_of(b, firsts[i]) : 0;
-        firsts[i] = types[1] ? first_of(b, firsts[i]) : firsts[i];
+        firsts[i] = lower_lane(b, &lane);
+        if (seconds) {
+            seconds[i] = second_of(b, firsts[i]);
+            firsts[i] = first_of(b, firsts[i]);
+        }
     }
     value first = from_lanes(b, o->types[0], firsts);
-    return both(b, first, types[1] ? from_lanes(b, o->types[1], seconds) : 0);
+    return both(b, first, seconds ? from_lanes(b, o->types[1], seconds) : 0);
 }
 
 /* The type in whose lanes a vector is worked on. */
