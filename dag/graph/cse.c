@@ -32,7 +32,7 @@ void cse_drop(lgl_function *f)
 }
 
 /* Only the leaves start out crowded, so the table starts with them and the rare node that uses nothing else. */
-void cse_rebuild(lgl_function *f)
+static void rebuild(lgl_function *f, size_t extra)
 {
     enum { SPARE_ENTRIES = 16 };
     id_list hashed = {0};
@@ -51,10 +51,18 @@ void cse_rebuild(lgl_function *f)
             if (use == user->operands && belongs_in_cse_table(f, user))
                 SCRATCH_PUSH(f->context, hashed, use_at(f, use)->user);
         }
-    index_reserve(f->context, &f->cse, 2 * (size_t)hashed.count + SPARE_ENTRIES);
+    index_reserve(f->context, &f->cse, 2 * (size_t)hashed.count + SPARE_ENTRIES + extra);
     for (uint32_t i = 0; i < hashed.count; i++)
         place(f, hashed.items[i]);
     f->cse_dropped = false;
+}
+
+void cse_reserve(lgl_function *f, size_t extra)
+{
+    if (f->cse_dropped)
+        rebuild(f, extra);
+    else
+        index_reserve(f->context, &f->cse, extra);
 }
 
 static bool is_same_id(const void *key, uint32_t id)

@@ -48,17 +48,19 @@ ALWAYS_INLINE bool is_twin(const lgl_function *f, node_id id, struct cse_key key
            id != key.self;
 }
 
-/* The operand whose users to look through: one that is not crowded, and unused if there is such a one; or NULL. */
+/* The operand whose users to look through, or NULL if all are crowded. The last serves if it has one user or none, even
+ * if it is a leaf: so the many offsets from one pointer do not crowd that. */
 ALWAYS_INLINE struct node *sparse_operand(const lgl_function *f, struct cse_key key)
 {
     struct node *sparse = NULL;
 #pragma GCC unroll 3
-    for (uint32_t i = 0; i < key.count; i++) {
-        struct node *used = node_at(f, key.operands[i]);
-        if (!used->is_crowded && (!sparse || !used->first_use))
-            sparse = used;
-    }
-    return sparse;
+    for (uint32_t i = 0; i < key.count; i++)
+        if (!sparse && !node_at(f, key.operands[i])->is_crowded)
+            sparse = node_at(f, key.operands[i]);
+    if (!sparse || !sparse->first_use)
+        return sparse;
+    struct node *last = node_at(f, key.operands[key.count - 1]);
+    return use_at(f, last->first_use)->next ? sparse : last;
 }
 
 /* The twin, 0, or TWIN_UNKNOWN. */
@@ -162,7 +164,8 @@ ALWAYS_INLINE void cse_remove(lgl_function *f, node_id node)
 
 /* Due after it has changed. Returns its twin, if it has one now; it is then merging. */
 node_id cse_insert(lgl_function *f, node_id id);
-void cse_rebuild(lgl_function *f);
+/* Rebuilds the table if it was dropped, and makes room for that many more nodes. */
+void cse_reserve(lgl_function *f, size_t extra);
 
 /* Makes a node an `op`, which is never merged. Its results and their users stay, and so do its operands. */
 ALWAYS_INLINE void node_morph(lgl_function *f, node_id id, enum op op)

@@ -61,7 +61,7 @@ static void merge_sign_shifts(builder *b, struct node *fields, value *in)
 }
 
 /* The same look, with a wide constant read in full. */
-static unsigned look_closely(const builder *b, const struct node *fields, const value *in)
+ALWAYS_INLINE unsigned look_closely(const builder *b, const struct node *fields, const value *in)
 {
     unsigned seen = look_for_folds(b, fields->op, fields->type, in, fields->operand_count);
     uint64_t small;

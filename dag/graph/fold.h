@@ -36,14 +36,13 @@ ALWAYS_INLINE unsigned look_at_bits(uint64_t bits, uint32_t width)
 ALWAYS_INLINE unsigned look_for_folds(const builder *b, enum op op, type_id type, const value *in, uint32_t count)
 {
     const struct node *first = node_at(b->f, in[0]);
-    unsigned seen = 0;
-    if (UNLIKELY(first->op == OP_CONST))
-        seen |= SEEN_CONSTANT;
+    bool is_same = count > 1 && in[count - 2] == in[count - 1];
+    if (count == 2 && first->op != OP_CONST && !is_constant(b, in[1]))
+        return is_same ? SEEN_SAME : 0;
+    unsigned seen = (first->op == OP_CONST ? SEEN_CONSTANT : 0) | (is_same ? SEEN_SAME : 0);
     if (count == 1)
         return seen | (first->type == type ? SEEN_SAME_TYPE : 0) |
                (op_is(first->op, TRAIT_SEEN_THROUGH) ? SEEN_SOURCE : 0);
-    if (UNLIKELY(in[count - 2] == in[count - 1]))
-        seen |= SEEN_SAME;
     if (count > 2 || !is_constant(b, in[1]))
         return seen;
     const struct node *second = node_at(b->f, in[1]);

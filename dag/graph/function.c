@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { ROOMY_SLOTS = 1 << 15, SLACK_SHARE = 16, MOST_BYTES_COPIED = 1 << 18, SLACK_ITEMS = 32, SPARSEST_SERIALS = 8 };
+/* The CSE table is cleared, so unlike the arrays it costs even if it is not used. */
+enum { HASHED_SHARE = 12, MOST_HASHED_AHEAD = 1 << 12 };
 
 static void keep_larger(lgl_context *context, struct spare_block *spare, struct spare_block block)
 {
@@ -122,6 +124,7 @@ void function_reserve(lgl_function *f, uint32_t nodes)
     slots_poison(f);
     f->uses.items = widen(context, f->uses.items, f->uses.count, &f->uses.capacity, sizeof(struct use),
                           &context->spare_uses, nodes + (uint64_t)nodes);
+    cse_reserve(f, nodes / HASHED_SHARE < MOST_HASHED_AHEAD ? nodes / HASHED_SHARE : MOST_HASHED_AHEAD);
 }
 
 block_id block_new(lgl_function *f, const char *name, const type_id *param_types, uint32_t param_count)

@@ -35,7 +35,7 @@ void make_room(lgl_function *f, uint32_t slots, uint32_t operands)
     }
     VECTOR_RESERVE(context, f->uses, operands + LEAST_ROOM * POOLED_OPERANDS);
     if (f->cse_dropped)
-        cse_rebuild(f);
+        cse_reserve(f, 0);
     uint32_t room = f->nodes.capacity - f->nodes.count - slots;
     uint32_t operand_room = (f->uses.capacity - f->uses.count - operands) / POOLED_OPERANDS;
     room = operand_room < room ? operand_room : room;

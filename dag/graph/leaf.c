@@ -2,40 +2,38 @@
 #include "dag/graph/build.h"
 #include "dag/graph/cse.h"
 
-static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
-{
-    struct node fields = {.op = (uint16_t)op, .type = type, .block = NO_BLOCK};
-    fields.detail = detail;
-    return node_make_simple(b->f, &fields, NULL);
-}
-
 /* `entry` is its place in the table, or NULL if that is not known. */
-static NEVER_INLINE value constant_leaf(builder *b, type_id type, uint64_t bits, struct index_entry *entry)
+static NEVER_INLINE value make_leaf(builder *b, enum op op, type_id type, uint64_t bits, struct index_entry *entry)
 {
     lgl_function *f = b->f;
-    struct node fields = {.op = OP_CONST, .type = type, .block = NO_BLOCK};
+    struct node fields = {.op = (uint16_t)op, .type = type, .block = NO_BLOCK};
     fields.bits = bits;
     if (!entry || !has_room(f, 1) || !index_room(&f->cse))
         return node_make_simple(f, &fields, NULL);
-    entry->hash = leaf_hash(OP_CONST, type, bits);
+    entry->hash = leaf_hash(op, type, bits);
     cse_fill(f, entry, occupy_node(f, &fields, NULL, 0));
     node_at(f, entry->id)->is_crowded = true;
     return entry->id;
 }
 
-/* Rules ask for the same few constants over and over. */
-ALWAYS_INLINE value find_constant(builder *b, type_id type, uint64_t bits)
+/* Rules ask for the same few leaves over and over. */
+ALWAYS_INLINE value find_leaf(builder *b, enum op op, type_id type, uint64_t bits)
 {
     const lgl_function *f = b->f;
-    for (uint32_t i = leaf_hash(OP_CONST, type, bits); f->cse.capacity; i++) {
+    for (uint32_t i = leaf_hash(op, type, bits); f->cse.capacity; i++) {
         struct index_entry *entry = &f->cse.entries[i & (f->cse.capacity - 1)];
         const struct node *node = node_at(f, entry->id);
-        if (node->op == OP_CONST && node->bits == bits && node->type == type)
+        if (node->op == op && node->bits == bits && node->type == type)
             return entry->id;
         if (!entry->id)
-            return constant_leaf(b, type, bits, entry);
+            return make_leaf(b, op, type, bits, entry);
     }
-    return constant_leaf(b, type, bits, NULL);
+    return make_leaf(b, op, type, bits, NULL);
+}
+
+static value leaf(builder *b, enum op op, type_id type, uint32_t detail)
+{
+    return find_leaf(b, op, type, (struct node){.detail = detail}.bits);
 }
 
 static NEVER_INLINE value constant_of_any_type(builder *b, type_id type, uint64_t bits)
@@ -43,14 +41,14 @@ static NEVER_INLINE value constant_of_any_type(builder *b, type_id type, uint64_
     uint32_t width = type_at(b->context, type)->bits;
     if (width > 64)
         return constant_from_words(b, type, &bits, 1);
-    return find_constant(b, type, width ? bits & low_bits_mask(width) : bits);
+    return find_leaf(b, OP_CONST, type, width ? bits & low_bits_mask(width) : bits);
 }
 
 value constant(builder *b, type_id type, uint64_t bits)
 {
     if (type > TYPE_I64)
         return constant_of_any_type(b, type, bits);
-    return find_constant(b, type, bits & UINT64_MAX >> (TYPE_I64 - type) % 64);
+    return find_leaf(b, OP_CONST, type, bits & UINT64_MAX >> (TYPE_I64 - type) % 64);
 }
 
 value constant_from_words(builder *b, type_id type, const uint64_t *words, uint32_t count)
@@ -62,7 +60,7 @@ value constant_from_words(builder *b, type_id type, const uint64_t *words, uint3
     uint64_t *whole = SCRATCH(b->context, uint64_t, total);
     for (uint32_t i = 0; i < total; i++)
         whole[i] = i < count ? words[i] & low_bits_mask(width - i * 64) : 0;
-    return find_constant(b, type, blob_intern(b->f, whole, total * sizeof *whole));
+    return find_leaf(b, OP_CONST, type, blob_intern(b->f, whole, total * sizeof *whole));
 }
 
 value constant_ones(builder *b, type_id type, uint32_t low, uint32_t high)

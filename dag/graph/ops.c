@@ -23,7 +23,13 @@ enum {
 
 const struct op_info op_table[OP_FREE + 1] = {
 #define LGL_OP(name, text, shape, op_class, detail, extension, traits, stem)                                           \
-    {text, stem, SHAPE_##shape, CLASS_##op_class, DETAIL_##detail, EXTEND_##extension, traits},
+    {text, stem, SHAPE_##shape, CLASS_##op_class, DETAIL_##detail, EXTEND_##extension},
+#include <legalize/ops.def>
+#undef LGL_OP
+};
+
+const uint16_t op_traits[OP_FREE + 1] = {
+#define LGL_OP(name, text, shape, op_class, detail, extension, traits, stem) traits,
 #include <legalize/ops.def>
 #undef LGL_OP
 };

@@ -79,15 +79,16 @@ enum trait {
 struct op_info {
     const char *name, *routine_stem;
     uint8_t shape, op_class, detail, extension;
-    uint16_t traits;
 };
 
 /* Any slot's op may index it: OP_RESULT and OP_FREE have empty rows. */
 extern const struct op_info op_table[OP_FREE + 1];
+/* The column that every node reads stands apart, so that it is dense. */
+extern const uint16_t op_traits[OP_FREE + 1];
 
 static inline bool op_is(enum op op, unsigned traits)
 {
-    return op_table[op].traits & traits;
+    return op_traits[op] & traits;
 }
 
 /* Whether its shape says that no operand or result is a float. */

@@ -43,7 +43,7 @@ static node_id update_user(lgl_function *f, uint32_t use, value to, bool all)
     }
     uint32_t changed = 0;
     if (UNLIKELY(f->cse_dropped))
-        cse_rebuild(f);
+        cse_reserve(f, 0);
     cse_remove(f, user);
     for (uint32_t u = node->operands; u < node->operands + node->operand_count; u++)
         if (u == use || (all && use_at(f, u)->value == from)) {
@@ -56,8 +56,10 @@ static node_id update_user(lgl_function *f, uint32_t use, value to, bool all)
     return twin;
 }
 
-static NEVER_INLINE void run_moves(lgl_function *f, struct move move)
+/* `dying` is 0, or else `from`, which merges into `to`. */
+static NEVER_INLINE void run_moves(lgl_function *f, value from, value to, node_id dying)
 {
+    struct move move = {from, to, dying, dying ? to : 0};
     VECTOR(struct move) interrupted = {0};
     for (;;) {
         uint32_t use = node_at(f, move.from)->first_use;
@@ -86,7 +88,7 @@ void replace_all_uses(lgl_function *f, value from, value to)
     ASSERT(f->context, value_type(f, from) == value_type(f, to));
     for (uint32_t use; from != to && (use = node_at(f, from)->first_use);) {
         if (node_is_mergeable(node_at(f, use_at(f, use)->user)))
-            run_moves(f, (struct move){.from = from, .to = to});
+            run_moves(f, from, to, 0);
         else
             update_unmerged(f, use, to);
     }
@@ -98,5 +100,5 @@ void replace_operand(lgl_function *f, node_id user, uint32_t index, value to)
         return;
     node_id twin = update_user(f, node_at(f, user)->operands + index, to, false);
     if (twin)
-        run_moves(f, (struct move){user, twin, user, twin});
+        run_moves(f, user, twin, user);
 }

@@ -75,7 +75,7 @@ static type_id intern(lgl_context *context, struct type type)
     VECTOR_PUSH(context, table->all, type);
     index_insert(context, &table->index, hash, id);
     if (table->on_new)
-        table->on_new(table->on_new_user);
+        table->on_new(table->learner);
     return id;
 }
 

@@ -47,9 +47,9 @@ struct type {
 struct type_table {
     VECTOR(struct type) all; /* moves when a type is made */
     struct index index;
-    uint32_t tag;               /* in the handles of its types; never 0 */
-    void (*on_new)(void *user); /* if set, hears of each new value type */
-    void *on_new_user;
+    uint32_t tag;                        /* in the handles of its types; never 0 */
+    void (*on_new)(lgl_target *learner); /* if set, hears of each new value type */
+    lgl_target *learner;
 
     VECTOR(struct composite) composites;
     VECTOR(struct edge) edges; /* edge n is at n - 1 */

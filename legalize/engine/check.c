@@ -97,38 +97,19 @@ static void check_state(struct engine *e, node_id node)
     if (is_pending(f, node))
         violation(e, "new-node", node, "it is pending outside RAUW");
     check_entries(e, node);
-    if (stage_of(f, node) == STAGE_NEW && node_at(f, node)->op == OP_PARTS)
-        return; /* a rule made it and did not need it */
     if (stage_of(f, node) != STAGE_NEW)
         check_count(e, node);
+    else if (node_at(f, node)->op == OP_PARTS)
+        return; /* a rule made it and did not need it */
     FOR_EACH_RESULT (f, v, node)
         check_record(e, v);
-}
-
-static uint64_t larger_size(const struct engine *e, uint64_t size, value v)
-{
-    uint64_t bits = target_bits(e->b.target, value_type(e->b.f, v));
-    return bits > size ? bits : size;
-}
-
-/* The bits in the largest of its types. */
-static uint64_t size_of_node(const struct engine *e, node_id node)
-{
-    uint64_t size = 0;
-    FOR_EACH_RESULT (e->b.f, v, node)
-        size = larger_size(e, size, v);
-    for (uint32_t i = 0; i < node_at(e->b.f, node)->operand_count; i++)
-        size = larger_size(e, size, operand(e->b.f, node, i));
-    return size;
 }
 
 /* The law of rules/table.h. A hook is outside it, so what it makes starts afresh, as the function's own nodes do. */
 static void check_descent(struct engine *e, node_id node)
 {
     VECTOR_REACH(e->b.context, e->watch.makers, node);
-    struct past_step maker = e->watch.makers.items[node];
-    struct past_step *step = &e->watch.past[e->watch.step_count % REMEMBERED_STEPS];
-    step->size = size_of_node(e, node);
+    struct past_step maker = e->watch.makers.items[node], *step = e->watch.step;
     if (!step->row || !maker.row)
         return;
     bool descends = step->row->rank == maker.row->rank ? step->size < maker.size : step->row->rank < maker.row->rank;
@@ -147,7 +128,7 @@ static void check_made(struct engine *e, node_id node)
         check_tenant(e, v);
     verify_node(e->b.f, node, VERIFY_REWRITING);
     VECTOR_REACH(e->b.context, e->watch.makers, node);
-    e->watch.makers.items[node] = e->watch.past[e->watch.step_count % REMEMBERED_STEPS];
+    e->watch.makers.items[node] = *e->watch.step;
     VECTOR_PUSH(e->b.context, e->watch.touched, node);
 }
 
@@ -197,15 +178,11 @@ static void check_step(struct engine *e)
 
 static void check_drained(struct engine *e)
 {
-    lgl_function *f = e->b.f;
-    FOR_EACH_NODE (f, n) {
-        if (stage_of(f, n) == STAGE_PROCESSED) {
-            check_state(e, n);
-        } else if (stage_of(f, n) != STAGE_NEW || node_at(f, n)->serial <= e->last_input_serial) {
-            check_everything(e);
+    check_everything(e);
+    FOR_EACH_NODE (e->b.f, n)
+        if (stage_of(e->b.f, n) != STAGE_PROCESSED &&
+            (stage_of(e->b.f, n) != STAGE_NEW || node_at(e->b.f, n)->serial <= e->last_input_serial))
             violation(e, "ready-count", n, "the worklist is empty, but it is not processed");
-        }
-    }
 }
 
 static void check_swept(struct engine *e)

@@ -1,6 +1,4 @@
 /* An engine's life on one function. */
-#include "legalize/engine/engine.h"
-
 #include "legalize/rules/lower.h"
 #include "legalize/rules/rules.h"
 
@@ -27,12 +25,6 @@ static void destroy_engine(lgl_context *context, struct owned *owned)
     memory_release(context, owned, sizeof(struct engine));
 }
 
-/* Rules make types as they go, and then read their breakdowns with no test. */
-static void learn_types(void *target)
-{
-    target_learn_types(target);
-}
-
 struct engine *engine_attach(lgl_function *f, const lgl_options *options)
 {
     lgl_context *context = f->context;
@@ -41,37 +33,30 @@ struct engine *engine_attach(lgl_function *f, const lgl_options *options)
         index_rules(&((struct engine *)context->workspace)->rules);
     }
     struct engine *e = (struct engine *)context->workspace;
-    if (e->b.f)
-        fail(context, LGL_ERROR_INVALID, "@%s is being legalized already", e->b.f->symbol->name);
     e->b = (builder){.context = context, .f = f, .block = NO_BLOCK, .target = options->target, .engine = e};
     e->options = *options;
     e->statistics = &f->module->statistics;
     e->watch.is_on = options->check || options->trace || options->observe;
     e->watch.step_count = e->source_signature = e->spare = e->last_met_serial = 0;
-    e->listener.next = f->listeners;
+    e->watch.step = e->watch.past;
+    e->listener = (struct listener){engine_updated, engine_deleted, f->listeners};
     for (value v = 1; f->has_pass_marks && v < f->nodes.count; v++)
         node_at(f, v)->pass_state = node_at(f, v)->block == NO_BLOCK ? STAGE_PROCESSED : STAGE_NEW;
     f->has_pass_marks = true;
-    context->types.on_new = learn_types;
-    context->types.on_new_user = options->target;
+    context->types.on_new = target_learn_types; /* so rules read the breakdown of a new type with no test */
+    context->types.learner = options->target;
     forget_room(f);
     slots_set_reuse(f, options->reuse, options->seed);
     return e;
 }
 
-static void let_go_of_graph(struct engine *e)
+void engine_detach(struct engine *e)
 {
     e->b.f->listeners = e->listener.next;
     e->b.f->new_roots = NULL;
     e->b.f->heredity.block = NO_BLOCK;
-}
-
-void engine_detach(struct engine *e)
-{
-    let_go_of_graph(e);
     e->b.context->types.on_new = NULL;
     recycle_lists(e->b.context, e, MOST_KEPT_BYTES);
-    e->b.f = NULL;
 }
 
 /* A node for each register of a result, and an address besides for each that is loaded or stored. */
@@ -113,7 +98,7 @@ void engine_begin(struct engine *e)
     e->input_end = f->nodes.count;
     e->last_input_serial = e->last_fixed_serial = e->serial_before_step = f->last_serial;
     f->heredity = (struct heredity){NO_BLOCK, e->b.target->has, &e->b.target->masks};
-    listener_attach(e);
+    f->listeners = &e->listener;
     f->new_roots = &e->unanalysed;
     f->is_reordered = true;
     observe(e, EVENT_BEGIN, 0, 0, 0);
@@ -133,7 +118,7 @@ void engine_end(struct engine *e)
     for (const struct block *block = f->blocks.items; block < f->blocks.items + f->blocks.count; block++)
         if (block->terminator && !is_processed(node_at(f, block->terminator)))
             violation(e, "ready-count", block->terminator, "the worklist is empty, but it is not processed");
-    let_go_of_graph(e);
+    engine_detach(e);
     if (f->has_undef)
         fix_undefined_operands(f);
     function_sweep(f);

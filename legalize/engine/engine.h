@@ -68,7 +68,7 @@ struct cell {
 struct engine {
     struct owned owned;
     struct listener listener;
-    builder b; /* its function is NULL between runs */
+    builder b;
     lgl_options options;
     struct statistics *statistics;
     signature_id source_signature; /* the function's, if it is being lowered; else 0 */
@@ -132,9 +132,9 @@ static inline uint32_t entry_of(const struct engine *e, value v)
 struct engine *engine_attach(lgl_function *f, const lgl_options *options);
 /* Takes the function's nodes as they are now for its own. */
 void engine_begin(struct engine *e);
-/* Sweeps up after the last step. */
+/* Detaches it after the last step, and sweeps up. */
 void engine_end(struct engine *e);
-/* Cannot fail, and is due after a failure too. */
+/* Due after a failure. It cannot fail itself. */
 void engine_detach(struct engine *e);
 
 /* step.c. Gives a Ready node that is not legal to its rule, and makes it Processed. */
@@ -148,8 +148,8 @@ void engine_admit_all(struct engine *e);
 /* Analyses the New nodes that a value needs; `depth` is how many users led to it. Some may be left in `unanalysed`. */
 void engine_analyse(struct engine *e, value v, uint32_t depth);
 void analyse_the_rest(struct engine *e);
-/* Marks the operands that are not Processed, and counts them. */
-uint32_t await_operands(struct engine *e, node_id id);
+/* Returns 1 if a user must wait for it, and else 0. */
+uint32_t await_value(struct engine *e, value v);
 /* Makes a node Waiting or Ready. */
 void engine_queue(struct engine *e, node_id node, uint32_t unprocessed);
 void release_users(struct engine *e, value v);
@@ -162,7 +162,8 @@ value replaced_link(struct engine *e, value from, value to);
 void replaced_expunge(struct engine *e, value v, value twin);
 
 /* listener.c */
-void listener_attach(struct engine *e);
+void engine_updated(struct listener *listener, node_id user, value from, value to);
+void engine_deleted(struct listener *listener, node_id node, node_id twin);
 /* Replaces a value everywhere, and analyses again all that this touched. */
 void engine_replace(struct engine *e, value from, value to);
 

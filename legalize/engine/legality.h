@@ -7,9 +7,8 @@
 
 /* Or 0. */
 node_id first_illegal_node(lgl_function *f, lgl_target *target);
-/* Of a call or a `ret` whose types are legal. Its results or arguments may still have to go through memory. */
-bool crosses_as_it_is(const lgl_function *f, const lgl_target *target, node_id node);
-bool is_too_wide_for_atomic(const lgl_function *f, const lgl_target *target, node_id node);
+/* For legal types: a call's or a `ret`'s values may yet go through memory, and an atomic access may be too wide. */
+bool is_legal_in_detail(const lgl_function *f, const lgl_target *target, node_id id);
 
 /* Of a load, a store or an atomic operation. */
 static inline value accessed_value(const lgl_function *f, node_id node)
@@ -26,20 +25,18 @@ ALWAYS_INLINE bool is_legal(const lgl_function *f, const lgl_target *target, nod
     const uint32_t *masks = target->masks.items;
     uint32_t needed = masks[node->type];
     unsigned states = UINT8_MAX;
-    for (size_t use = node->operands, end = use + node->operand_count; use != end; use++) {
-        needed |= masks[nodes[f->uses.items[use].value].type];
-        states &= nodes[f->uses.items[use].value].pass_state;
+    const struct use *use = use_at(f, node->operands);
+    for (uint32_t left = node->operand_count; left; left--, use++) {
+        needed |= masks[nodes[use->value].type];
+        states &= nodes[use->value].pass_state;
     }
     *common = states;
     for (value v = node->next_result; v; v = nodes[v].next_result)
         needed |= masks[nodes[v].type];
     if (needed & ~target->has[node->op])
         return false;
-    if (!op_is(node->op, TRAIT_CROSSES | TRAIT_ATOMIC))
-        return true;
-    if (op_is(node->op, TRAIT_CROSSES))
-        return crosses_as_it_is(f, target, id);
-    return !((union access){.detail = node->detail}).ordering || !is_too_wide_for_atomic(f, target, id);
+    bool is_atomic = op_is(node->op, TRAIT_ATOMIC) && ((union access){.detail = node->detail}).ordering;
+    return !(is_atomic || op_is(node->op, TRAIT_CROSSES)) || is_legal_in_detail(f, target, id);
 }
 
 #endif

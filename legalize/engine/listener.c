@@ -3,7 +3,7 @@
  * RAUW makes each user that it changes New. Such a node may be what an earlier value was replaced by, so "nothing
  * resolves to a New node" is false while RAUW runs. The pending set holds exactly those nodes until they are analysed
  * again, which makes the invariant exact: a replaced value resolves to a New node only if that node is pending. */
-#include "legalize/engine/engine.h"
+#include "legalize/rules/views.h"
 
 static struct engine *engine_of(struct listener *listener)
 {
@@ -23,36 +23,28 @@ static void make_pending(struct engine *e, node_id id)
 }
 
 /* The count is adjusted here, not taken afresh, or a call with a thousand replaced arguments would cost a million. */
-static NEVER_INLINE void recount(struct engine *e, node_id user, value from, value to)
+void engine_updated(struct listener *listener, node_id user, value from, value to)
 {
-    lgl_function *f = e->b.f;
-    ASSERT(f->context, stage_of(f, user) <= STAGE_WAITING);
-    notes_on(e, user)->unprocessed -= stage_of(f, from) != STAGE_PROCESSED;
-    if (stage_of(f, to) != STAGE_PROCESSED) {
-        notes_on(e, user)->unprocessed++;
-        node_at(f, to)->pass_state |= MARK_AWAITED;
+    struct engine *e = engine_of(listener);
+    if (UNLIKELY(!is_unanalysed(node_at(e->b.f, user)))) {
+        ASSERT(e->b.context, stage_of(e->b.f, user) <= STAGE_WAITING);
+        notes_on(e, user)->unprocessed += await_value(e, to) - !is_processed(node_at(e->b.f, from));
+        make_pending(e, user);
     }
-    make_pending(e, user);
     observe(e, EVENT_UPDATED, user, from, to);
 }
 
-static void on_updated(struct listener *listener, node_id user, value from, value to)
-{
-    struct engine *e = engine_of(listener);
-    if (is_unanalysed(node_at(e->b.f, user)))
-        observe(e, EVENT_UPDATED, user, from, to);
-    else
-        recount(e, user, from, to);
-}
-
-/* A twin that was never analysed now has the users, and the cells, of a node that was. */
-static void on_merged(struct engine *e, node_id node, node_id twin)
+/* A twin that was never analysed now has the users, and the cells, of a node that was. Its operands are not analysed
+ * here, or one could become Processed behind the back of a pending user. */
+static void note_merge(struct engine *e, node_id node, node_id twin)
 {
     e->statistics->cse_merges++;
     observe(e, EVENT_MERGE, node, 0, twin);
     if (is_unanalysed(node_at(e->b.f, twin)) && !is_unanalysed(node_at(e->b.f, node))) {
         node_at(e->b.f, twin)->pass_state |= node_at(e->b.f, node)->pass_state & MARK_LEGAL;
-        notes_on(e, twin)->unprocessed = await_operands(e, twin);
+        notes_on(e, twin)->unprocessed = 0;
+        for (uint32_t i = 0; i < node_at(e->b.f, twin)->operand_count; i++)
+            notes_on(e, twin)->unprocessed += await_value(e, operand(e->b.f, twin, i));
         make_pending(e, twin);
     }
 }
@@ -61,25 +53,18 @@ static NEVER_INLINE void forget(struct engine *e, node_id node, node_id twin)
 {
     const struct node *nodes = e->b.f->nodes.items;
     if (twin)
-        on_merged(e, node, twin);
+        note_merge(e, node, twin);
     for (value v = node, same = twin; v; v = nodes[v].next_result, same = nodes[same].next_result)
         if (entry_of(e, v))
             replaced_expunge(e, v, same);
     observe(e, EVENT_DELETE, node, 0, twin);
 }
 
-static void on_deleted(struct listener *listener, node_id node, node_id twin)
+void engine_deleted(struct listener *listener, node_id node, node_id twin)
 {
     struct engine *e = engine_of(listener);
-    bool may_have_cells = e->cells.count > 1 && (entry_of(e, node) || node_at(e->b.f, node)->next_result);
-    if (twin || may_have_cells || e->watch.is_on)
+    if (twin || e->watch.is_on || (e->cells.count > 1 && (entry_of(e, node) || node_at(e->b.f, node)->next_result)))
         forget(e, node, twin);
-}
-
-void listener_attach(struct engine *e)
-{
-    e->listener = (struct listener){on_updated, on_deleted, e->b.f->listeners};
-    e->b.f->listeners = &e->listener;
 }
 
 /* RAUW makes no node, so the slot of one that was deleted while pending is still free. */
@@ -100,7 +85,7 @@ static NEVER_INLINE void analyse_pending(struct engine *e)
 /* The map would never be asked about a legal value that has no entry yet, and whose replacement is final. */
 void engine_replace(struct engine *e, value from, value to)
 {
-    if (!is_processed(node_at(e->b.f, to)) || entry_of(e, from) || !target_holds(e->b.target, value_type(e->b.f, from)))
+    if (!is_processed(node_at(e->b.f, to)) || entry_of(e, from) || !is_legal_type(&e->b, type_of(&e->b, from)))
         to = replaced_link(e, from, to);
     if (to == from)
         return;

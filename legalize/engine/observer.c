@@ -2,32 +2,24 @@
 #include "dag/text/format.h"
 #include "legalize/engine/records.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#define TRACE(e, ...) (e)->options.trace((e)->options.trace_user, scratch_format((e)->b.context, __VA_ARGS__))
 
-enum { LONGEST_TRACE_LINE = 1024 };
-
-PRINTF_LIKE(2) static void trace(struct engine *e, const char *format, ...)
+static void note_type(struct engine *e, struct past_step *step, value v)
 {
-    char line[LONGEST_TRACE_LINE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    e->options.trace(e->options.trace_user, line);
+    type_id type = value_type(e->b.f, v);
+    step->action = step->action ? step->action : target_breakdown(e->b.target, type)->action;
+    step->size = step->size > target_bits(e->b.target, type) ? step->size : target_bits(e->b.target, type);
 }
 
-/* The action of its first illegal result or, failing that, operand. */
-static const char *action_of(struct engine *e, node_id node)
+static void note_step(struct engine *e, node_id id)
 {
-    lgl_function *f = e->b.f;
-    enum action action = ACTION_LEGAL;
-    FOR_EACH_RESULT (f, v, node)
-        if (!action)
-            action = target_breakdown(e->b.target, value_type(f, v))->action;
-    for (uint32_t i = 0; i < node_at(f, node)->operand_count && !action; i++)
-        action = target_breakdown(e->b.target, value_type(f, operand(f, node, i)))->action;
-    return action ? action_name(action) : "lacking";
+    const struct node *node = node_at(e->b.f, id);
+    struct past_step *step = e->watch.step = &e->watch.past[++e->watch.step_count % REMEMBERED_STEPS];
+    *step = (struct past_step){.serial = node->serial, .op = node->op, .type = node->type, .row = e->watch.row};
+    FOR_EACH_RESULT (e->b.f, v, id)
+        note_type(e, step, v);
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        note_type(e, step, operand(e->b.f, id, i));
 }
 
 static const char *rule_name(const struct rule_row *row)
@@ -47,24 +39,24 @@ static void trace_event(struct engine *e, const struct event *event)
     switch (event->kind) {
     case EVENT_RULE:
         if (e->watch.step_count == 1)
-            trace(e, "%s:", describe_place(f, NO_BLOCK));
-        trace(e, "step %ju: %s; action %s; rule %s", (uintmax_t)e->watch.step_count, describe_node(f, node),
-              action_of(e, node), event->name);
+            TRACE(e, "%s:", describe_place(f, NO_BLOCK));
+        TRACE(e, "step %ju: %s; action %s; rule %s", (uintmax_t)e->watch.step_count, describe_node(f, node),
+              e->watch.step->action ? action_name(e->watch.step->action) : "lacking", event->name);
         break;
     case EVENT_MADE:
         if (node_at(f, node)->op != OP_PARTS && node_at(f, node)->block != NO_BLOCK)
-            trace(e, "  new %s", describe_node(f, node));
+            TRACE(e, "  new %s", describe_node(f, node));
         break;
-    case EVENT_REPLACE: trace(e, "  replace %%%u with %%%u", serial_of(e, event->from), serial_of(e, event->to)); break;
+    case EVENT_REPLACE: TRACE(e, "  replace %%%u with %%%u", serial_of(e, event->from), serial_of(e, event->to)); break;
     case EVENT_UPDATED:
         if (is_pending(f, node))
-            trace(e, "  pending %%%u", serial_of(e, node));
+            TRACE(e, "  pending %%%u", serial_of(e, node));
         break;
     case EVENT_COMPRESS:
-        trace(e, "  shortcut from %%%u to %%%u", e->cells.items[node].serial, e->cells.items[event->to].serial);
+        TRACE(e, "  shortcut from %%%u to %%%u", e->cells.items[node].serial, e->cells.items[event->to].serial);
         break;
-    case EVENT_MERGE: trace(e, "  merge %%%u into %%%u", serial_of(e, node), serial_of(e, event->to)); break;
-    case EVENT_EXPUNGE: trace(e, "  expunge %%%u", serial_of(e, node)); break;
+    case EVENT_MERGE: TRACE(e, "  merge %%%u into %%%u", serial_of(e, node), serial_of(e, event->to)); break;
+    case EVENT_EXPUNGE: TRACE(e, "  expunge %%%u", serial_of(e, node)); break;
     default: break;
     }
 }
@@ -72,10 +64,8 @@ static void trace_event(struct engine *e, const struct event *event)
 static void deliver(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
 {
     struct event event = {kind, node, from, to, kind == EVENT_RULE ? rule_name(e->watch.row) : NULL};
-    const struct node *fields = node_at(e->b.f, kind == EVENT_RULE ? node : 0);
     if (kind == EVENT_RULE)
-        e->watch.past[++e->watch.step_count % REMEMBERED_STEPS] =
-            (struct past_step){.serial = fields->serial, .op = fields->op, .type = fields->type, .row = e->watch.row};
+        note_step(e, node);
     if (e->options.observe)
         e->options.observe(e->options.observer_user, e, &event);
     if (e->options.trace)

@@ -4,6 +4,7 @@
 #define LEGALIZE_OBSERVER_H
 
 #include "dag/graph/build.h"
+#include "targets/model/target.h"
 
 /* In the order in which a step has them. */
 enum event_kind {
@@ -41,7 +42,8 @@ struct past_step {
     enum op op;
     type_id type;
     const struct rule_row *row; /* NULL for the hook, or for no step */
-    uint64_t size;              /* the bits in the largest of the node's types */
+    enum action action;         /* of the node's first illegal result or, failing that, operand */
+    uint64_t size;              /* the bits in the largest of its types */
     uint32_t detours;           /* that led to it: see rules/table.h */
 };
 
@@ -52,9 +54,9 @@ struct watch {
     bool is_on;
     const struct rule_row *row;
     uint64_t step_count;
-    struct past_step past[REMEMBERED_STEPS]; /* step n is at n modulo their number */
-    VECTOR(struct past_step) makers;         /* by node */
-    id_list made, touched;                   /* by the step under way, and not yet told of, or not yet checked */
+    struct past_step past[REMEMBERED_STEPS], *step; /* step n is at n modulo their number; the latest */
+    VECTOR(struct past_step) makers;                /* by node */
+    id_list made, touched;                          /* by the step under way, and not yet told of, or not yet checked */
 };
 
 SELDOM void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to);

@@ -2,9 +2,7 @@
 #ifndef LEGALIZE_OPTIONS_H
 #define LEGALIZE_OPTIONS_H
 
-#include "dag/graph/build.h"
 #include "legalize/engine/observer.h"
-#include "targets/model/target.h"
 
 #include <legalize/lower.h>
 

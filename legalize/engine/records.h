@@ -10,7 +10,7 @@
 #define ENTRY_IS_CELL 0x80000000U
 
 /* The header's low bits are an extension. */
-enum { HEADER_HAS_CELLS = 1 << 2, HEADER_COUNT_SHIFT = 3 };
+enum { HEADER_COUNT_SHIFT = 2 };
 
 /* A value that consists of these parts. `known` tells what the spare bits of the last hold. */
 value record_parts(builder *b, type_id type, const value *parts, uint32_t count, enum extension known);
@@ -35,22 +35,12 @@ static inline uint32_t recorded_count(const builder *b, value v)
     return *record_of(b, v) >> HEADER_COUNT_SHIFT;
 }
 
-/* Whether every entry is a value. */
-static inline bool is_record_direct(const builder *b, value v)
+static inline value recorded_part(const builder *b, value v, uint32_t index)
 {
-    return !(*record_of(b, v) & HEADER_HAS_CELLS);
-}
-
-static inline value resolve_entry(const builder *b, uint32_t entry)
-{
+    uint32_t entry = record_of(b, v)[1 + index];
     if (UNLIKELY(entry & ENTRY_IS_CELL))
         return b->engine->cells.items[cell_root(b->engine, entry & ~ENTRY_IS_CELL)].value;
     return entry;
-}
-
-static inline value recorded_part(const builder *b, value v, uint32_t index)
-{
-    return resolve_entry(b, record_of(b, v)[1 + index]);
 }
 
 #endif

@@ -16,7 +16,7 @@ ALWAYS_INLINE struct operation read_node(builder *b, const struct node *node, va
     b->location = node->location;
     b->chain = op_is(node->op, TRAIT_CHAINED) ? (count--, use++->value) : block_at(b->f, node->block)->entry;
     in[0] = in[1] = in[2] = in[3] = types[0] = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = count; i--;)
         in[i] = use[i].value;
     for (const struct node *result = node; result->type && result->type != TYPE_CHAIN;) {
         types[results++] = result->type;
@@ -38,16 +38,16 @@ bool engine_offer(struct engine *e, node_id node, value *results)
 ALWAYS_INLINE void settle(struct engine *e, struct node *nodes, value result, value found)
 {
     struct node *old = &nodes[result];
-    const struct node *new = &nodes[found];
-    if (UNLIKELY(new == old || new->type != old->type))
+    const struct node *given = &nodes[found];
+    if (UNLIKELY(given == old || given->type != old->type))
         violation(e, "one-record", result, "it got neither parts nor a replacement of its type");
-    if (!(new->pass_state &MARK_PARTS)) {
+    if (!(given->pass_state & MARK_PARTS)) {
         engine_replace(e, result, found);
         return;
     }
-    if (new->serial > e->serial_before_step && !new->first_use && !(new->pass_state &MARK_HELD))
+    if (given->serial > e->serial_before_step && !given->first_use && !(given->pass_state & MARK_HELD))
         e->spare = found;
-    old->pass_word = new->pass_word;
+    old->pass_word = given->pass_word;
     old->pass_state |= MARK_PARTS;
     observe(e, EVENT_PARTS, result, 0, 0);
 }
@@ -72,7 +72,8 @@ static NEVER_INLINE void release_operands(lgl_function *f, node_id id)
     struct node *node = node_at(f, id);
     uint32_t count = node->operand_count;
     node->operand_count = 0;
-    for (const struct use *use = use_at(f, node->operands), *end = use + count; use != end; use++) {
+    const struct use *use = use_at(f, node->operands);
+    for (uint32_t left = count; left; left--, use++) {
         use_unlink(f, use);
         if (!(use->previous | use->next) && node_at(f, use->value)->pass_state & MARK_PARTS)
             delete_if_spent(f, node_of(f, use->value));

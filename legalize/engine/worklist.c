@@ -28,27 +28,25 @@ ALWAYS_INLINE void finish(struct engine *e, struct node *nodes, node_id node)
         finish_value(e, nodes, v);
 }
 
-uint32_t await_operands(struct engine *e, node_id id)
+uint32_t await_value(struct engine *e, value v)
 {
-    uint32_t unprocessed = 0;
-    for (uint32_t i = 0; i < node_at(e->b.f, id)->operand_count; i++) {
-        struct node *used = node_at(e->b.f, operand(e->b.f, id, i));
-        used->pass_state |= is_processed(used) ? 0 : MARK_AWAITED;
-        unprocessed += !is_processed(used);
-    }
-    return unprocessed;
+    node_at(e->b.f, v)->pass_state |= MARK_AWAITED * !is_processed(node_at(e->b.f, v));
+    return !is_processed(node_at(e->b.f, v));
 }
 
+/* Returns how many it must wait for. */
 static NEVER_INLINE uint32_t analyse_operands(struct engine *e, node_id id, uint32_t depth)
 {
+    uint32_t unprocessed = 0;
     for (uint32_t i = 0; i < node_at(e->b.f, id)->operand_count; i++) {
         value v = operand(e->b.f, id, i);
         if (depth >= DEEPEST_ANALYSIS)
             VECTOR_PUSH(e->b.context, e->unanalysed, v);
         else if (!is_processed(node_at(e->b.f, v)))
             engine_analyse(e, v, depth + 1);
+        unprocessed += await_value(e, v);
     }
-    return await_operands(e, id);
+    return unprocessed;
 }
 
 /* Moves a New node on, unless all that is left is to give it to a rule: then it returns true. */
@@ -87,14 +85,12 @@ static NEVER_INLINE void analyse_operation(struct engine *e, struct node *nodes,
 /* Parts that may yet change go by their cells from now on. */
 static NEVER_INLINE void analyse_other_parts(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
 {
-    uint32_t *header = &e->records.items[nodes[id].pass_word];
-    for (uint32_t *entry = header, *last = header + (*header >> HEADER_COUNT_SHIFT); entry++ < last;) {
+    uint32_t *entry = &e->records.items[nodes[id].pass_word];
+    for (uint32_t left = *entry++ >> HEADER_COUNT_SHIFT; left; left--, entry++) {
         if (!is_processed(&nodes[*entry]))
             engine_analyse(e, *entry, depth + 1);
-        if (!is_processed(&nodes[*entry])) {
+        if (!is_processed(&nodes[*entry]))
             *entry = cell_of(e, *entry) | ENTRY_IS_CELL;
-            *header |= HEADER_HAS_CELLS;
-        }
     }
     finish(e, nodes, id);
     observe(e, EVENT_MADE, id, 0, 0);
@@ -104,16 +100,16 @@ static NEVER_INLINE void analyse_other_parts(struct engine *e, struct node *node
 ALWAYS_INLINE void analyse_parts(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
 {
     const uint32_t *entry = &e->records.items[nodes[id].pass_word];
-    bool is_done = !(nodes[id].pass_state & MARK_AWAITED);
-    for (const uint32_t *last = entry + (*entry >> HEADER_COUNT_SHIFT); entry++ < last;) {
-        value part = *entry;
+    unsigned unusual = nodes[id].pass_state & MARK_AWAITED;
+    for (uint32_t left = *entry >> HEADER_COUNT_SHIFT; left; left--) {
+        value part = *++entry;
         nodes[part].pass_state |= MARK_HELD;
         if (is_processed(&nodes[part]))
             meet(e, nodes, part, e->serial_before_step);
         else
-            is_done = false;
+            unusual = true;
     }
-    if (!is_done) {
+    if (unusual) {
         analyse_other_parts(e, nodes, id, depth);
         return;
     }
@@ -144,9 +140,8 @@ NEVER_INLINE void analyse_the_rest(struct engine *e)
 
 /* Admits the function's next node, and returns it if a rule can take it at once. They come in the order of their slots,
  * which is nearly always that of their dependence, so few have to wait. */
-ALWAYS_INLINE node_id admit(struct engine *e)
+ALWAYS_INLINE node_id admit(struct engine *e, struct node *nodes)
 {
-    struct node *nodes = e->b.f->nodes.items;
     node_id id = e->next_input++;
     if (!is_unanalysed(&nodes[id]) || nodes[id].op >= OP_COUNT || nodes[id].serial > e->last_input_serial)
         return 0;
@@ -162,21 +157,28 @@ ALWAYS_INLINE node_id admit(struct engine *e)
 void engine_admit_all(struct engine *e)
 {
     for (node_id node; e->next_input < e->input_end;)
-        if ((node = admit(e)))
+        if ((node = admit(e, e->b.f->nodes.items)))
             engine_queue(e, node, 0);
 }
 
-/* For --order=random: admits all that is left, and puts any Ready node on top. The parameters still go first. */
-SELDOM static void shuffle_worklist(struct engine *e)
+/* For --order=random: admits all that is left, and takes any Ready node, or 0. The parameters still go first. */
+SELDOM static node_id take_any(struct engine *e)
 {
-    if (e->worklist.count == 1 && e->worklist.items[0] == block_at(e->b.f, 0)->params)
-        return;
-    engine_admit_all(e);
+    if (e->worklist.count != 1 || e->worklist.items[0] != block_at(e->b.f, 0)->params)
+        engine_admit_all(e);
     if (!e->worklist.count)
-        return;
+        return 0;
     node_id *chosen = &e->worklist.items[random_next(&e->options.seed) % e->worklist.count], node = *chosen;
-    *chosen = e->worklist.items[e->worklist.count - 1];
-    e->worklist.items[e->worklist.count - 1] = node;
+    *chosen = VECTOR_POP(e->worklist);
+    return node;
+}
+
+ALWAYS_INLINE node_id take_next(struct engine *e, struct node *nodes)
+{
+    for (node_id node; !e->worklist.count && e->next_input < e->input_end;)
+        if ((node = admit(e, nodes)))
+            return node;
+    return e->worklist.count ? VECTOR_POP(e->worklist) : 0;
 }
 
 /* Of what a step has queued, the nodes that it made go first, so that the old one's users mostly find their parts legal
@@ -197,19 +199,15 @@ bool engine_run(struct engine *e, uint64_t most_steps)
     struct arena_mark mark = arena_mark(&e->b.context->scratch);
     uint64_t left = most_steps;
     for (; left; left--) {
-        if (UNLIKELY(e->options.order == ORDER_RANDOM))
-            shuffle_worklist(e);
+        struct node *nodes = e->b.f->nodes.items;
         e->serial_before_step = e->b.f->last_serial;
-        node_id node = 0;
-        while (!node && !e->worklist.count && e->next_input < e->input_end)
-            node = admit(e);
-        if (!node && !e->worklist.count)
+        node_id node = UNLIKELY(e->options.order == ORDER_RANDOM) ? take_any(e) : take_next(e, nodes);
+        if (!node)
             break;
-        node = node ? node : VECTOR_POP(e->worklist);
         uint32_t queued = e->worklist.count;
         observe(e, EVENT_TAKE, node, 0, 0);
-        if (node_at(e->b.f, node)->pass_state & MARK_LEGAL)
-            finish(e, e->b.f->nodes.items, node);
+        if (UNLIKELY(nodes[node].pass_state & MARK_LEGAL))
+            finish(e, nodes, node);
         else
             engine_rewrite(e, node);
         if (e->worklist.count > queued + 1)

@@ -250,7 +250,7 @@ void renumber_as_parsed(lgl_function *f)
         SCRATCH_PUSH(f->context, fresh, i);
     enter_state(f, values, &(struct slot_state){.at = fresh, .serials = fresh, .last_serial = fresh.count}, false);
     renumber_locations(f);
-    cse_rebuild(f);
+    cse_reserve(f, 0);
     arena_release(f->context, &f->context->scratch, mark);
 }
 

@@ -5,7 +5,7 @@
 
 enum { MOST_STEPS_BACK = 3 };
 
-static uint32_t constant_bits(const builder *b, value v)
+static NEVER_INLINE uint32_t constant_bits(const builder *b, value v)
 {
     const uint64_t *words = constant_words(b->f, v);
     for (uint32_t count = word_count(bits_of(b, v)); count--;)
@@ -14,7 +14,7 @@ static uint32_t constant_bits(const builder *b, value v)
     return 0;
 }
 
-static uint32_t bits_within(const builder *b, value v, uint32_t steps);
+ALWAYS_INLINE uint32_t bits_within(const builder *b, value v, uint32_t steps);
 
 static uint32_t recorded_bits(const builder *b, value v, uint32_t steps)
 {
@@ -78,13 +78,13 @@ static uint32_t computed_bits(const builder *b, value v, uint32_t steps)
 #undef BITS
 }
 
-static uint32_t bits_within(const builder *b, value v, uint32_t steps)
+ALWAYS_INLINE uint32_t bits_within(const builder *b, value v, uint32_t steps)
 {
     if (is_constant(b, v))
         return constant_bits(b, v);
-    if (!steps)
-        return bits_of(b, v);
-    return smaller(bits_of(b, v), has_record(b, v) ? recorded_bits(b, v, steps) : computed_bits(b, v, steps - 1));
+    uint32_t most = bits_of(b, v);
+    return !steps ? most
+                  : smaller(most, has_record(b, v) ? recorded_bits(b, v, steps) : computed_bits(b, v, steps - 1));
 }
 
 uint32_t significant_bits(const builder *b, value v)

@@ -20,7 +20,7 @@ ALWAYS_INLINE const struct rule_row *try_rows(builder *b, node_id node, const op
     enum action action = action_for(b, o->types[0]);
     rows &= index->on[action == ACTION_LEGAL && type_lanes(b, o->types[0]) ? VECTOR_REGISTER_BIT : action];
     for (; rows; rows &= rows - 1) {
-        const struct rule_row *row = &rule_table[(unsigned)__builtin_ctzll(rows)];
+        const struct rule_row *row = rule_table + __builtin_ctzll(rows);
         if (UNLIKELY(!row->apply)) {
             row->apply_at_boundary(b, node, o, results);
             return row;

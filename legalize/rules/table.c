@@ -62,8 +62,8 @@ const struct rule_row rule_table[] = {
     RULE(lower_reduction,         ANY,      COMPOUND,   EVERY_REDUCTION),
 
     /* Memory */
-    RULE(lower_atomic,            ANY,      COMPOUND,   OP_LOAD, OP_STORE, OP_ATOMIC_RMW, OP_CMPXCHG),
     RULE(lower_access,            ANY,      ACCESS,     OP_LOAD, OP_STORE),
+    RULE(lower_atomic,            ANY,      COMPOUND,   OP_LOAD, OP_STORE, OP_ATOMIC_RMW, OP_CMPXCHG),
     RULE(lower_memory,            ANY,      COMPOUND,   OP_SLOT, OP_ALLOCA, OP_MEMCPY, OP_MEMMOVE, OP_MEMSET),
     RULE(define_signed_load,      ANY,      COMPOUND,   OP_LOAD_SIGNED),
     RULE(lower_memory,            ANY,      COMPOUND,   OP_LOAD_LOW, OP_STORE_LOW),

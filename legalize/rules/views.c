@@ -102,16 +102,16 @@ static NEVER_INLINE struct parts any_parts(builder *b, value v)
 /* The common case calls nothing, and so saves no registers. */
 struct parts one_step_parts(builder *b, value v)
 {
-    if (UNLIKELY(!has_record(b, v) || !is_record_direct(b, v)))
+    if (UNLIKELY(!has_record(b, v)))
         return any_parts(b, v);
-    uint32_t count = recorded_count(b, v);
+    uint32_t count = recorded_count(b, v), all = 0;
     if (UNLIKELY(!arena_has_room(&b->context->scratch, count * sizeof(value)) || (count == 1 && bits_of(b, v) == 1)))
         return any_parts(b, v);
     const uint32_t *entries = record_of(b, v) + 1;
     struct parts parts = {arena_take(&b->context->scratch, count * sizeof(value)), count, recorded_extension(b, v)};
     for (uint32_t i = 0; i < count; i++)
-        parts.at[i] = entries[i];
-    return parts;
+        all |= parts.at[i] = entries[i];
+    return UNLIKELY(all & ENTRY_IS_CELL) ? any_parts(b, v) : parts;
 }
 
 value from_parts(builder *b, type_id type, struct parts parts)

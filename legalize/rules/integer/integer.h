@@ -16,7 +16,22 @@ rule divide_by_constant;
 value compare_with_multiples(builder *b, unsigned test, value x, value divisor, enum extension extension);
 rule expand_checked_multiply, expand_count, product_by_bits, define_integer, define_bit_operation;
 /* What a promoted operation leaves above its result, given what its operands had there. */
-enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y);
+static inline enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x,
+                                              enum extension y)
+{
+    switch (op) {
+    case OP_AND: return ((x | y) & EXTEND_ZERO) | (x & y) | (x == EXTEND_BOTH || y == EXTEND_BOTH ? EXTEND_BOTH : 0);
+    case OP_OR:
+    case OP_XOR: return x & y;
+    case OP_SHL: y = EXTEND_BOTH; /* fall through */
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL: return x & y & ((flags & FLAG_NUW ? EXTEND_ZERO : 0) | (flags & FLAG_NSW ? EXTEND_SIGN : 0));
+    case OP_ABS: return EXTEND_ZERO;
+    default: return used;
+    }
+}
+
 /* The nearest value of a narrower type. */
 value saturated(builder *b, value wide, type_id type, enum extension extension);
 /* Limbs of x + y or x - y, in x. If `wants_carry`, returns the carry or borrow out as 0 or 1. */

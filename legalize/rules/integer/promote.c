@@ -2,21 +2,6 @@
  * extended for that; the few operations that see the width itself have rules of their own. */
 #include "legalize/rules/rules.h"
 
-enum extension result_extension(enum op op, unsigned flags, enum extension used, enum extension x, enum extension y)
-{
-    switch (op) {
-    case OP_AND: return ((x | y) & EXTEND_ZERO) | (x & y) | (x == EXTEND_BOTH || y == EXTEND_BOTH ? EXTEND_BOTH : 0);
-    case OP_OR:
-    case OP_XOR: return x & y;
-    case OP_SHL: y = EXTEND_BOTH; /* fall through */
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL: return x & y & ((flags & FLAG_NUW ? EXTEND_ZERO : 0) | (flags & FLAG_NSW ? EXTEND_SIGN : 0));
-    case OP_ABS: return EXTEND_ZERO;
-    default: return used;
-    }
-}
-
 /* A constant can have either extension. A small negative number fits an immediate; a mask should clear high bits. */
 static enum extension extension_for_constant(builder *b, const operation *o, value other)
 {
@@ -50,7 +35,7 @@ ALWAYS_INLINE struct held promoted_operand(builder *b, const operation *o, uint3
                                            enum extension extension)
 {
     value v = o->in[i];
-    if (has_record(b, v) && is_record_direct(b, v)) {
+    if (has_record(b, v) && !(record_of(b, v)[1] & ENTRY_IS_CELL)) {
         struct held held = {record_of(b, v)[1], recorded_extension(b, v)};
         if (!(extension & ~held.known) && type_of(b, held.v) == wide)
             return (struct held){held.v, extension ? extension : held.known};
@@ -97,7 +82,9 @@ value promote(builder *b, const operation *o)
 {
     if (op_table[o->op].shape > SHAPE_INT_BINARY)
         return 0;
-    type_id wide = held_type(b, o->in[is_constant(b, o->in[0]) && o->count > 1]);
+    type_id wide = register_for(b, o->types[0]);
+    if (action_for(b, o->types[0]) != ACTION_PROMOTE)
+        wide = held_type(b, o->in[is_constant(b, o->in[0]) && o->count > 1]);
     return op_table[o->op].extension == EXTEND_NONE ? promote_by_width(b, o, wide) : promote_by_table(b, o, wide);
 }
 

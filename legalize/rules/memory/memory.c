@@ -337,6 +337,8 @@ static union access one_narrow_access(builder *b, const operation *o, type_id ty
 
 value lower_access(builder *b, const operation *o)
 {
+    if ((union access){.detail = o->detail}.ordering != ORDERING_NONE)
+        return 0;
     type_id type = o->op == OP_LOAD ? o->types[0] : type_of(b, o->in[1]);
     bool is_one = is_one_narrow_access(b, o, type);
     if (o->op == OP_LOAD && !is_one)
