@@ -6,12 +6,13 @@
  * read through ReplacedValues.
  *
  *   made --+--- a leaf; or made by a rule, legal, and with Processed operands ----------------------+
- *          |    +-------------- analyse: legal, and nothing to wait for -----------------------+    |
- *          |    |                                                                              v    v
- *          +-> NEW --- analyse ---> WAITING --- last operand is Processed ---> READY --step--> PROCESSED --spent-->
- * gone ^ |                   |   |                                       ^ | +-------------------|---|--- analyse:
- * nothing to wait for ------+
- *              +--- RAUW: pending ---+   +--- RAUW: merged into its twin --> gone (so may a New node be)
+ *          |    +------------ analyse: legal, and nothing to wait for -----------------------+    |
+ *          |    |                                                                            v    v
+ *          +-> NEW --- analyse ---> WAITING -- last operand is Processed --> READY --step--> PROCESSED
+ *              ^ |                   |   |                                     ^                |
+ *              | +-------------------|---|--- analyse: nothing to wait for ----+                | spent, or swept
+ *              +--- RAUW: pending ---+   |                                                      v
+ *                                        +--- RAUW merges it, or a New node, into its twin --> gone
  *
  * NEW        Not analysed since it was made or changed. It is one of three:
  *              - one of the function's own nodes, until it is *admitted*: by an empty worklist, or by a user;
@@ -20,7 +21,7 @@
  *                and then is Waiting or Ready, even if it is legal.
  *            Only a pending one has users that are not New, or is what a replaced value resolves to.
  * WAITING    Some operands are not Processed, and it counts them.
- * READY      Its operands are Processed. It is on the worklist, or is the node of the step that is under way.
+ * READY      Its operands are Processed. It is on the worklist, or is being admitted or taken for a step.
  * PROCESSED  It never changes again. Either it is legal; or it is a leaf, whose parts are made when a rule asks; or it
  *            has dropped its operands and become a `parts` node, each of whose results has a record or was replaced.
  *            A `parts` node that has no user left, and that no record names, is *spent*.

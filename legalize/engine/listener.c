@@ -23,15 +23,20 @@ static void make_pending(struct engine *e, node_id id)
 }
 
 /* The count is adjusted here, not taken afresh, or a call with a thousand replaced arguments would cost a million. */
+static NEVER_INLINE void recount(struct engine *e, node_id user, value from, value to)
+{
+    ASSERT(e->b.context, stage_of(e->b.f, user) <= STAGE_WAITING);
+    notes_on(e, user)->unprocessed += await_value(e, to) - !is_processed(node_at(e->b.f, from));
+    make_pending(e, user);
+    observe(e, EVENT_UPDATED, user, from, to);
+}
+
 void engine_updated(struct listener *listener, node_id user, value from, value to)
 {
-    struct engine *e = engine_of(listener);
-    if (UNLIKELY(!is_unanalysed(node_at(e->b.f, user)))) {
-        ASSERT(e->b.context, stage_of(e->b.f, user) <= STAGE_WAITING);
-        notes_on(e, user)->unprocessed += await_value(e, to) - !is_processed(node_at(e->b.f, from));
-        make_pending(e, user);
-    }
-    observe(e, EVENT_UPDATED, user, from, to);
+    if (is_unanalysed(node_at(engine_of(listener)->b.f, user)))
+        observe(engine_of(listener), EVENT_UPDATED, user, from, to);
+    else
+        recount(engine_of(listener), user, from, to);
 }
 
 /* A twin that was never analysed now has the users, and the cells, of a node that was. Its operands are not analysed

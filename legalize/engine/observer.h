@@ -10,7 +10,7 @@
 enum event_kind {
     EVENT_BEGIN,    /* the signature is lowered, and every node but the leaves is New */
     EVENT_ADMIT,    /* `node`, one of the function's own, is analysed */
-    EVENT_TAKE,     /* a step begins: `node` is Ready, and off the worklist */
+    EVENT_TAKE,     /* a step begins: `node` is Ready, and not on the worklist */
     EVENT_RULE,     /* the rule called `name` has answered for `node` */
     EVENT_MADE,     /* it made `node`, which its answer needs, and which is no longer New */
     EVENT_PARTS,    /* the value `node` got a record */
