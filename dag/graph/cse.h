@@ -94,7 +94,7 @@ ALWAYS_INLINE bool may_have_twin(const lgl_function *f, const struct node *spars
 
 static inline uint32_t leaf_hash(enum op op, type_id type, uint64_t bits)
 {
-    return (uint32_t)(((bits ^ bits >> 29) + (type * 0x2545f491U + op)) * 0x9e3779b97f4a7c15U >> 32);
+    return (uint32_t)(hash_mix(type * 0x2545f491U + op, bits) * 0x94d049bb133111ebU >> 32);
 }
 
 ALWAYS_INLINE uint32_t cse_key_hash(struct cse_key key)

@@ -37,7 +37,7 @@ struct engine *engine_attach(lgl_function *f, const lgl_options *options)
     e->options = *options;
     e->statistics = &f->module->statistics;
     e->watch.is_on = options->check || options->trace || options->observe;
-    e->watch.step_count = e->source_signature = e->spare = e->last_met_serial = 0;
+    e->watch.step_count = e->source_signature = e->spare = 0;
     e->watch.step = e->watch.past;
     e->listener = (struct listener){engine_updated, engine_deleted, f->listeners};
     for (value v = 1; f->has_pass_marks && v < f->nodes.count; v++)
@@ -96,7 +96,7 @@ void engine_begin(struct engine *e)
     VECTOR_PUSH(f->context, e->cells, (struct cell){0});
     e->next_input = 1;
     e->input_end = f->nodes.count;
-    e->last_input_serial = e->last_fixed_serial = e->serial_before_step = f->last_serial;
+    e->last_input_serial = e->serial_before_step = f->last_serial;
     f->heredity = (struct heredity){NO_BLOCK, e->b.target->has, &e->b.target->masks};
     f->listeners = &e->listener;
     f->new_roots = &e->unanalysed;

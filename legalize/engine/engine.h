@@ -78,9 +78,7 @@ struct engine {
 
     node_id next_input, input_end; /* the slots that admission has yet to pass */
     uint32_t last_input_serial;
-    uint32_t last_fixed_serial;  /* the embedder may hold handles up to this one, so analysis leaves their serials */
     uint32_t serial_before_step; /* above it are the nodes that the step under way has made */
-    uint32_t last_met_serial;    /* of the last such node that analysis met */
     node_id spare;               /* a `parts` node that only handed its record over, and can serve the next rule */
 
     id_list worklist, pending, records;

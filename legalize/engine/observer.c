@@ -74,35 +74,36 @@ static void deliver(struct engine *e, enum event_kind kind, uint32_t node, uint3
         check_event(e, &event);
 }
 
-static void note_if_made(struct engine *e, struct numbering *made, value v)
+static void note_made(struct engine *e, struct numbering *made, value v, uint32_t old)
 {
-    if (serial_of(e, node_of(e->b.f, v)) > e->serial_before_step)
-        numbering_add(e->b.context, made, (uint64_t)serial_of(e, node_of(e->b.f, v)) << 32 | node_of(e->b.f, v));
+    node_id node = node_of(e->b.f, v);
+    if (serial_of(e, node) > old)
+        numbering_add(e->b.context, made, (uint64_t)serial_of(e, node) << 32 | node);
 }
 
-/* Tells of the nodes that were analysed, and of those that they need, which were born Processed. */
+/* Tells of those nodes, and of the ones that they need, which were born Processed and so never met analysis. */
 static void announce_made(struct engine *e)
 {
     struct numbering made = {.index.arena = &e->b.context->scratch};
     while (e->watch.made.count)
-        note_if_made(e, &made, VECTOR_POP(e->watch.made));
+        note_made(e, &made, VECTOR_POP(e->watch.made), 0);
     for (uint32_t i = 0; i < made.keys.count; i++) {
         node_id node = (node_id)made.keys.items[i];
         for (uint32_t k = 0; k < node_at(e->b.f, node)->operand_count; k++)
-            note_if_made(e, &made, operand(e->b.f, node, k));
+            note_made(e, &made, operand(e->b.f, node, k), e->serial_before_step);
         for (uint32_t k = 0; has_record(&e->b, node) && k < recorded_count(&e->b, node); k++)
             if (!(record_of(&e->b, node)[1 + k] & ENTRY_IS_CELL))
-                note_if_made(e, &made, record_of(&e->b, node)[1 + k]);
+                note_made(e, &made, record_of(&e->b, node)[1 + k], e->serial_before_step);
     }
     sort_keys(made.keys.items, made.keys.count);
     for (uint32_t i = 0; i < made.keys.count; i++)
         deliver(e, EVENT_MADE, (node_id)made.keys.items[i], 0, 0);
 }
 
-/* A new node's serial may change until analysis is over, so its event waits until then. */
+/* The nodes that a rule made are told of together, oldest first, once analysis is over. */
 void tell_observers(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)
 {
-    if (kind == EVENT_MADE && serial_of(e, node) > e->serial_before_step)
+    if (kind == EVENT_MADE)
         VECTOR_PUSH(e->b.context, e->watch.made, node);
     else
         deliver(e, kind, node, from, to);

@@ -16,7 +16,7 @@ static NEVER_INLINE value make_room_and_record(builder *b, type_id type, const v
     return record_parts(b, type, parts, count, known);
 }
 
-/* The value is a New `parts` node. Analysis completes its record, if the rule's answer needs it. */
+/* The value is a `parts` node. It is born Processed if all its parts are; if not, analysis completes its record. */
 value record_parts(builder *b, type_id type, const value *parts, uint32_t count, enum extension known)
 {
     struct engine *e = b->engine;
@@ -26,15 +26,19 @@ value record_parts(builder *b, type_id type, const value *parts, uint32_t count,
     uint32_t *record = &e->records.items[first];
     e->records.count += 1 + count;
     record[0] = count << HEADER_COUNT_SHIFT | known;
-    for (size_t i = 0; i < count; i++)
-        record[1 + i] = parts[i];
+    unsigned stage = STAGE_PROCESSED;
+    for (size_t i = 0; i < count; i++) {
+        struct node *part = node_at(b->f, record[1 + i] = parts[i]);
+        part->pass_state |= MARK_HELD;
+        stage &= part->pass_state;
+    }
     value whole = e->spare ? e->spare : occupy_node(b->f, &(struct node){.op = OP_PARTS}, NULL, 0);
     struct node *node = node_at(b->f, whole);
     e->spare = 0;
     node->type = type;
     node->block = b->block;
     node->serial = ++b->f->last_serial;
-    node->pass_state = MARK_PARTS;
+    node->pass_state = (uint8_t)(MARK_PARTS | stage);
     node->pass_word = first;
     return whole;
 }

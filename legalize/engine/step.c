@@ -6,7 +6,7 @@
 enum { MOST_RESULTS_SPENT = 4 };
 
 /* Copies the node, since a rule may move the graph's arrays, and puts the builder in its place. `in` and `types` have
- * room for its operands and results. What a rule may read beyond the last of either is 0. */
+ * room for its operands and results. The first type, and the first four operands, are 0 if it lacks them. */
 ALWAYS_INLINE struct operation read_node(builder *b, const struct node *node, value *in, type_id *types)
 {
     const struct node *nodes = b->f->nodes.items;
@@ -28,10 +28,18 @@ ALWAYS_INLINE struct operation read_node(builder *b, const struct node *node, va
 bool engine_offer(struct engine *e, node_id node, value *results)
 {
     value chain = e->b.chain;
-    bool is_lowered = e->options.hook(e->options.hook_user, &e->b, node, results);
-    e->b.chain = is_lowered ? e->b.chain : chain;
-    e->last_fixed_serial = is_lowered ? e->b.f->last_serial : e->last_fixed_serial;
-    return is_lowered;
+    if (e->options.hook(e->options.hook_user, &e->b, node, results))
+        return true;
+    e->b.chain = chain;
+    return false;
+}
+
+ALWAYS_INLINE void analyse_answer(struct engine *e, value v)
+{
+    if (!is_processed(node_at(e->b.f, v)))
+        engine_analyse(e, v, 0);
+    else if (UNLIKELY(e->watch.is_on) && node_at(e->b.f, v)->serial > e->serial_before_step)
+        tell_observers(e, EVENT_MADE, node_of(e->b.f, v), 0, 0);
 }
 
 /* Gives a result the parts of the value that a rule found for it or, if that has none yet, replaces it. */
@@ -112,9 +120,9 @@ void engine_rewrite(struct engine *e, node_id node)
     else if (!(e->watch.row = try_rows(b, node, &o, results)))
         refuse(b, &o, "the target has neither an instruction nor a routine for it");
     for (size_t i = 0; i < o.result_count; i++)
-        engine_analyse(e, results[i], 0);
+        analyse_answer(e, results[i]);
     if (op_is(o.op, TRAIT_CHAINED) && !op_is(o.op, TRAIT_TERMINATOR))
-        engine_analyse(e, results[o.result_count] = b->chain, 0);
+        analyse_answer(e, results[o.result_count] = b->chain);
     if (UNLIKELY(e->unanalysed.count))
         analyse_the_rest(e);
     observe(e, EVENT_RULE, node, 0, 0);

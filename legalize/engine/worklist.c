@@ -49,8 +49,8 @@ static NEVER_INLINE uint32_t analyse_operands(struct engine *e, node_id id, uint
     return unprocessed;
 }
 
-/* Moves a New node on, unless all that is left is to give it to a rule: then it returns true. */
-ALWAYS_INLINE bool analyse(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
+/* Makes a New node Waiting or Processed, or else returns true: it is for the caller to make Ready. */
+ALWAYS_INLINE bool analyse_unless_ready(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
 {
     unsigned common;
     bool legal = is_legal(e->b.f, e->b.target, id, &common);
@@ -64,71 +64,29 @@ ALWAYS_INLINE bool analyse(struct engine *e, struct node *nodes, node_id id, uin
     return !legal && !unprocessed;
 }
 
-/* C leaves to the compiler the order in which a rule makes nodes, and so their serials. Those above `old` that analysis
- * meets are put in the order of that meeting. The others are only their operands, whose serials decide nothing. */
-ALWAYS_INLINE void meet(struct engine *e, struct node *nodes, value v, uint32_t old)
-{
-    if (nodes[v].serial >= e->last_met_serial)
-        e->last_met_serial = nodes[v].serial;
-    else if (nodes[v].serial > old && nodes[v].serial > e->last_fixed_serial)
-        e->last_met_serial = nodes[node_of(e->b.f, v)].serial = ++e->b.f->last_serial;
-}
-
-static NEVER_INLINE void analyse_operation(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
-{
-    if (analyse(e, nodes, id, depth))
-        engine_queue(e, id, 0);
-    meet(e, nodes, id, 0);
-    observe(e, nodes[id].serial > e->last_input_serial ? EVENT_MADE : EVENT_ADMIT, id, 0, 0);
-}
-
-/* Parts that may yet change go by their cells from now on. */
-static NEVER_INLINE void analyse_other_parts(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
+/* A `parts` node waits for nothing. Instead, its parts that may yet change go by their cells from now on. */
+static void complete_record(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
 {
     uint32_t *entry = &e->records.items[nodes[id].pass_word];
     for (uint32_t left = *entry++ >> HEADER_COUNT_SHIFT; left; left--, entry++) {
-        if (!is_processed(&nodes[*entry]))
-            engine_analyse(e, *entry, depth + 1);
+        engine_analyse(e, *entry, depth + 1);
         if (!is_processed(&nodes[*entry]))
             *entry = cell_of(e, *entry) | ENTRY_IS_CELL;
     }
     finish(e, nodes, id);
-    observe(e, EVENT_MADE, id, 0, 0);
-}
-
-/* A `parts` node that a rule made waits for nothing. Mostly its parts are Processed, and then this calls nothing. */
-ALWAYS_INLINE void analyse_parts(struct engine *e, struct node *nodes, node_id id, uint32_t depth)
-{
-    const uint32_t *entry = &e->records.items[nodes[id].pass_word];
-    unsigned unusual = nodes[id].pass_state & MARK_AWAITED;
-    for (uint32_t left = *entry >> HEADER_COUNT_SHIFT; left; left--) {
-        value part = *++entry;
-        nodes[part].pass_state |= MARK_HELD;
-        if (is_processed(&nodes[part]))
-            meet(e, nodes, part, e->serial_before_step);
-        else
-            unusual = true;
-    }
-    if (unusual) {
-        analyse_other_parts(e, nodes, id, depth);
-        return;
-    }
-    nodes[id].pass_state |= STAGE_PROCESSED;
-    observe(e, EVENT_MADE, id, 0, 0);
 }
 
 void engine_analyse(struct engine *e, value v, uint32_t depth)
 {
     struct node *nodes = e->b.f->nodes.items;
-    if (is_processed(&nodes[v])) {
-        meet(e, nodes, v, e->serial_before_step);
-        if (nodes[v].serial > e->serial_before_step)
-            observe(e, EVENT_MADE, v, 0, 0);
-    } else if (nodes[v].op == OP_PARTS) {
-        analyse_parts(e, nodes, v, depth);
-    } else if (is_unanalysed(&nodes[node_of(e->b.f, v)])) {
-        analyse_operation(e, nodes, node_of(e->b.f, v), depth);
-    }
+    node_id id = node_of(e->b.f, v);
+    if (!is_unanalysed(&nodes[id]))
+        return;
+    if (nodes[id].op == OP_PARTS)
+        complete_record(e, nodes, id, depth);
+    else if (analyse_unless_ready(e, nodes, id, depth))
+        engine_queue(e, id, 0);
+    observe(e, nodes[id].serial > e->last_input_serial ? EVENT_MADE : EVENT_ADMIT, id, 0, 0);
 }
 
 NEVER_INLINE void analyse_the_rest(struct engine *e)
@@ -145,7 +103,7 @@ ALWAYS_INLINE node_id admit(struct engine *e, struct node *nodes)
     node_id id = e->next_input++;
     if (!is_unanalysed(&nodes[id]) || nodes[id].op >= OP_COUNT || nodes[id].serial > e->last_input_serial)
         return 0;
-    bool is_ready = analyse(e, nodes, id, 0);
+    bool is_ready = analyse_unless_ready(e, nodes, id, 0);
     if (is_ready)
         nodes[id].pass_state |= STAGE_READY;
     else if (UNLIKELY(e->unanalysed.count))
@@ -182,7 +140,7 @@ ALWAYS_INLINE node_id take_next(struct engine *e, struct node *nodes)
 }
 
 /* Of what a step has queued, the nodes that it made go first, so that the old one's users mostly find their parts legal
- * already. The order is by serial, since that of use lists depends on the order in which a rule built things. */
+ * already. Each kind goes by serial; the subtraction wraps the older ones round to the end. */
 static NEVER_INLINE void order_queued(struct engine *e, uint32_t first)
 {
     uint32_t count = e->worklist.count - first, *queued = e->worklist.items + first;

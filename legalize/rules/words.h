@@ -77,23 +77,40 @@ static inline value unary(builder *b, enum op op, value x)
     return cast(b, op, type_of(b, x), x);
 }
 
-static inline value binary(builder *b, enum op op, value x, value y)
-{
-    return build_binary(b, op, x, y);
-}
+/* C leaves the order of a call's arguments to the compiler, and the order in which nodes are made shows in the output.
+ * So the words with several operands are macros, which take them from left to right. In any other call, at most one
+ * argument may build: `.ci/check-order` sees to that. */
+#define IN_ORDER(x, y, call)                                                                                           \
+    __extension__({                                                                                                    \
+        value left_ = (x), right_ = (y);                                                                               \
+        call;                                                                                                          \
+    })
+/* NOLINTBEGIN(readability-identifier-naming) */
+#define binary(b, op, x, y) IN_ORDER(x, y, build_binary(b, op, left_, right_))
+#define add(b, x, y) binary(b, OP_ADD, x, y)
+#define subtract(b, x, y) binary(b, OP_SUB, x, y)
+#define multiply(b, x, y) binary(b, OP_MUL, x, y)
+#define bit_and(b, x, y) binary(b, OP_AND, x, y)
+#define bit_or(b, x, y) binary(b, OP_OR, x, y)
+#define bit_xor(b, x, y) binary(b, OP_XOR, x, y)
+/* 0 or 1 in the given type. */
+#define flag(b, type, test, x, y) IN_ORDER(x, y, build_flag(b, type, test, left_, right_))
+/* An i1 for each lane. */
+#define compare(b, test, x, y) IN_ORDER(x, y, build_flag(b, integer_like(b, type_of(b, left_), 1), test, left_, right_))
+#define choose(b, condition, x, y)                                                                                     \
+    __extension__({                                                                                                    \
+        value condition_ = (condition);                                                                                \
+        IN_ORDER(x, y, build(b, OP_SELECT, type_of(b, left_), 0, 0, condition_, left_, right_));                       \
+    })
+#define store(b, address, x, access) IN_ORDER(address, x, build_store(b, left_, right_, access))
+/* What a rule for an operation with two results returns. `second` may be 0. */
+#define both(b, first, second) IN_ORDER(first, second, right_ ? build_both(b, left_, right_) : left_)
+/* NOLINTEND(readability-identifier-naming) */
 
-#define BINARY_WORD(word, op)                                                                                          \
-    static inline value word(builder *b, value x, value y)                                                             \
-    {                                                                                                                  \
-        return binary(b, op, x, y);                                                                                    \
-    }
-BINARY_WORD(add, OP_ADD)
-BINARY_WORD(subtract, OP_SUB)
-BINARY_WORD(multiply, OP_MUL)
-BINARY_WORD(bit_and, OP_AND)
-BINARY_WORD(bit_or, OP_OR)
-BINARY_WORD(bit_xor, OP_XOR)
-#undef BINARY_WORD
+static inline value build_flag(builder *b, type_id type, unsigned test, value x, value y)
+{
+    return build(b, is_float(b, type_of(b, x)) ? OP_FCMP : OP_ICMP, type, 0, test, x, y, 0);
+}
 
 static inline value bit_not(builder *b, value x)
 {
@@ -159,18 +176,6 @@ static inline value as_integer(builder *b, value x)
     return bitcast(b, x, integer_like(b, type_of(b, x), bits_of(b, x)));
 }
 
-/* 0 or 1 in the given type. */
-static inline value flag(builder *b, type_id type, unsigned test, value x, value y)
-{
-    return build(b, is_float(b, type_of(b, x)) ? OP_FCMP : OP_ICMP, type, 0, test, x, y, 0);
-}
-
-/* An i1 for each lane. */
-static inline value compare(builder *b, unsigned test, value x, value y)
-{
-    return flag(b, integer_like(b, type_of(b, x), 1), test, x, y);
-}
-
 static inline value is_negative(builder *b, value x)
 {
     return compare(b, TEST_SLT, x, number(b, x, 0));
@@ -181,25 +186,9 @@ static inline value is_nonzero(builder *b, value x)
     return compare(b, TEST_NE, x, number(b, x, 0));
 }
 
-static inline value choose(builder *b, value condition, value x, value y)
-{
-    return build(b, OP_SELECT, type_of(b, x), 0, 0, condition, x, y);
-}
-
 static inline value load(builder *b, type_id type, value address, union access access)
 {
     return build_load(b, type, address, access);
-}
-
-static inline void store(builder *b, value address, value x, union access access)
-{
-    build_store(b, address, x, access);
-}
-
-/* What a rule for an operation with two results returns. */
-static inline value both(builder *b, value first, value second)
-{
-    return second ? build_both(b, first, second) : first;
 }
 
 /* An operation with two results; `second_of` gives the other. */

@@ -41,7 +41,9 @@ value bitwise_division(builder *b, const operation *o)
     value y = load(b, type, v, access);
     value x_sign = o->op == OP_SDIV ? sign_mask(b, x) : zero(b, type);
     value y_sign = o->op == OP_SDIV ? sign_mask(b, y) : zero(b, type);
-    value results = divide_by_bits(b, zero(b, type), negate_where(b, x_sign, x), negate_where(b, y_sign, y));
+    x = negate_where(b, x_sign, x);
+    y = negate_where(b, y_sign, y);
+    value results = divide_by_bits(b, zero(b, type), x, y);
     store(b, u, negate_where(b, bit_xor(b, x_sign, y_sign), first_of(b, results)), access);
     store(b, v, negate_where(b, x_sign, second_of(b, results)), access);
     return u;

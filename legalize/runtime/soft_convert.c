@@ -9,8 +9,8 @@ static value convert_special(builder *b, const struct soft_format *from, const s
 {
     value payload = resize_sticky(b, shift_left(b, bits, from->width - from->fraction_bits), to->word);
     value nan = bit_or(b, shift_right(b, payload, to->width - to->fraction_bits), soft_nan(b, to));
-    return soft_signed(b, to, soft_sign(b, from, bits),
-                       choose(b, soft_is_nan(b, from, bits), nan, soft_infinity(b, to)));
+    value magnitude = choose(b, soft_is_nan(b, from, bits), nan, soft_infinity(b, to));
+    return soft_signed(b, to, soft_sign(b, from, bits), magnitude);
 }
 
 static value soft_resize(builder *b, const operation *o)
@@ -19,7 +19,8 @@ static value soft_resize(builder *b, const operation *o)
     struct soft_format to = soft_format_of(b, o->types[0]);
     value bits = soft_bits(b, &from, o->in[0]);
     WHEN (b, soft_is_unusual(b, &from, bits)) {
-        RETURN_IF(b, soft_is_zero(b, &from, bits), soft_signed(b, &to, soft_sign(b, &from, bits), zero(b, to.word)));
+        value nothing = zero(b, to.word);
+        RETURN_IF(b, soft_is_zero(b, &from, bits), soft_signed(b, &to, soft_sign(b, &from, bits), nothing));
         RETURN_IF(b, soft_is_special(b, &from, bits), convert_special(b, &from, &to, bits));
     }
     struct soft_number n = soft_unpack(b, &from, bits);

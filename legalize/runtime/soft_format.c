@@ -141,7 +141,8 @@ value shift_right_sticky(builder *b, value x, value amount)
             amount = plus(b, amount, -(int64_t)type_bits(b, limb));
         }
     }
-    value lost = shift_slightly(b, OP_SHL, shift_left(b, resize(b, x, limb, EXTEND_ANY), 1), bit_not(b, amount));
+    value doubled = shift_left(b, resize(b, x, limb, EXTEND_ANY), 1);
+    value lost = shift_slightly(b, OP_SHL, doubled, bit_not(b, amount));
     return bit_or(b, shift_slightly(b, OP_LSHR, x, amount), like(b, x, is_nonzero(b, lost)));
 }
 

@@ -99,8 +99,10 @@ static value define_extreme(builder *b, enum op op, value x, value y)
 static value define_canonicalize(builder *b, value x)
 {
     type_id type = type_of(b, x);
-    if (type == TYPE_PPC_FP128)
-        return double_double(b, unary(b, OP_CANONICALIZE, double_double_half(b, x, 0)), double_double_half(b, x, 1));
+    if (type == TYPE_PPC_FP128) {
+        value high = unary(b, OP_CANONICALIZE, double_double_half(b, x, 0));
+        return double_double(b, high, double_double_half(b, x, 1));
+    }
     value quiet = bitcast(b, bit_or(b, as_integer(b, x), as_integer(b, quiet_nan(b, type))), type);
     bool has_multiply = has(b, OP_FMUL, type_scalar(b, type));
     return choose(b, is_nan(b, x), quiet,

@@ -28,8 +28,8 @@ static value with_sign(builder *b, value x, value sign)
     value high = as_integer(b, double_double_half(b, x, 0));
     value low = as_integer(b, double_double_half(b, x, 1));
     value flip = bit_and(b, bit_xor(b, high, sign), sign_bit(b, TYPE_I64));
-    return double_double(b, bitcast(b, bit_xor(b, high, flip), TYPE_DOUBLE),
-                         bitcast(b, bit_xor(b, low, flip), TYPE_DOUBLE));
+    high = bitcast(b, bit_xor(b, high, flip), TYPE_DOUBLE);
+    return double_double(b, high, bitcast(b, bit_xor(b, low, flip), TYPE_DOUBLE));
 }
 
 static value compare_halves(builder *b, const operation *o, uint32_t index)
@@ -43,7 +43,8 @@ static value into_double_double(builder *b, const operation *o)
     value x = o->in[0];
     if (bits_of(b, x) > (o->op == OP_FPEXT ? 64 : 53))
         return 0;
-    return double_double(b, type_of(b, x) == TYPE_DOUBLE ? x : cast(b, o->op, TYPE_DOUBLE, x), zero(b, TYPE_DOUBLE));
+    value high = type_of(b, x) == TYPE_DOUBLE ? x : cast(b, o->op, TYPE_DOUBLE, x);
+    return double_double(b, high, zero(b, TYPE_DOUBLE));
 }
 
 value lower_double_double(builder *b, const operation *o)

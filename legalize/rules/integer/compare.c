@@ -18,7 +18,8 @@ static value carry_out_of(builder *b, struct parts sum, struct parts addend)
         return out;
     if (node_at(b->f, out)->first_use || node_at(b->f, top)->block != b->block)
         return 0;
-    return build_glued(b, OP_ADDE, number(b, top, 0), number(b, top, 0), out);
+    value nothing = number(b, top, 0);
+    return build_glued(b, OP_ADDE, nothing, nothing, out);
 }
 
 static value order_by_borrow(builder *b, type_id type, bool is_signed, struct parts x, struct parts y)

@@ -42,7 +42,8 @@ static value define_high_product(builder *b, enum op op, value x, value y)
     }
     if (b->target->prefers_size && !type_lanes(b, type)) {
         enum extension extension = op == OP_SMULH ? EXTEND_SIGN : EXTEND_ZERO;
-        value product = multiply_in_one_step(b, widened(b, x, bits, extension), widened(b, y, bits, extension));
+        value wide_x = widened(b, x, bits, extension);
+        value product = multiply_in_one_step(b, wide_x, widened(b, y, bits, extension));
         if (product)
             return resize(b, shift_right(b, product, bits), type, EXTEND_ANY);
     }

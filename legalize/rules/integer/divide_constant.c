@@ -136,7 +136,8 @@ static value unsigned_quotient(builder *b, value x, uint32_t bits, value y)
     uint32_t zeros = trailing_zeros(b, y);
     if (zeros) {
         struct divisor odd = divisor_from(b, y, zeros);
-        return unsigned_quotient(b, shift_right(b, x, zeros), bits - zeros, natural_constant(b, type, &odd.natural));
+        x = shift_right(b, x, zeros);
+        return unsigned_quotient(b, x, bits - zeros, natural_constant(b, type, &odd.natural));
     }
     value reciprocal = reciprocal_of(b, type, &d, width + d.bits).rounded_up;
     return shift_right(b, long_reciprocal_product(b, x, reciprocal, number(b, x, 1)), d.bits - 1);

@@ -45,8 +45,9 @@ static value multiplication_by_columns(builder *b, const operation *o)
     value in_y = binary(b, OP_UMIN, now[COLUMN], o->in[Y_LAST]);
     value in_x = subtract(b, now[COLUMN], in_y);
     value sum[] = {now[LOW], now[HIGH], none};
-    add_column(b, sum, binary(b, OP_PTRADD, o->in[X], in_x), binary(b, OP_PTRADD, y, negate(b, in_y)),
-               subtract(b, binary(b, OP_UMIN, now[COLUMN], o->in[X_LAST]), in_x));
+    value x_limb = binary(b, OP_PTRADD, o->in[X], in_x);
+    value y_limb = binary(b, OP_PTRADD, y, negate(b, in_y));
+    add_column(b, sum, x_limb, y_limb, subtract(b, binary(b, OP_UMIN, now[COLUMN], o->in[X_LAST]), in_x));
     write_limb(b, y, now[COLUMN], 1, sum[0]);
     value next[] = {sum[1], sum[2], add(b, now[COLUMN], array_offset(b, 1))};
     loop_end(b, head, compare(b, TEST_NE, next[COLUMN], o->in[SIZE]), next, VARIABLES);

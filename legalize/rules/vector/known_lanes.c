@@ -232,8 +232,8 @@ static value at_half_width(builder *b, const operation *o)
 {
     value x = o->in[0], y = o->in[o->count - 1];
     uint32_t bits = bits_of(b, x);
-    struct lane_range range =
-        range_within(range_of_result(b, o->op, range_of_lanes(b, x), y, range_of_lanes(b, y), bits), bits);
+    struct lane_range of_x = range_of_lanes(b, x);
+    struct lane_range range = range_within(range_of_result(b, o->op, of_x, y, range_of_lanes(b, y), bits), bits);
     enum extension needed = op_table[o->op].extension & EXTEND_BOTH;
     uint64_t amount = 0;
     if (smaller(range.as_unsigned, range.as_signed) > bits / 2 ||

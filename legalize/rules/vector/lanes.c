@@ -203,8 +203,10 @@ static value lower_extract_at(builder *b, value vector, value index)
 static value lower_insert_at(builder *b, value vector, value x, value index)
 {
     type_id type = type_of(b, vector);
-    if (has_indexed(b, OP_INSERT_AT, type))
-        return build(b, OP_INSERT_AT, type, 0, 0, vector, lane_in_register(b, x, type), index_in_register(b, index));
+    if (has_indexed(b, OP_INSERT_AT, type)) {
+        value lane = lane_in_register(b, x, type);
+        return build(b, OP_INSERT_AT, type, 0, 0, vector, lane, index_in_register(b, index));
+    }
     if (is_indexed_in_memory(b, type))
         return lane_through_memory(b, vector, index, x);
     value *lanes = lanes_of(b, vector);

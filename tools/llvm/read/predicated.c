@@ -38,7 +38,8 @@ static value mask_of(struct reader *r, LLVMValueRef call)
 
 static value lanes_on(struct reader *r, LLVMValueRef call)
 {
-    return within(r, mask_of(r, call), length_of(r, call));
+    value mask = mask_of(r, call);
+    return within(r, mask, length_of(r, call));
 }
 
 /* What leaves the reduction as it is. For a least or a greatest, the start itself does. */
@@ -71,14 +72,17 @@ struct values read_predicated(struct reader *r, LLVMValueRef call, const struct 
     value *in;
     bool has_mask = intrinsic->op != OP_SELECT;
     struct operation operation = spelled_operation(r, call, intrinsic, LLVMGetNumArgOperands(call) - 1 - has_mask, &in);
-    if (op_is(operation.op, TRAIT_CHAINED))
-        in[1] = choose_lanes(r, lanes_on(r, call), in[1], constant(&r->b, type_of(&r->b, in[1]), 1));
+    if (op_is(operation.op, TRAIT_CHAINED)) {
+        value is_on = lanes_on(r, call);
+        in[1] = choose_lanes(r, is_on, in[1], constant(&r->b, type_of(&r->b, in[1]), 1));
+    }
     return build_like(r, operation, LLVMTypeOf(call));
 }
 
 static struct values read_merge(struct reader *r, LLVMValueRef call)
 {
-    value mask = within(r, read_operand(r, call, 0), length_of(r, call));
+    value mask = read_operand(r, call, 0);
+    mask = within(r, mask, length_of(r, call));
     value x = read_operand(r, call, 1);
     return one_value(r, choose_lanes(r, mask, x, read_operand(r, call, 2)));
 }
@@ -124,7 +128,8 @@ static struct values read_first_fault_load(struct reader *r, LLVMValueRef call)
 {
     builder *b = &r->b;
     struct values results = new_values(r, 2);
-    results.items[1] = build(b, OP_UMIN, TYPE_I32, 0, 0, length_of(r, call), constant(b, TYPE_I32, 1), 0);
+    value length = length_of(r, call);
+    results.items[1] = build(b, OP_UMIN, TYPE_I32, 0, 0, length, constant(b, TYPE_I32, 1), 0);
     results.items[0] = load_lanes(r, call, flatten(r->bridge, LLVMTypeOf(call))->leaves[0],
                                   within(r, mask_of(r, call), results.items[1]));
     return results;
@@ -134,8 +139,9 @@ static struct values read_predicated_zero_count(struct reader *r, LLVMValueRef c
 {
     builder *b = &r->b;
     value is_set = nonzero_lanes(r, read_operand(r, call, 0));
-    value counts = choose_lanes(r, lanes_on(r, call), is_set, constant(b, type_of(b, is_set), 0));
-    value count = build(b, OP_UMIN, TYPE_I32, 0, 0, first_set_lane(r, counts, TYPE_I32), length_of(r, call), 0);
+    value none = constant(b, type_of(b, is_set), 0);
+    value first = first_set_lane(r, choose_lanes(r, lanes_on(r, call), is_set, none), TYPE_I32);
+    value count = build(b, OP_UMIN, TYPE_I32, 0, 0, first, length_of(r, call), 0);
     return one_value(r, resize_integer(r, count, read_type(r, call), OP_ZEXT));
 }
 
@@ -151,7 +157,8 @@ static value window(struct reader *r, LLVMValueRef call, value x, value y, value
         build(b, OP_SLOT, TYPE_PTR, 0, 0, constant(b, index_type(r->bridge, 0), 2 * size * lane_count(r, x)), 0, 0);
     union access unaligned = {.detail = 0};
     build_store(b, room, resize_integer(r, x, held, OP_ZEXT), unaligned);
-    build_store(b, add_elements(r, room, length, size, 0), resize_integer(r, y, held, OP_ZEXT), unaligned);
+    value rest = add_elements(r, room, length, size, 0);
+    build_store(b, rest, resize_integer(r, y, held, OP_ZEXT), unaligned);
     return resize_integer(r, build_load(b, held, add_elements(r, room, start, size, 0), unaligned), type, OP_ZEXT);
 }
 

@@ -28,7 +28,8 @@ static value turned(struct reader *r, value quarters, value here, value ahead)
     builder *b = &r->b;
     type_id type = type_of(b, here);
     type_id truth = type_like(r->context, type, TYPE_I1);
-    value is_odd = build(b, OP_FCMP, truth, 0, TEST_EQ, apply(r, OP_FABS, quarters, 0), real(r, here, "1"), 0);
+    value one = real(r, here, "1");
+    value is_odd = build(b, OP_FCMP, truth, 0, TEST_EQ, apply(r, OP_FABS, quarters, 0), one, 0);
     value is_none = build(b, OP_FCMP, truth, 0, TEST_EQ, quarters, constant(b, type, 0), 0);
     value if_even = build(b, OP_SELECT, type, 0, 0, is_none, here, apply(r, OP_FNEG, here, 0));
     value point = build(b, OP_SELECT, type, 0, 0, is_odd, apply(r, OP_FMUL, quarters, ahead), if_even);
