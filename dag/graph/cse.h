@@ -199,7 +199,7 @@ ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
         if (UNLIKELY(f->reuse != REUSE_LIFO))
             reuse_slot_otherwise(f, id);
         else
-            reuse_slot_next(f, id);
+            reuse_slot_next(f, node, id);
         if (!(id = next))
             return;
     }

@@ -58,7 +58,9 @@ ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, c
             return cse_merge(f, twin, fields);
     }
     node_id id = occupy_node(f, fields, operands, count);
-    if (count && result_count <= 2 && may_inherit(fields->op))
+    if (fields->block == NO_BLOCK)
+        node_at(f, id)->pass_state = HEREDITARY_STATE;
+    else if (count && result_count <= 2 && may_inherit(fields->op))
         inherit_state(f, id, operands, count);
     if (result_count == 2 && node_at(f, id)->pass_state && !is_heritable(f, fields->op, types[1]))
         node_at(f, id)->pass_state = 0;
@@ -130,7 +132,7 @@ void reuse_slot_otherwise(lgl_function *f, node_id slot)
     if (reuse == REUSE_RANDOM)
         reuse = f->first_free && random_next(&f->reuse_seed) & 1 ? REUSE_LIFO : REUSE_FIFO;
     if (reuse == REUSE_LIFO) {
-        reuse_slot_next(f, slot);
+        reuse_slot_next(f, node_at(f, slot), slot);
     } else if (reuse == REUSE_FIFO) {
         node_at(f, slot)->block = 0;
         *(f->first_free ? &node_at(f, f->last_free)->block : &f->first_free) = slot;

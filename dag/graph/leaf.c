@@ -13,6 +13,7 @@ static NEVER_INLINE value make_leaf(builder *b, enum op op, type_id type, uint64
     entry->hash = leaf_hash(op, type, bits);
     cse_fill(f, entry, occupy_node(f, &fields, NULL, 0));
     node_at(f, entry->id)->is_crowded = true;
+    node_at(f, entry->id)->pass_state = HEREDITARY_STATE;
     return entry->id;
 }
 

@@ -112,7 +112,7 @@ ALWAYS_INLINE void inherit_state(lgl_function *f, node_id id, const value *opera
 /* Makes a node and its first result, when there is room. */
 ALWAYS_INLINE node_id occupy_node(lgl_function *f, const struct node *fields, const value *operands, uint32_t count)
 {
-    node_id id = occupy_slot(f, fields, count, fields->block == NO_BLOCK && !count ? HEREDITARY_STATE : 0);
+    node_id id = occupy_slot(f, fields, count, 0);
     if (count) {
         uint32_t first = node_at(f, id)->operands = take_operands(f, count);
         struct node *nodes = f->nodes.items;
@@ -160,9 +160,9 @@ ALWAYS_INLINE void drop_operands(lgl_function *f, struct node *node)
     free_operands(f, node->operands, count);
 }
 
-static inline void reuse_slot_next(lgl_function *f, node_id slot)
+static inline void reuse_slot_next(lgl_function *f, struct node *node, node_id slot)
 {
-    node_at(f, slot)->block = f->first_free;
+    node->block = f->first_free;
     f->first_free = slot;
 }
 

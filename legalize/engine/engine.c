@@ -37,7 +37,7 @@ struct engine *engine_attach(lgl_function *f, const lgl_options *options)
     e->options = *options;
     e->statistics = &f->module->statistics;
     e->watch.is_on = options->check || options->trace || options->observe;
-    e->watch.step_count = e->source_signature = e->spare = 0;
+    e->watch.step_count = e->source_signature = 0;
     e->watch.step = e->watch.past;
     e->listener = (struct listener){engine_updated, engine_deleted, f->listeners};
     for (value v = 1; f->has_pass_marks && v < f->nodes.count; v++)

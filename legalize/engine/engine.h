@@ -5,31 +5,32 @@
  * then merges the two. So a part that is not Processed may be replaced or merged after it was recorded; such a part is
  * read through ReplacedValues.
  *
- *   made --+--- a leaf; or made by a rule, legal, and with Processed operands ----------------------+
- *          |    +------------ analyse: legal, and nothing to wait for -----------------------+    |
- *          |    |                                                                            v    v
+ *   made --+--- a leaf; or made by a rule, with Processed operands, and legal or a `parts` node ---+
+ *          |    +------------ analyse: legal with nothing to wait for, or a `parts` node -----+    |
+ *          |    |                                                                             v    v
  *          +-> NEW --- analyse ---> WAITING -- last operand is Processed --> READY --step--> PROCESSED
- *              ^ |                   |   |                                     ^                |
- *              | +-------------------|---|--- analyse: nothing to wait for ----+                | spent, or swept
- *              +--- RAUW: pending ---+   |                                                      v
- *                                        +--- RAUW merges it, or a New node, into its twin --> gone
+ *             | ^ |                  |   |                                     ^                 |
+ *             | | +------------------|---|--- analyse: nothing to wait for ----+                 | spent,
+ *             | +--- RAUW: pending --+   +--- merged into its twin ---+                          | or swept
+ *             +--- merged into its twin, or swept --------------------+----> gone <--------------+
  *
  * NEW        Not analysed since it was made or changed. It is one of three:
  *              - one of the function's own nodes, until it is *admitted*: by an empty worklist, or by a user;
  *              - one that a rule made, until the end of that step or, if the answer does not need it, the sweep;
- *              - one that RAUW has changed, or has merged an analysed node into. It is *pending* until that RAUW ends,
- *                and then is Waiting or Ready, even if it is legal.
- *            Only a pending one has users that are not New, or is what a replaced value resolves to.
+ *              - an analysed node that RAUW has changed, or a New one that it has merged such a node into. This is
+ *                *pending*: the listener keeps its count, and when that RAUW ends, it is Waiting or Ready by that.
+ *            Outside analysis, only a pending one has users that are not New, or is what a replaced value resolves to.
  * WAITING    Some operands are not Processed, and it counts them.
- * READY      Its operands are Processed. It is on the worklist, or is being admitted or taken for a step.
+ * READY      Its operands are Processed. It is on the worklist, or is being admitted or taken for a step. The step
+ *            gives it to a rule, unless it is legal and only had to wait.
  * PROCESSED  It never changes again. Either it is legal; or it is a leaf, whose parts are made when a rule asks; or it
- *            has dropped its operands and become a `parts` node, each of whose results has a record or was replaced.
- *            A `parts` node that has no user left, and that no record names, is *spent*.
+ *            is a `parts` node, which has no operands, and each of whose results has a record or was replaced. A rule
+ *            makes one to return parts, and a rewritten node becomes one. With no user left, and no record that names
+ *            it, it is *spent*.
  *
- * The top arrow is the graph's `heredity`. It is a second way to be Processed because most nodes that rules make take
- * it, and analysing them instead makes a run a fifth longer. The move back to New is listener.c's, the step is
- * step.c's, and the others are worklist.c's. There is one path. Checks and traces only observe it (observer.h), and
- * docs/architecture.md names the invariants that they hold it to. */
+ * The top arrow is `heredity`, in the graph and in records.c. It is a second way to be Processed because most nodes
+ * that rules make take it, and analysing them instead makes a run a fifth longer. There is one path. Checks and traces
+ * only observe it (observer.h), and docs/architecture.md names the invariants that they hold it to. */
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
 
@@ -38,7 +39,7 @@
 #include "legalize/rules/table.h"
 #include "targets/model/abi.h"
 
-/* A slot's `pass_state` is a stage and marks. Processed is one bit, which overrides; a later result has no other. */
+/* A slot's `pass_state` is a stage and marks. Processed overrides the rest; a later result is New until then. */
 enum stage { STAGE_NEW, STAGE_WAITING, STAGE_READY, STAGE_PROCESSED = HEREDITARY_STATE };
 
 enum {
@@ -79,10 +80,9 @@ struct engine {
     node_id next_input, input_end; /* the slots that admission has yet to pass */
     uint32_t last_input_serial;
     uint32_t serial_before_step; /* above it are the nodes that the step under way has made */
-    node_id spare;               /* a `parts` node that only handed its record over, and can serve the next rule */
 
     id_list worklist, pending, records;
-    id_list unanalysed; /* New nodes that the step under way has yet to analyse */
+    id_list unanalysed; /* what analysis has put off, and the roots that a rule has made, which no value needs */
     VECTOR(struct cell) cells;
     VECTOR(struct slot_notes) notes; /* by slot, as far as any has needed them */
     struct watch watch;
@@ -163,7 +163,7 @@ void replaced_expunge(struct engine *e, value v, value twin);
 /* listener.c */
 void engine_updated(struct listener *listener, node_id user, value from, value to);
 void engine_deleted(struct listener *listener, node_id node, node_id twin);
-/* Replaces a value everywhere, and analyses again all that this touched. */
+/* Replaces a value everywhere, and then moves the pending nodes on. */
 void engine_replace(struct engine *e, value from, value to);
 
 ALWAYS_INLINE void observe(struct engine *e, enum event_kind kind, uint32_t node, uint32_t from, uint32_t to)

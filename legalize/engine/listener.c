@@ -1,8 +1,8 @@
 /* The update listener and the pending set.
  *
- * RAUW makes each user that it changes New. Such a node may be what an earlier value was replaced by, so "nothing
- * resolves to a New node" is false while RAUW runs. The pending set holds exactly those nodes until they are analysed
- * again, which makes the invariant exact: a replaced value resolves to a New node only if that node is pending. */
+ * RAUW makes New each analysed user that it changes. Such a node may be what an earlier value was replaced by, so
+ * "nothing resolves to a New node" is false while RAUW runs. The pending set holds those nodes until it ends, which
+ * makes the invariant exact: a replaced value resolves to a New node only if that node is pending. */
 #include "legalize/rules/views.h"
 
 static struct engine *engine_of(struct listener *listener)
@@ -73,7 +73,7 @@ void engine_deleted(struct listener *listener, node_id node, node_id twin)
 }
 
 /* RAUW makes no node, so the slot of one that was deleted while pending is still free. */
-static NEVER_INLINE void analyse_pending(struct engine *e)
+static NEVER_INLINE void requeue_pending(struct engine *e)
 {
     if (e->pending.count > e->statistics->pending_peak)
         e->statistics->pending_peak = e->pending.count;
@@ -82,12 +82,12 @@ static NEVER_INLINE void analyse_pending(struct engine *e)
             continue;
         node_at(e->b.f, *node)->pass_state &= (uint8_t)~MARK_PENDING;
         engine_queue(e, *node, notes_on(e, *node)->unprocessed);
-        observe(e, EVENT_ANALYSED, *node, 0, 0);
+        observe(e, EVENT_REQUEUED, *node, 0, 0);
     }
     e->pending.count = 0;
 }
 
-/* The map would never be asked about a legal value that has no entry yet, and whose replacement is final. */
+/* The map is told only if it may be asked: the replacement may change, or the value has a cell or is illegal. */
 void engine_replace(struct engine *e, value from, value to)
 {
     if (!is_processed(node_at(e->b.f, to)) || entry_of(e, from) || !is_legal_type(&e->b, type_of(&e->b, from)))
@@ -98,5 +98,5 @@ void engine_replace(struct engine *e, value from, value to)
     observe(e, EVENT_REPLACE, 0, from, to);
     replace_all_uses(e->b.f, from, to);
     if (e->pending.count)
-        analyse_pending(e);
+        requeue_pending(e);
 }

@@ -21,9 +21,9 @@ enum event_kind {
     EVENT_MERGE,    /* CSE merges `node` into `to` */
     EVENT_EXPUNGE,  /* the value `node` gave up its cell, `from` */
     EVENT_DELETE,   /* `node` is about to go, merged into `to` or else spent; it can still be read */
-    EVENT_ANALYSED, /* `node` was pending, and is Waiting or Ready */
+    EVENT_REQUEUED, /* `node` was pending, and is Waiting or Ready */
     EVENT_STEP_END, /* `node` is Processed, and may be gone */
-    EVENT_END,      /* all is Processed; the sweep comes next */
+    EVENT_END,      /* all that is needed is Processed; the sweep comes next */
     EVENT_SWEPT,    /* the function is finished */
     EVENT_VIOLATION /* the invariant called `name` is broken at the value `node`, if that is not 0; the run fails */
 };

@@ -23,22 +23,17 @@ value record_parts(builder *b, type_id type, const value *parts, uint32_t count,
     uint32_t first = e->records.count;
     if (UNLIKELY(first + count >= e->records.capacity || !has_room(b->f, 1)))
         return make_room_and_record(b, type, parts, count, known);
-    uint32_t *record = &e->records.items[first];
+    value whole = occupy_node(b->f, &(struct node){.op = OP_PARTS, .type = type, .block = b->block}, NULL, 0);
+    struct node *nodes = b->f->nodes.items;
+    uint32_t *record = &e->records.items[nodes[whole].pass_word = first];
     e->records.count += 1 + count;
     record[0] = count << HEADER_COUNT_SHIFT | known;
     unsigned stage = STAGE_PROCESSED;
-    for (size_t i = 0; i < count; i++) {
-        struct node *part = node_at(b->f, record[1 + i] = parts[i]);
-        part->pass_state |= MARK_HELD;
+    for (size_t i = count; i; i--) {
+        struct node *part = &nodes[record[i] = parts[i - 1]];
         stage &= part->pass_state;
+        part->pass_state |= MARK_HELD;
     }
-    value whole = e->spare ? e->spare : occupy_node(b->f, &(struct node){.op = OP_PARTS}, NULL, 0);
-    struct node *node = node_at(b->f, whole);
-    e->spare = 0;
-    node->type = type;
-    node->block = b->block;
-    node->serial = ++b->f->last_serial;
-    node->pass_state = (uint8_t)(MARK_PARTS | stage);
-    node->pass_word = first;
+    nodes[whole].pass_state = (uint8_t)(MARK_PARTS | stage);
     return whole;
 }

@@ -41,7 +41,7 @@ value replaced_link(struct engine *e, value from, value to)
 void replaced_expunge(struct engine *e, value v, value twin)
 {
     uint32_t cell = entry_of(e, v);
-    /* If the twin had been replaced by the dying value, their common root names the dying one: the twin lives again. */
+    /* If A was replaced by B, and B now merges into A, their common root names B, and must name A again. */
     if (twin && replaced_link(e, v, twin) == v) {
         uint32_t root = notes_on(e, twin)->cell = cell_root(e, cell);
         e->cells.items[root].value = twin;

@@ -34,6 +34,7 @@ bool engine_offer(struct engine *e, node_id node, value *results)
     return false;
 }
 
+/* Observers also want to hear of what was born Processed. */
 ALWAYS_INLINE void analyse_answer(struct engine *e, value v)
 {
     if (!is_processed(node_at(e->b.f, v)))
@@ -53,8 +54,6 @@ ALWAYS_INLINE void settle(struct engine *e, struct node *nodes, value result, va
         engine_replace(e, result, found);
         return;
     }
-    if (given->serial > e->serial_before_step && !given->first_use && !(given->pass_state & MARK_HELD))
-        e->spare = found;
     old->pass_word = given->pass_word;
     old->pass_state |= MARK_PARTS;
     observe(e, EVENT_PARTS, result, 0, 0);
@@ -75,9 +74,12 @@ ALWAYS_INLINE void delete_if_spent(lgl_function *f, node_id node)
     }
 }
 
-static NEVER_INLINE void release_operands(lgl_function *f, node_id id)
+/* Lets go of what a rewritten node no longer needs: the rule's `parts` node for its first result, and its operands. */
+static NEVER_INLINE void release(lgl_function *f, node_id id, const value *results)
 {
     struct node *node = node_at(f, id);
+    if (node->pass_state & MARK_PARTS)
+        delete_if_spent(f, *results);
     uint32_t count = node->operand_count;
     node->operand_count = 0;
     const struct use *use = use_at(f, node->operands);
@@ -95,12 +97,13 @@ ALWAYS_INLINE void commit(struct engine *e, node_id node, const value *results)
 {
     node_morph(e->b.f, node, OP_PARTS);
     struct node *nodes = e->b.f->nodes.items; /* nothing is made from here on */
+    const value *found = results;
     for (value v = node; v; v = nodes[v].next_result) {
         if (nodes[v].type)
-            settle(e, nodes, v, *results++);
+            settle(e, nodes, v, *found++);
         finish_value(e, nodes, v);
     }
-    release_operands(e->b.f, node);
+    release(e->b.f, node, results);
 }
 
 void engine_rewrite(struct engine *e, node_id node)

@@ -221,8 +221,8 @@ static void go_round(struct engine *e)
 {
     value zext = operand(rig.f, rig.wide, 0);
     for (int i = 0; i <= MOST_DETOURS + 1; i++) {
-        observe(e, EVENT_RULE, zext, 0, 0);
         observe(e, EVENT_MADE, zext, 0, 0);
+        observe(e, EVENT_RULE, zext, 0, 0);
     }
 }
 

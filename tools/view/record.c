@@ -251,7 +251,7 @@ static void log_changes(struct recorder *r, const struct event *event)
     switch (event->kind) {
     case EVENT_ADMIT:
     case EVENT_MADE:
-    case EVENT_ANALYSED: log_node(r, is_shown(r, event->node) ? event->node : 0); break;
+    case EVENT_REQUEUED: log_node(r, is_shown(r, event->node) ? event->node : 0); break;
     case EVENT_REPLACE:
     case EVENT_UPDATED:
     case EVENT_MERGE: log_node(r, event->to); /* falls through */
@@ -302,7 +302,7 @@ static void log_event(struct recorder *r, const struct event *event)
         r->recording.runs.items[r->recording.runs.count - 1].steps++;
         break;
     case EVENT_ADMIT: log_if_shown(r, "admit", event->node); break;
-    case EVENT_ANALYSED: log_if_shown(r, "analysed", event->node); break;
+    case EVENT_REQUEUED: log_if_shown(r, "analysed", event->node); break;
     case EVENT_DELETE: log_if_shown(r, "deleted", event->node); break;
     case EVENT_MADE:
     case EVENT_SWEPT: break;
