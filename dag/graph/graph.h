@@ -96,8 +96,8 @@ enum reuse { REUSE_LIFO, REUSE_FIFO, REUSE_NEVER, REUSE_RANDOM };
 enum { POOLED_OPERANDS = 4 };
 
 /* A leaf is born with this `pass_state`, and any other node with 0. But a pass may ask that a node of `block` inherit
- * it from operands that all have it, if its operation allows each of their types and its own. A root, a call or an
- * atomic never does. */
+ * it from operands that all have it, if its operation allows each of their types and its own. A root, a call, an
+ * atomic, and a node with no operands or over two results never do. */
 enum { HEREDITARY_STATE = 1 << 2 };
 
 struct heredity {

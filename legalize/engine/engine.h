@@ -5,14 +5,14 @@
  * then merges the two. So a part that is not Processed may be replaced or merged after it was recorded; such a part is
  * read through ReplacedValues.
  *
- *   made --+--- a leaf; or made by a rule, with Processed operands, and legal or a `parts` node ---+
+ *   made --+--- a leaf; or made by a rule from Processed operands or parts, and plainly legal -----+
  *          |    +------------ analyse: legal with nothing to wait for, or a `parts` node -----+    |
  *          |    |                                                                             v    v
  *          +-> NEW --- analyse ---> WAITING -- last operand is Processed --> READY --step--> PROCESSED
  *             | ^ |                  |   |                                     ^                 |
  *             | | +------------------|---|--- analyse: nothing to wait for ----+                 | spent,
  *             | +--- RAUW: pending --+   +--- merged into its twin ---+                          | or swept
- *             +--- merged into its twin, or swept --------------------+----> gone <--------------+
+ *             +--- merged into its twin, dropped by a rule, or swept -+----> gone <--------------+
  *
  * NEW        Not analysed since it was made or changed. It is one of three:
  *              - one of the function's own nodes, until it is *admitted*: by an empty worklist, or by a user;
@@ -22,15 +22,16 @@
  *            Outside analysis, only a pending one has users that are not New, or is what a replaced value resolves to.
  * WAITING    Some operands are not Processed, and it counts them.
  * READY      Its operands are Processed. It is on the worklist, or is being admitted or taken for a step. The step
- *            gives it to a rule, unless it is legal and only had to wait.
+ *            gives it to a rule, unless analysis found it legal. Parameters whose signature changes skip analysis.
  * PROCESSED  It never changes again. Either it is legal; or it is a leaf, whose parts are made when a rule asks; or it
  *            is a `parts` node, which has no operands, and each of whose results has a record or was replaced. A rule
  *            makes one to return parts, and a rewritten node becomes one. With no user left, and no record that names
  *            it, it is *spent*.
  *
- * The top arrow is `heredity`, in the graph and in records.c. It is a second way to be Processed because most nodes
- * that rules make take it, and analysing them instead makes a run a fifth longer. There is one path. Checks and traces
- * only observe it (observer.h), and docs/architecture.md names the invariants that they hold it to. */
+ * The top arrow is `heredity`: graph.h says which nodes are plain enough, and records.c has it for `parts` nodes. It is
+ * a second way to be Processed because most nodes that rules make take it, and analysing them instead makes a run a
+ * fifth longer. There is one path. Checks and traces only observe it (observer.h), and docs/architecture.md names the
+ * invariants that they hold it to. */
 #ifndef LEGALIZE_ENGINE_H
 #define LEGALIZE_ENGINE_H
 

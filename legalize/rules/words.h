@@ -1,5 +1,5 @@
-/* The words that rules are written in: one short function an operation. They only build, so they serve any type, legal
- * or not, scalar or vector. */
+/* The words that rules are written in: one short function or macro an operation. They only build, so they serve any
+ * type, legal or not, scalar or vector. */
 #ifndef LEGALIZE_WORDS_H
 #define LEGALIZE_WORDS_H
 

@@ -59,7 +59,7 @@ class GraphNode {
     this.isIllegal = false;
   }
 
-  /* An operand that was not yet analysed has no serial that lasts. */
+  /* Operands that were never logged are left out. */
   get forms() {
     const { log, owners } = this.run;
     return (this.knownForms ??= timelineOf(log, this.lastForm, (entry) => {

@@ -159,7 +159,7 @@ const captions = {
     ".",
   ],
   compress: (m) => ["The path is compressed: ", cellName(m.cell), " now points straight at ", cellName(m.root), "."],
-  analysed: (m) => [chip(m.subject), " is analysed again, and leaves the pending set."],
+  analysed: (m) => [chip(m.subject), " leaves the pending set, and is Waiting or Ready again."],
   done: (m) => [
     chip(m.subject),
     " is Processed.",

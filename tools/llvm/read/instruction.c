@@ -70,7 +70,8 @@ static value read_scalable_shuffle(struct reader *r, LLVMValueRef v)
     if (LLVMIsAConstantExpr(from) && LLVMGetConstOpcode(from) == LLVMInsertElement &&
         LLVMIsNull(LLVMGetOperand(from, 2)))
         return splat_like(r, read_operand(r, from, 1), type);
-    return take_lanes(r, read_operand(r, v, 0), 0, type_at(r->context, type)->lanes, 0, 0);
+    uint32_t lanes = type_at(r->context, type)->lanes;
+    return take_lanes(r, read_operand(r, v, 0), 0, lanes, 0, 0);
 }
 
 static value read_shuffle(struct reader *r, LLVMValueRef v)
