@@ -200,8 +200,9 @@ ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
             reuse_slot_otherwise(f, id);
         else
             reuse_slot_next(f, node, id);
-        if (!(id = next))
+        if (!next)
             return;
+        id = next;
     }
 }
 

@@ -110,7 +110,7 @@ void engine_rewrite(struct engine *e, node_id node)
 {
     builder *b = &e->b;
     const struct node *fields = node_at(b->f, node);
-    value few_operands[MOST_FIXED_OPERANDS], few_results[2], *in = few_operands, *results = few_results;
+    value few_operands[MOST_FIXED_OPERANDS], few_results[3], *in = few_operands, *results = few_results;
     type_id few_types[2], *types = few_types;
     if (UNLIKELY(fields->operand_count > MOST_FIXED_OPERANDS || node_at(b->f, fields->next_result)->next_result)) {
         in = SCRATCH(b->context, value, fields->operand_count + 4);
@@ -118,14 +118,15 @@ void engine_rewrite(struct engine *e, node_id node)
         results = SCRATCH(b->context, value, result_count(b->f, node) + 2);
     }
     struct operation o = read_node(b, fields, in, types);
-    if (e->options.hook && engine_offer(e, node, results))
-        e->watch.row = NULL;
-    else if (!(e->watch.row = try_rows(b, node, &o, results)))
+    bool is_hooked = e->options.hook && engine_offer(e, node, results);
+    e->watch.row = is_hooked ? NULL : try_rows(b, node, &o, results);
+    if (!is_hooked && !e->watch.row)
         refuse(b, &o, "the target has neither an instruction nor a routine for it");
-    for (size_t i = 0; i < o.result_count; i++)
-        analyse_answer(e, results[i]);
+    value *next = results;
+    for (const value *end = results + o.result_count; next != end; next++)
+        analyse_answer(e, *next);
     if (op_is(o.op, TRAIT_CHAINED) && !op_is(o.op, TRAIT_TERMINATOR))
-        analyse_answer(e, results[o.result_count] = b->chain);
+        analyse_answer(e, *next = b->chain);
     if (UNLIKELY(e->unanalysed.count))
         analyse_the_rest(e);
     observe(e, EVENT_RULE, node, 0, 0);

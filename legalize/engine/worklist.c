@@ -114,9 +114,11 @@ ALWAYS_INLINE node_id admit(struct engine *e, struct node *nodes)
 
 void engine_admit_all(struct engine *e)
 {
-    for (node_id node; e->next_input < e->input_end;)
-        if ((node = admit(e, e->b.f->nodes.items)))
+    while (e->next_input < e->input_end) {
+        node_id node = admit(e, e->b.f->nodes.items);
+        if (node)
             engine_queue(e, node, 0);
+    }
 }
 
 /* For --order=random: admits all that is left, and takes any Ready node, or 0. The parameters still go first. */
@@ -133,9 +135,11 @@ SELDOM static node_id take_any(struct engine *e)
 
 ALWAYS_INLINE node_id take_next(struct engine *e, struct node *nodes)
 {
-    for (node_id node; !e->worklist.count && e->next_input < e->input_end;)
-        if ((node = admit(e, nodes)))
+    while (!e->worklist.count && e->next_input < e->input_end) {
+        node_id node = admit(e, nodes);
+        if (node)
             return node;
+    }
     return e->worklist.count ? VECTOR_POP(e->worklist) : 0;
 }
 

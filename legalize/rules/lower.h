@@ -25,7 +25,8 @@ ALWAYS_INLINE const struct rule_row *try_rows(builder *b, node_id node, const op
             row->apply_at_boundary(b, node, o, results);
             return row;
         }
-        if ((results[0] = row->apply(b, o))) {
+        results[0] = row->apply(b, o);
+        if (results[0]) {
             if (UNLIKELY(o->result_count > 1))
                 split_results(b, results);
             return row;
