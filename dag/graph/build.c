@@ -285,8 +285,7 @@ value build_paired(builder *b, node_head head, type_id second, value x, value y,
                                                   (type_id[]){head_type(head), second}},
                               NULL);
     node_id node = z ? make_plain(b, head, 0, in, 3) : make_plain(b, head, 0, in, 2);
-    if (node_at(f, node)->pass_state && !is_heritable(f, head_op(head), second))
-        node_at(f, node)->pass_state = 0;
+    limit_inheritance(f, node, second);
     add_result(f, node, node, 1, second);
     return node;
 }

@@ -180,10 +180,10 @@ ALWAYS_INLINE void node_destroy(lgl_function *f, node_id id, node_id twin)
 {
     ASSERT(f->context, !node_is_used(f, id));
     struct node *node = node_at(f, id);
-    bool is_hollow = node->op == OP_PARTS; /* it has no operands, and is in no table */
+    bool is_parts = node->op == OP_PARTS; /* it has no operands, and is in no table */
     for (struct listener *listener = f->listeners; listener; listener = listener->next)
         listener->deleted(listener, id, twin);
-    if (!is_hollow) {
+    if (!is_parts) {
         if (op_is(node->op, TRAIT_ROOT))
             leave_place(f, id);
         cse_remove(f, id);

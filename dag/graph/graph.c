@@ -62,8 +62,8 @@ ALWAYS_INLINE node_id find_or_make(lgl_function *f, const struct node *fields, c
         node_at(f, id)->pass_state = HEREDITARY_STATE;
     else if (count && result_count <= 2 && may_inherit(fields->op))
         inherit_state(f, id, operands, count);
-    if (result_count == 2 && node_at(f, id)->pass_state && !is_heritable(f, fields->op, types[1]))
-        node_at(f, id)->pass_state = 0;
+    if (result_count == 2)
+        limit_inheritance(f, id, types[1]);
     if (entry) {
         node_at(f, id)->is_crowded = !count;
         cse_fill(f, entry, id);

@@ -80,9 +80,12 @@ ALWAYS_INLINE uint32_t take_operands(lgl_function *f, uint32_t count)
     return f->uses.count - count;
 }
 
-static inline bool is_heritable(const lgl_function *f, enum op op, type_id type)
+/* A node keeps what it has just inherited only if its operation allows the type of its second result too. */
+ALWAYS_INLINE void limit_inheritance(lgl_function *f, node_id id, type_id second)
 {
-    return f->heredity.masks->items[type] & f->heredity.allowed[op];
+    struct node *node = node_at(f, id);
+    if (node->pass_state && !(f->heredity.masks->items[second] & f->heredity.allowed[node->op]))
+        node->pass_state = 0;
 }
 
 static inline bool may_inherit(enum op op)
